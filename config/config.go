@@ -1,0 +1,94 @@
+// Package config declares the settings. The structs in this file and their
+// tags are the one source of the parser, the defaults, the checks and the
+// annotated example; start with Config and Load.
+//
+// Tags: toml is the key, doc its comment, default its value as it would be
+// typed, min and max its bounds, and oneof the words it may be.
+package config
+
+// Config is the whole configuration file.
+type Config struct {
+	Milter        Milter              `toml:"milter" doc:"The conversation with the MTA."`
+	Thresholds    Thresholds          `toml:"thresholds" doc:"How the model's figures become a verdict. 'milterd eval --sweep' shows what other values would hold and miss."`
+	Actions       Actions             `toml:"actions" doc:"What happens to a message with each verdict: accept, quarantine, reject, tempfail or discard."`
+	Model         Model               `toml:"model" doc:"The classifier."`
+	Findings      map[string]Severity `toml:"findings" doc:"Changes the severity of a finding to note, suspicious or dangerous." example:"script-on-open = \"note\""`
+	Links         Links               `toml:"links" doc:"Domains that you know. An entry covers its subdomains."`
+	Authenticated Authenticated       `toml:"authenticated" doc:"Mail from clients that logged in."`
+	Limits        Limits              `toml:"limits" doc:"A message past a limit on its content is unscanned. Past a limit on load, the sender is asked to retry."`
+	Workers       Workers             `toml:"workers" doc:"The sandboxed processes that read messages."`
+	Log           Log                 `toml:"log" doc:"The log, written to standard error."`
+	Metrics       Metrics             `toml:"metrics" doc:"Prometheus metrics at /metrics and a health check at /health."`
+	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept."`
+	Quarantine    HeldMail            `toml:"quarantine" doc:"Looking after held mail."`
+	Review        Review              `toml:"review" doc:"The page that 'milterd review' serves."`
+	Domains       []Domain            `toml:"domains" doc:"Thresholds and actions for the recipients of one domain. Keys left out keep their general value."`
+	Exceptions    []Exception         `toml:"exceptions" doc:"Mail to deliver whatever its verdict. Every key that a rule sets must match, and a list matches by any entry."`
+}
+
+// Milter holds the [milter] table.
+type Milter struct {
+	Listen      Socket   `toml:"listen" default:"inet:127.0.0.1:7371" doc:"inet:HOST:PORT, inet:PORT@HOST or unix:/PATH. A socket from systemd takes its place. A change needs a restart."`
+	SocketMode  FileMode `toml:"socket_mode" default:"0660" doc:"The mode of a unix socket."`
+	SocketGroup string   `toml:"socket_group" doc:"The group of a unix socket, such as postfix. Empty keeps the daemon's."`
+	MonitorOnly bool     `toml:"monitor_only" doc:"Add headers and log, but deliver everything."`
+}
+
+// Thresholds holds the [thresholds] table.
+type Thresholds struct {
+	MaliciousScore float64 `toml:"malicious_score" default:"0.62" min:"0" max:"1" doc:"A PDF that the trees call malicious is malicious from this score up."`
+	MinAgreement   float64 `toml:"min_agreement" default:"0.5" min:"0" max:"1" doc:"Below this agreement among the trees a PDF is uncertain. 0.5 asks for three trees in four."`
+	SecondOpinion  bool    `toml:"second_opinion" default:"true" doc:"Clear a doubted PDF that was read to the end and holds only content known to be harmless."`
+}
+
+// Actions holds the [actions] table.
+type Actions struct {
+	Malicious Action `toml:"malicious" default:"quarantine"`
+	Uncertain Action `toml:"uncertain" default:"quarantine"`
+	Unscanned Action `toml:"unscanned" default:"quarantine"`
+	Encrypted Action `toml:"encrypted" default:"accept"`
+}
+
+// Model holds the [model] table.
+type Model struct {
+	Path string `toml:"path" doc:"A file written by 'milterd train'. Empty uses the embedded model."`
+}
+
+// Links holds the [links] table.
+type Links struct {
+	Blocked []DomainName `toml:"blocked" doc:"A link to one of these makes a PDF malicious."`
+	Trusted []DomainName `toml:"trusted" doc:"A link to one of these raises no finding."`
+}
+
+// Limits holds the [limits] table.
+type Limits struct {
+	MessageSize     Size     `toml:"message_size" default:"200 MiB" min:"1024" doc:"Keep this above the MTA's own size limit."`
+	Parts           int      `toml:"parts" default:"10000" min:"1" doc:"MIME parts and archive members in a message."`
+	Nesting         int      `toml:"nesting" default:"64" min:"1" max:"1000" doc:"Multiparts, forwarded messages, archives and PDFs inside one another."`
+	PDFs            int      `toml:"pdfs" default:"2000" min:"1" doc:"PDFs in a message."`
+	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1024" doc:"All that is unpacked or inflated for a message."`
+	Objects         int      `toml:"objects" default:"2000000" min:"1" doc:"Objects in a PDF."`
+	PasswordGuesses int      `toml:"password_guesses" default:"40" min:"0" doc:"Words from the message that are tried on a locked file."`
+	ScanTime        Duration `toml:"scan_time" default:"20s" min:"1" doc:"CPU time for a message."`
+	Connections     int      `toml:"connections" default:"1000" min:"1" doc:"Connections from the MTA that may send mail at once."`
+	IdleTime        Duration `toml:"idle_time" default:"4h" min:"1" doc:"Silence before a connection is closed. The MTA is silent during a slow upload."`
+	BufferedBytes   Size     `toml:"buffered_bytes" default:"512 MiB" min:"1024" doc:"All the messages in memory at once."`
+}
+
+// Workers holds the [workers] table.
+type Workers struct {
+	Count    int      `toml:"count" min:"0" max:"1024" doc:"The most that run at once. 0 means one for each core, and at least two."`
+	Memory   Size     `toml:"memory" default:"768 MiB" min:"67108864" doc:"What one may allocate, besides the message. Keep it well above limits.decoded_bytes."`
+	Uses     int      `toml:"uses" default:"10000" min:"1" doc:"Messages that one reads before it is replaced."`
+	WaitTime Duration `toml:"wait_time" default:"30s" min:"1" doc:"How long a message waits for a free worker before the sender is asked to retry."`
+}
+
+// Log holds the [log] table.
+type Log struct {
+	Format string `toml:"format" default:"text" oneof:"text json" doc:"text (key=value) or json. A change needs a restart."`
+}
+
+// Metrics holds the [metrics] table.
+type Metrics struct {
+	Listen HostPort `toml:"listen" doc:"HOST:PORT, such as 127.0.0.1:7372. Empty opens no port. A change needs a restart."`
+}

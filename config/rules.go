@@ -1,0 +1,63 @@
+package config
+
+// Authenticated holds the [authenticated] table.
+type Authenticated struct {
+	Headers bool         `toml:"headers" default:"true" doc:"Add our headers. Turn it off to keep them out of outgoing mail."`
+	Actions OtherActions `toml:"actions" doc:"Actions for this mail. Keys left out keep their general value."`
+}
+
+// Domain is one [[domains]] entry.
+type Domain struct {
+	Name       DomainName      `toml:"name" example:"example.com"`
+	Thresholds OtherThresholds `toml:"thresholds"`
+	Actions    OtherActions    `toml:"actions"`
+}
+
+// OtherThresholds changes those Thresholds that it sets.
+type OtherThresholds struct {
+	MaliciousScore *float64 `toml:"malicious_score" min:"0" max:"1" example:"0.8"`
+	MinAgreement   *float64 `toml:"min_agreement" min:"0" max:"1" example:"0.3"`
+	SecondOpinion  *bool    `toml:"second_opinion" example:"false"`
+}
+
+// OtherActions changes those Actions that it sets.
+type OtherActions struct {
+	Malicious *Action `toml:"malicious" example:"reject"`
+	Uncertain *Action `toml:"uncertain" example:"quarantine"`
+	Unscanned *Action `toml:"unscanned" example:"quarantine"`
+	Encrypted *Action `toml:"encrypted" example:"accept"`
+}
+
+// Exception is one [[exceptions]] entry.
+type Exception struct {
+	Name       string    `toml:"name" example:"weekly timesheet" doc:"Shown in the log and the report."`
+	SHA256     []Digest  `toml:"sha256" example:"9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08" doc:"Exempts only these PDFs; the rest of the message is judged."`
+	Findings   []string  `toml:"findings" example:"script-on-open" doc:"Exempts only these findings; the model and other findings still count."`
+	Recipients []Address `toml:"recipients" example:"abuse@example.com" doc:"Addresses, or @domain."`
+	Networks   []Network `toml:"networks" example:"192.0.2.0/24" doc:"Where the client connects from."`
+	Users      []string  `toml:"users" example:"scanner" doc:"Names that clients log in with."`
+	Senders    []Address `toml:"senders" example:"@example.org" doc:"Envelope senders, or @domain. They are easy to forge, so the rule needs networks or users too."`
+}
+
+// Over returns base with the keys that are set here replaced.
+func (o OtherThresholds) Over(base Thresholds) Thresholds {
+	replace(&base.MaliciousScore, o.MaliciousScore)
+	replace(&base.MinAgreement, o.MinAgreement)
+	replace(&base.SecondOpinion, o.SecondOpinion)
+	return base
+}
+
+// Over returns base with the keys that are set here replaced.
+func (o OtherActions) Over(base Actions) Actions {
+	replace(&base.Malicious, o.Malicious)
+	replace(&base.Uncertain, o.Uncertain)
+	replace(&base.Unscanned, o.Unscanned)
+	replace(&base.Encrypted, o.Encrypted)
+	return base
+}
+
+func replace[T any](value, with *T) {
+	if with != nil {
+		*value = *with
+	}
+}

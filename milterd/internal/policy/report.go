@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"net/netip"
+
+	"pdfverdict/config"
+	"pdfverdict/features/finding"
+	"pdfverdict/milterd/internal/scan"
+)
+
+// Envelope is what the MTA knows about a message. Addresses have no angle
+// brackets. A file has the zero Envelope.
+type Envelope struct {
+	Client     netip.Addr
+	Login      string
+	Sender     string
+	Recipients []string
+}
+
+// Report is the judgement of a message or file. Its JSON form is what
+// `scan --json` prints and what a case stores.
+type Report struct {
+	Verdict Verdict       `json:"verdict"`
+	Action  config.Action `json:"action"`
+	// Reason is the cause of the verdict in a few words. It may quote the message.
+	Reason string `json:"reason,omitempty"`
+	// Exception names the rule that changed the action.
+	Exception string `json:"exception,omitempty"`
+	Model     string `json:"model,omitempty"`
+	PDFs      []PDF  `json:"pdfs"`
+	// Notes tell what was not read, whether or not it changed the verdict.
+	Notes []string `json:"notes,omitempty"`
+	// Unmarked says that the message goes without our headers.
+	Unmarked bool `json:"-"`
+
+	passwords []string
+}
+
+// PDF is the judgement of one PDF.
+type PDF struct {
+	Name    string   `json:"name"`
+	Inside  []string `json:"inside,omitempty"`
+	SHA256  string   `json:"sha256"`
+	Size    int      `json:"size"`
+	Verdict Verdict  `json:"verdict"`
+	Reason  string   `json:"reason,omitempty"`
+
+	// These are the figures of the model's worst view.
+	ModelVerdict Verdict `json:"model_verdict"`
+	View         string  `json:"view,omitempty"`
+	Score        float64 `json:"score"`
+	Votes        float64 `json:"votes"`
+	Agreement    float64 `json:"agreement"`
+
+	Findings []finding.Finding `json:"findings"`
+	// Links are as the file has them: defang them for a person.
+	Links []string `json:"links"`
+	// SecondOpinion says what became of the model's doubt.
+	SecondOpinion string `json:"second_opinion,omitempty"`
+	// Exception names the rule that exempts this PDF.
+	Exception string `json:"exception,omitempty"`
+
+	Columns []float64 `json:"-"`
+}
+
+// Mask hides, in other text from the message, the passwords that opened its files.
+func (r Report) Mask(text string) string {
+	return scan.Mask(text, r.passwords)
+}
+
+// Worst returns the PDF that weighs most in the verdict.
+func (r Report) Worst() (worst PDF, ok bool) {
+	for _, pdf := range r.PDFs {
+		if !ok || pdf.Verdict.worseThan(worst.Verdict) || pdf.Verdict == worst.Verdict && pdf.Score > worst.Score {
+			worst, ok = pdf, true
+		}
+	}
+	return worst, ok
+}

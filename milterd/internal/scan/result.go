@@ -1,0 +1,73 @@
+package scan
+
+import (
+	"strings"
+
+	"pdfverdict/features/finding"
+)
+
+// Settings hold for every input of a Scanner.
+type Settings struct {
+	Parts           int   // MIME parts and archive members in one input
+	Nesting         int   // containers inside containers
+	PDFs            int   // PDFs in one input
+	Objects         int   // objects in one PDF
+	DecodedBytes    int64 // everything unpacked or inflated for one input
+	PasswordGuesses int   // candidates tried on a locked file
+
+	BlockedDomains []string
+	TrustedDomains []string
+}
+
+// Input is a message or a file.
+type Input struct {
+	Data []byte
+	// Message says that Data came from an MTA. Otherwise its content decides
+	// whether it is a message, a PDF or an archive.
+	Message bool
+	// Name is the name of a file, without its folder.
+	Name string
+	// Recipients are the envelope's. Without any, To and Cc are used.
+	Recipients []string
+}
+
+// Result is what was read of an Input. It holds no judgement, and a password
+// that worked is masked in all its text.
+type Result struct {
+	PDFs []PDF
+	// Unread gives each reason why a PDF may have gone unseen.
+	Unread []string
+	// Locked names each archive that may hold a PDF and that no password opened.
+	Locked []string
+	// Skipped describes other attachments that were locked or damaged.
+	Skipped []string
+	// Passwords are those that opened something.
+	Passwords []string
+}
+
+// PDF is what was read of one PDF, wherever it was found.
+type PDF struct {
+	Name   string
+	Inside []string // the containers around it, outermost first
+	SHA256 string
+	Size   int
+
+	Columns  []float64 // in the order of features.Columns
+	Findings []finding.Finding
+	Links    []string
+
+	// Locked says that no password opened it; the rest is what was visible.
+	Locked bool
+	// Unread says why it was not read to the end.
+	Unread string
+	// Doubts name the active content that was not recognised as harmless.
+	Doubts []string
+}
+
+// Mask hides the passwords in text.
+func Mask(text string, passwords []string) string {
+	for _, password := range passwords {
+		text = strings.ReplaceAll(text, password, "***")
+	}
+	return text
+}
