@@ -1,0 +1,168 @@
+package classify
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// A storable is a Predictor that fits in a model file. To add a kind, implement
+// these methods and list it in newPredictor.
+type storable interface {
+	Predictor
+	// kind is its name in the file.
+	kind() string
+	// code passes each of its fields to the codec.
+	code(c *codec)
+	// check fails unless Predict is sure to end, without a panic, on any row of that width.
+	check(width int) error
+}
+
+func newPredictor(kind string) storable {
+	for _, p := range []storable{
+		&Forest{},
+		&MLP{},
+		&Pair{},
+	} {
+		if p.kind() == kind {
+			return p
+		}
+	}
+	return nil
+}
+
+// checkPredictor checks a predictor that may be of any kind, or missing.
+func checkPredictor(p Predictor, width int) error {
+	s, ok := p.(storable)
+	if !ok {
+		return fmt.Errorf("a predictor of type %T cannot be stored", p)
+	}
+	if err := s.check(width); err != nil {
+		return fmt.Errorf("%s: %w", s.kind(), err)
+	}
+	return nil
+}
+
+// A codec either writes or reads the values passed to it, so that each layout
+// is declared once. Everything is made of little-endian 32-bit words. After an
+// error, reads give zeros.
+type codec struct {
+	reading bool
+	data    []byte // what was written, or what is left to read
+	depth   int
+	err     error
+}
+
+const (
+	wordSize = 4
+	maxDepth = 8 // of predictors inside one another
+)
+
+func (c *codec) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+	c.data = nil
+}
+
+func (c *codec) word(w uint32) uint32 {
+	if !c.reading {
+		c.data = binary.LittleEndian.AppendUint32(c.data, w)
+		return w
+	}
+	if len(c.data) < wordSize {
+		c.fail(errors.New("it ends too early"))
+		return 0
+	}
+	w, c.data = binary.LittleEndian.Uint32(c.data), c.data[wordSize:]
+	return w
+}
+
+func (c *codec) int32(v *int32) {
+	if w := c.word(uint32(*v)); c.reading {
+		*v = int32(w)
+	}
+}
+
+func (c *codec) int(v *int) {
+	if w := c.word(uint32(*v)); c.reading {
+		*v = int(int32(w))
+	}
+}
+
+// float32 refuses infinities and NaN, so that no check needs to look for them.
+func (c *codec) float32(v *float32) {
+	f := math.Float32frombits(c.word(math.Float32bits(*v)))
+	if f-f != 0 {
+		c.fail(errors.New("a number is not finite"))
+	}
+	if c.reading {
+		*v = f
+	}
+}
+
+// float64 keeps only single precision.
+func (c *codec) float64(v *float64) {
+	f := float32(*v)
+	if c.float32(&f); c.reading {
+		*v = float64(f)
+	}
+}
+
+// length codes the number of items that follow, of at least itemSize bytes each.
+func (c *codec) length(n, itemSize int) int {
+	w := c.word(uint32(n))
+	if c.reading && uint64(w)*uint64(itemSize) > uint64(len(c.data)) {
+		c.fail(errors.New("a list is longer than the file"))
+		return 0
+	}
+	return int(w)
+}
+
+func (c *codec) string(s *string) {
+	n := c.length(len(*s), 1)
+	if c.reading {
+		*s, c.data = string(c.data[:n]), c.data[n:]
+	} else {
+		c.data = append(c.data, *s...)
+	}
+}
+
+// list codes a slice, each item of which takes a word or more.
+func list[T any](c *codec, items *[]T, each func(*T)) {
+	n := c.length(len(*items), wordSize)
+	if c.reading {
+		*items = make([]T, n)
+	}
+	for i := 0; i < n && c.err == nil; i++ {
+		each(&(*items)[i])
+	}
+}
+
+func (c *codec) floats(v *[]float64) { list(c, v, c.float64) }
+
+func (c *codec) rows(v *[][]float64) { list(c, v, c.floats) }
+
+// predictor codes a predictor of any kind.
+func (c *codec) predictor(p *Predictor) {
+	var kind string
+	s, ok := (*p).(storable)
+	if ok {
+		kind = s.kind()
+	}
+	if c.string(&kind); c.reading {
+		s = newPredictor(kind)
+		*p = s
+	}
+	switch {
+	case s == nil:
+		c.fail(fmt.Errorf("the kind of predictor %q is unknown", kind))
+	case c.depth == maxDepth:
+		c.fail(errors.New("predictors are nested too deeply"))
+	default:
+		c.depth++
+		s.code(c)
+		c.depth--
+	}
+}

@@ -1,0 +1,89 @@
+package classify
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Leaf is the Column of a node that has no children.
+const Leaf = -1
+
+// A Node sends a row whose Column, in single precision, is at most Value to the
+// next node, and any other row to the node at Right. In a leaf, Value is the result.
+type Node struct {
+	Column int32
+	Right  int32
+	Value  float32
+}
+
+// A Tree is a decision tree, flattened with the root first.
+type Tree []Node
+
+// Find returns the place of the leaf that row reaches.
+func (t Tree) Find(row []float64) int {
+	i := 0
+	for t[i].Column != Leaf {
+		if node := &t[i]; float32(row[node.Column]) <= node.Value {
+			i++
+		} else {
+			i = int(node.Right)
+		}
+	}
+	return i
+}
+
+// Value returns the value of the leaf that row reaches.
+func (t Tree) Value(row []float64) float64 { return float64(t[t.Find(row)].Value) }
+
+func (c *codec) tree(t *Tree) {
+	list(c, (*[]Node)(t), func(n *Node) {
+		c.int32(&n.Column)
+		c.int32(&n.Right)
+		c.float32(&n.Value)
+	})
+}
+
+// check makes sure that every step leads forward, so that every walk ends.
+func (t Tree) check(width int) error {
+	if len(t) == 0 {
+		return errors.New("a tree is empty")
+	}
+	for i, n := range t {
+		if n.Column != Leaf && (n.Column < 0 || int(n.Column) >= width || int(n.Right) <= i || int(n.Right) >= len(t)) {
+			return fmt.Errorf("node %d of a tree points nowhere", i)
+		}
+	}
+	return nil
+}
+
+// A Forest is a random forest. A tree says malicious with a leaf above one half.
+type Forest struct {
+	Trees []Tree
+}
+
+// Predict returns the share of trees that say malicious, as both votes and score.
+func (f *Forest) Predict(row []float64) (votes, score float64) {
+	for _, tree := range f.Trees {
+		if tree.Value(row) > 0.5 {
+			votes++
+		}
+	}
+	votes /= float64(len(f.Trees))
+	return votes, votes
+}
+
+func (*Forest) kind() string { return "forest" }
+
+func (f *Forest) code(c *codec) { list(c, &f.Trees, c.tree) }
+
+func (f *Forest) check(width int) error {
+	if len(f.Trees) == 0 {
+		return errors.New("it has no tree")
+	}
+	for _, tree := range f.Trees {
+		if err := tree.check(width); err != nil {
+			return err
+		}
+	}
+	return nil
+}
