@@ -1,0 +1,117 @@
+package raw
+
+// objectKeyword looks for obj and endobj around a "j".
+func (p *pass) objectKeyword(j int) {
+	at := j - len("ob")
+	if !p.has(at, "ob") {
+		return
+	}
+	if start := at - len("end"); p.has(start, "end") {
+		p.endobj.count(p.is(start-1, space) && p.is(j+1, space))
+		p.objEnds = append(p.objEnds, start)
+		return
+	}
+	if p.obj.count(p.followsTwoNumbers(at)) {
+		p.objStarts = append(p.objStarts, at)
+	}
+	if p.mayStartObject(at) {
+		p.objects = append(p.objects, at)
+	}
+}
+
+func (p *pass) followsTwoNumbers(at int) bool {
+	for _, c := range [...]class{space, digit, space, digit} {
+		if !p.is(at-1, c) {
+			return false
+		}
+		at = p.skipBack(at, c)
+	}
+	return true
+}
+
+// mayStartObject reports whether the token before an obj can be a number. A
+// line end will do, because a comment may hide the number from us.
+func (p *pass) mayStartObject(at int) bool {
+	for p.is(at-1, blank) && !p.is(at-1, lineEnd) {
+		at--
+	}
+	return p.is(at-1, digit|lineEnd)
+}
+
+// sectionKeyword looks for stream, xref, trailer and their kin around an "r".
+func (p *pass) sectionKeyword(r int) {
+	switch {
+	case p.has(r-2, "stream"):
+		p.streamKeyword(r - 2)
+	case p.has(r-1, "xref"):
+		if start := r - len("startx"); p.has(start, "start") {
+			p.startxref.count(p.standsApart(start, "startxref", nonWord))
+		} else {
+			p.xref.count(p.standsApart(r-1, "xref", nonWord))
+		}
+	case p.has(r-1, "trailer"):
+		p.trailer.count(p.standsApart(r-1, "trailer", nonWord))
+	}
+}
+
+func (p *pass) standsApart(at int, word string, before class) bool {
+	return p.is(at-1, nonWord) && p.is(at+len(word), before)
+}
+
+// shortestStream is the least distance from a stream to the endstream that
+// closes it.
+const shortestStream = 8
+
+func (p *pass) streamKeyword(at int) {
+	end := at - len("end")
+	if !p.has(end, "end") {
+		if p.stream.count(p.standsApart(at, "stream", space)) && p.streamStart == 0 {
+			p.streamStart = at
+		}
+		return
+	}
+	counted := p.endstream.count(p.standsApart(end, "endstream", space))
+	if counted && p.streamStart != 0 && end-p.streamStart >= shortestStream {
+		p.streamLengths.add(end - p.streamStart)
+		p.streamStart = 0
+	}
+}
+
+func (p *pass) endOfFile(percent int) {
+	if p.has(percent, "%EOF") {
+		p.eofs.add(percent + 1)
+	}
+}
+
+// box looks for an array of four numbers at a "[".
+func (p *pass) box(bracket int) {
+	first := p.skip(bracket+1, space)
+	at := first
+	for i := range 4 {
+		end := p.skipNumber(at)
+		if end == at || i < 3 && !p.is(end, space) {
+			return
+		}
+		at = p.skip(end, space)
+	}
+	if p.has(at, "]") {
+		p.boxes.add(first)
+	}
+}
+
+// skipNumber returns the end of the decimal number at the offset, or the
+// offset if there is none.
+func (p *pass) skipNumber(at int) int {
+	start := at
+	if p.has(at, "-") || p.has(at, "+") {
+		start++
+	}
+	end := p.skip(start, digit)
+	if p.has(end, ".") && (end > start || p.is(end+1, digit)) {
+		end = p.skip(end+1, digit)
+	}
+	if end == start {
+		return at
+	}
+	return end
+}

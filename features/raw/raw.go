@@ -1,0 +1,103 @@
+// Package raw measures a PDF without parsing it. Start at Pass, which yields
+// the model's columns and the places where the reader should look.
+//
+// The malicious training rows come from other people's extractors, so each
+// column must be computed exactly as they did, quirks included. The definitions
+// are in docs/columns.md.
+package raw
+
+import "bytes"
+
+// Scan is what one pass over a file finds.
+type Scan struct {
+	// Columns holds a value for each name in the package's Columns.
+	Columns []float64
+	// Objects holds the offset of each obj keyword that may start an object,
+	// in ascending order. It errs towards too many.
+	Objects []int
+	// Names holds the active names in ascending order. Some are chance
+	// matches in compressed data.
+	Names []Name
+}
+
+// Name is an occurrence of a name that makes a viewer act, or hides one that
+// does.
+type Name struct {
+	Offset int    // of the slash
+	Kind   string // the name without slash and #xx escapes, such as "JS"
+}
+
+// blockSize keeps the bytes in the CPU's cache between the searches.
+const blockSize = 16 << 10
+
+// Pass scans data, in time linear in its length.
+//
+// Most of a PDF is compressed data, where nothing matches. Every pattern
+// therefore hangs on one of five bytes, which bytes.IndexByte finds with vector
+// instructions, and only their surroundings are looked at.
+func Pass(data []byte) Scan {
+	p := pass{data: data}
+	for start := 0; start < len(data); start += blockSize {
+		upTo := data[:min(start+blockSize, len(data))]
+		each(upTo, start, '/', p.name)
+		each(upTo, start, 'j', p.objectKeyword)
+		each(upTo, start, 'r', p.sectionKeyword)
+		each(upTo, start, '%', p.endOfFile)
+		each(upTo, start, '[', p.box)
+	}
+	return Scan{Columns: p.columns(), Objects: p.objects, Names: p.active}
+}
+
+// each visits every offset of anchor in data[from:].
+func each(data []byte, from int, anchor byte, visit func(at int)) {
+	for {
+		i := bytes.IndexByte(data[from:], anchor)
+		if i < 0 {
+			return
+		}
+		visit(from + i)
+		from += i + 1
+	}
+}
+
+// pass is the state of one Pass.
+type pass struct {
+	data    []byte
+	objects []int
+	active  []Name
+
+	obj, endobj, stream, endstream, xref, startxref, trailer keyword
+
+	objStarts, objEnds []int
+	streamStart        int // 0 outside a stream
+	streamLengths      spread
+
+	names                         [len(knownNames)]int
+	tallies                       [tallyCount]tally
+	eofs, boxes, pages, acroForms spread
+	images                        images
+}
+
+// keyword counts a word twice: the keyword columns take every occurrence, the
+// layout columns only those that stand apart from their neighbours.
+type keyword struct{ anywhere, apart int }
+
+func (k *keyword) count(apart bool) bool {
+	k.anywhere++
+	if apart {
+		k.apart++
+	}
+	return apart
+}
+
+// spread summarises a series of offsets or lengths.
+type spread struct{ count, sum, least, most int }
+
+func (s *spread) add(n int) {
+	if s.count == 0 || n < s.least {
+		s.least = n
+	}
+	s.most = max(s.most, n)
+	s.sum += n
+	s.count++
+}
