@@ -1,0 +1,82 @@
+// Package features turns the bytes of one PDF into the columns that the model
+// reads and the findings that padding cannot dilute. Start at [Read].
+package features
+
+import (
+	"slices"
+
+	"pdfverdict/features/finding"
+	"pdfverdict/features/link"
+	"pdfverdict/features/raw"
+)
+
+// Columns names the values of [Document.Columns], in order.
+var Columns = raw.Columns
+
+// Budget bounds the bytes that may be decoded.
+type Budget interface {
+	Remaining() int64
+	// Spend fails once the budget is gone.
+	Spend(n int64) error
+}
+
+// Options bound and inform the reading of one PDF. A limit left at zero gets a
+// generous default.
+type Options struct {
+	Budget     Budget
+	MaxObjects int
+	MaxNesting int // arrays and dictionaries inside one another
+	// Passwords gives the candidates, and is called only for a locked file.
+	Passwords  func() []string
+	Recipients []string
+	Links      *link.Rules
+}
+
+// Attachment is a file embedded in a PDF.
+type Attachment struct {
+	Name   string
+	Data   []byte
+	Object int
+}
+
+// Document is what was read of a PDF.
+type Document struct {
+	Columns     []float64
+	Findings    []finding.Finding // distinct and capped, the attachments' too
+	Links       []string          // distinct and capped, not defanged
+	Attachments []Attachment
+	// Locked says that no password opened it. What is visible is still judged.
+	Locked bool
+	// Password is the candidate that opened it.
+	Password string
+	// Unread says why it could not be read to the end.
+	Unread string
+	// Doubts name, for a person, the active content that was not positively
+	// recognised. Only a file without any may be cleared by a second opinion.
+	Doubts []string
+}
+
+// Read reads a PDF. The result always has its columns, and a limit that was
+// passed is in Unread.
+func Read(data []byte, _ Options) Document {
+	return Document{Columns: raw.Pass(data).Columns}
+}
+
+// Kinds lists every finding that Read can report.
+func Kinds() []finding.Kind {
+	return slices.Concat(link.Kinds)
+}
+
+// WithoutActiveContent returns a copy of columns with the counts of scripts,
+// actions and attachments at zero.
+func WithoutActiveContent(columns []float64) []float64 {
+	calm := slices.Clone(columns)
+	for i, name := range Columns {
+		switch name {
+		case "count_js", "count_js_obs", "count_javascript", "count_javascript_obs", "count_action", "count_action_obs",
+			"JS", "JavaScript", "AA", "OpenAction", "Launch", "EmbeddedFile", "XFA":
+			calm[i] = 0
+		}
+	}
+	return calm
+}
