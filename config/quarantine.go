@@ -4,16 +4,23 @@ package config
 type Store struct {
 	StateDir  string   `toml:"state_dir" doc:"The folder of the SQLite store. Empty means $STATE_DIRECTORY, else /var/lib/pdfverdict if usable, else the user's XDG state folder."`
 	Postgres  Secret   `toml:"postgres" doc:"A PostgreSQL URL, for several mail hosts that share one view. Empty uses SQLite."`
-	Host      string   `toml:"host" doc:"The name of this mail host in cases. Empty uses the machine's."`
+	Host      string   `toml:"host" doc:"The name of this mail host in cases. Empty uses the MTA's own name. Set it where hosts that share a store have the same name."`
 	Retention Duration `toml:"retention" default:"90d" min:"1" doc:"How long a closed case is kept. A case that is still held is never dropped."`
 }
 
 // HeldMail holds the [quarantine] table.
 type HeldMail struct {
-	MTA string `toml:"mta" default:"auto" oneof:"auto postfix sendmail" doc:"Whose hold queue to work on: auto, postfix or sendmail."`
+	MTA              string       `toml:"mta" default:"auto" oneof:"auto postfix sendmail" doc:"Whose hold queue to work on: auto, postfix or sendmail."`
+	SendmailCommand  []string     `toml:"sendmail_command" doc:"How to run Sendmail, such as [\"/usr/sbin/sendmail\", \"-C\", \"/etc/mail/other.cf\"]. Empty looks for sendmail. Postfix is found by $MAIL_CONFIG."`
+	DeleteAfter      Duration     `toml:"delete_after" doc:"Delete mail that we have held this long, such as \"30d\". Zero keeps it until someone decides."`
+	DigestTo         string       `toml:"digest_to" default:"postmaster" doc:"Who gets the daily list of held mail. Empty sends none."`
+	NoticeFrom       string       `toml:"notice_from" default:"postmaster" doc:"The From address of the digest and of notices."`
+	NotifySenders    bool         `toml:"notify_senders" default:"true" doc:"Tell a sender who logged in that their message is held."`
+	NotifyRecipients []DomainName `toml:"notify_recipients" doc:"Tell recipients in these domains that a message for them is held."`
 }
 
 // Review holds the [review] table.
 type Review struct {
-	Listen HostPort `toml:"listen" default:"127.0.0.1:7373" doc:"HOST:PORT."`
+	Listen HostPort `toml:"listen" default:"127.0.0.1:7373" doc:"HOST:PORT. The page speaks plain HTTP: reach it through SSH or a proxy that adds TLS."`
+	URL    string   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest links to it."`
 }

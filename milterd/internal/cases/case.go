@@ -1,0 +1,116 @@
+// Package cases keeps a case for each held message: what it is, why it was
+// held and who decided what. The mail itself stays in the MTA's hold queue.
+//
+// Start with New and Store.Record. One set of queries serves SQLite and
+// PostgreSQL.
+package cases
+
+import (
+	"strings"
+	"time"
+	"unicode"
+
+	"pdfverdict/milterd/internal/policy"
+)
+
+// ID names a case. IDs grow with time, on every host.
+type ID int64
+
+// State says where a case's message is.
+type State string
+
+// The states. Gone is for mail that left the hold queue by other means.
+const (
+	Held     State = "held"
+	Released State = "released"
+	Deleted  State = "deleted"
+	Gone     State = "gone"
+)
+
+// Decision is what is to happen to a held message. It is empty until someone decides.
+type Decision string
+
+// The decisions.
+const (
+	Release Decision = "release"
+	Delete  Decision = "delete"
+)
+
+// Outcome is the state of a message once the decision is carried out.
+func (d Decision) Outcome() State {
+	if d == Release {
+		return Released
+	}
+	return Deleted
+}
+
+// Label is what a decision says of a message's PDFs. It may be empty.
+type Label string
+
+// The labels.
+const (
+	Benign    Label = "benign"
+	Malicious Label = "malicious"
+)
+
+// Case is the summary of a held message. Store.Details has the rest.
+type Case struct {
+	ID      ID
+	Host    string
+	QueueID string
+	HeldAt  time.Time
+
+	Client string
+	Login  string
+	Sender string
+	// QueueSender differs from Sender where the MTA rewrote the address.
+	QueueSender string
+	Recipients  []string
+	MessageID   string
+	Subject     string
+
+	Verdict policy.Verdict
+	Reason  string
+
+	State     State
+	Decision  Decision
+	DecidedBy string
+	Label     Label
+	// Notified says that the notices about this message have been dealt with.
+	Notified bool
+}
+
+// Status is the state for a person, who also wants to know of a pending decision.
+func (c Case) Status() string {
+	if c.State == Held && c.Decision != "" {
+		return string(c.Decision) + " pending"
+	}
+	return string(c.State)
+}
+
+// Plain makes text from a message safe to show on one line: it can no longer
+// move a terminal's cursor, start a header or reverse the writing direction.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= ' ' && r <= '~':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Clip is Plain, cut to a number of characters.
+func Clip(text string, length int) string {
+	text = Plain(text)
+	for i := range text {
+		if length--; length < 0 {
+			return text[:i] + "..."
+		}
+	}
+	return text
+}

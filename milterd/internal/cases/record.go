@@ -1,0 +1,152 @@
+package cases
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"time"
+
+	"pdfverdict/milterd/internal/policy"
+)
+
+// Message is what the daemon knows of a message that it has the MTA hold.
+type Message struct {
+	// Host is the MTA's name for itself, its j macro. Empty means this machine's.
+	Host    string
+	QueueID string
+	// Subject and MessageID are the first such headers' values, as received.
+	Subject   string
+	MessageID string
+	Envelope  policy.Envelope
+	Report    policy.Report
+	// HeldAt is now, if zero.
+	HeldAt time.Time
+}
+
+const (
+	// recordTime stays well inside the ten seconds that Sendmail waits for a verdict.
+	recordTime = 2 * time.Second
+	// maxText bounds each text of a case, and maxWords all that is searched.
+	maxText  = 500
+	maxWords = 20000
+)
+
+// Record opens a case. It returns within two seconds whatever the store does.
+// Call it before answering the MTA, and hold the message even if it fails.
+func (s *Store) Record(ctx context.Context, m Message) error {
+	if m.QueueID == "" {
+		return errors.New("the MTA sent no queue id; add the macro i to those that it sends at the end of a message")
+	}
+	ctx, cancel := context.WithTimeout(ctx, recordTime)
+	defer cancel()
+	// A hung disk does not heed the context.
+	done := make(chan error, 1)
+	go func() { done <- s.add(ctx, func(tx *sql.Tx) error { return s.insert(ctx, tx, m) }) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return s.named(fmt.Errorf("no answer within %s; run 'milterd doctor'", recordTime))
+	}
+}
+
+// Restore opens cases for messages that were held while the store was down.
+// Unlike Record it creates no store, which is the daemon's to own.
+func (s *Store) Restore(ctx context.Context, messages ...Message) error {
+	return s.change(ctx, func(tx *sql.Tx) error {
+		for _, m := range messages {
+			if err := s.insert(ctx, tx, m); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Case returns the case that m would open.
+func (m Message) Case() Case {
+	c := Case{
+		Host:      HostName(m.Host),
+		QueueID:   Clip(m.QueueID, maxText),
+		HeldAt:    m.HeldAt,
+		Login:     Clip(m.Envelope.Login, maxText),
+		Sender:    Clip(m.Envelope.Sender, maxText),
+		MessageID: Clip(strings.TrimSpace(m.MessageID), maxText),
+		Subject:   Clip(m.Report.Mask(strings.TrimSpace(m.Subject)), maxText),
+		Verdict:   m.Report.Verdict,
+		Reason:    Clip(m.Report.Reason, maxText),
+		State:     Held,
+	}
+	c.QueueSender = c.Sender
+	if c.HeldAt.IsZero() {
+		c.HeldAt = time.Now()
+	}
+	if m.Envelope.Client.IsValid() {
+		c.Client = m.Envelope.Client.String()
+	}
+	for _, recipient := range m.Envelope.Recipients {
+		c.Recipients = append(c.Recipients, Clip(recipient, maxText))
+	}
+	return c
+}
+
+// HostName returns a mail host's name as cases have it. Empty means this machine.
+func HostName(name string) string {
+	if name == "" {
+		name, _ = os.Hostname()
+	}
+	return strings.ToLower(Clip(cmp.Or(name, "localhost"), maxText))
+}
+
+// newID needs no sequence, which the two databases spell differently. Its low
+// bits keep hosts apart.
+func newID(heldAt time.Time) ID {
+	const perSecond = 1 << 30
+	return ID(heldAt.Unix()*perSecond + int64(heldAt.Nanosecond()/1000)<<10 + rand.Int64N(1<<10))
+}
+
+func (s *Store) insert(ctx context.Context, tx *sql.Tx, m Message) error {
+	c := m.Case()
+	for fresh := false; !fresh; {
+		var err error
+		c.ID = max(newID(c.HeldAt), c.ID+1)
+		fresh, err = changed(ctx, tx, `INSERT INTO cases (id, host, queue_id, held_at, client, login, sender,
+			queue_sender, recipients, message_id, subject, verdict, reason)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (id) DO NOTHING`,
+			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
+			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason)
+		if err != nil {
+			return err
+		}
+	}
+	report, err := json.Marshal(m.Report)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO reports VALUES ($1, $2)`, c.ID, string(report)); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, searchText(c, m.Report)); err != nil {
+		return err
+	}
+	return s.insertRows(ctx, tx, c.ID, m.Report)
+}
+
+// searchText is folded here because the two databases fold letter case differently.
+func searchText(c Case, report policy.Report) string {
+	words := []string{c.QueueID, c.Sender, c.Subject, c.Login, c.Client, c.MessageID, c.Reason}
+	words = append(words, c.Recipients...)
+	for _, pdf := range report.PDFs {
+		words = append(words, pdf.Name, pdf.SHA256)
+		for _, found := range pdf.Findings {
+			words = append(words, found.ID)
+		}
+	}
+	return strings.ToLower(Clip(strings.Join(words, " "), maxWords))
+}

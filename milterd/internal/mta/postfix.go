@@ -1,0 +1,222 @@
+package mta
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// postfix's commands find their instance by $MAIL_CONFIG, which they inherit.
+type postfix struct {
+	dir      string // of the commands
+	settings *postfixSettings
+}
+
+type postfixSettings struct {
+	host, sendmail, nullSender string
+	lifetime                   time.Duration
+}
+
+func (p *postfix) program(name string) string { return filepath.Join(p.dir, name) }
+
+func (p *postfix) config(ctx context.Context) (*postfixSettings, error) {
+	if p.settings != nil {
+		return p.settings, nil
+	}
+	text, err := output(ctx, nil, p.program("postconf"), "-hx",
+		"myhostname", "sendmail_path", "empty_address_recipient", "maximal_queue_lifetime", "bounce_queue_lifetime")
+	if err != nil {
+		return nil, fmt.Errorf("%w; set MAIL_CONFIG to the folder of main.cf, or quarantine.mta to sendmail", err)
+	}
+	values := strings.Split(text, "\n")
+	if len(values) < 5 {
+		return nil, fmt.Errorf("postconf printed %q; check main.cf with 'postfix check'", text)
+	}
+	p.settings = &postfixSettings{values[0], values[1], values[2], min(lifetime(values[3]), lifetime(values[4]))}
+	return p.settings, nil
+}
+
+// lifetime reads a Postfix time whose default unit is days. Zero, for a value
+// that Postfix would refuse too, errs towards a fresh lifetime.
+func lifetime(value string) time.Duration {
+	const day = 24 * time.Hour
+	digits := strings.TrimRight(value, "smhdw")
+	count, _ := strconv.Atoi(digits)
+	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "": day, "w": 7 * day}
+	return time.Duration(count) * units[value[len(digits):]]
+}
+
+func (p *postfix) Host(ctx context.Context) (string, error) {
+	settings, err := p.config(ctx)
+	if err != nil {
+		return "", err
+	}
+	return settings.host, nil
+}
+
+func (p *postfix) Held(ctx context.Context) ([]Message, error) {
+	settings, err := p.config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := output(ctx, nil, p.program("postqueue"), "-j")
+	if err != nil {
+		return nil, fmt.Errorf("%w; start Postfix, or run this with sudo", err)
+	}
+	return readListing(listing, settings.nullSender)
+}
+
+// readListing drops repeats, which postqueue prints when the queue changes under it.
+func readListing(listing, nullSender string) ([]Message, error) {
+	var held []Message
+	seen := map[string]bool{}
+	for line := range strings.Lines(listing) {
+		var entry struct {
+			Queue      string `json:"queue_name"`
+			ID         string `json:"queue_id"`
+			Arrived    int64  `json:"arrival_time"`
+			Sender     string
+			Recipients []struct{ Address string }
+		}
+		if err := json.Unmarshal([]byte(line), &entry); err != nil {
+			return nil, fmt.Errorf("reading postqueue -j: %w; Postfix 3.1 or later is needed", err)
+		}
+		if entry.Queue != "hold" || seen[entry.ID] || checkID(entry.ID) != nil {
+			continue
+		}
+		seen[entry.ID] = true
+		m := Message{ID: entry.ID, Arrived: time.Unix(entry.Arrived, 0)}
+		if entry.Sender != nullSender {
+			m.Sender = entry.Sender
+		}
+		for _, recipient := range entry.Recipients {
+			m.Recipients = append(m.Recipients, recipient.Address)
+		}
+		held = append(held, m)
+	}
+	return held, nil
+}
+
+func (p *postfix) Headers(ctx context.Context, messages []Message) map[string]Header {
+	headers := map[string]Header{}
+	for batch := range slices.Chunk(messages, 200) {
+		command := []string{p.program("postcat"), "-ehq", "--"}
+		for _, m := range batch {
+			command = append(command, m.ID)
+		}
+		// postcat stops at a message that has just left. The others are read next time.
+		text, _ := output(ctx, nil, command...)
+		readPostcat(text, headers)
+	}
+	return headers
+}
+
+// readPostcat splits at postcat's own lines. A header cannot fake one, since a
+// field's name has no spaces.
+func readPostcat(text string, headers map[string]Header) {
+	var id string
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if path, ok := strings.CutPrefix(line, "*** MESSAGE CONTENTS "); ok {
+			id, lines = filepath.Base(strings.TrimSuffix(path, " ***")), nil
+		} else if strings.HasPrefix(line, "*** HEADER EXTRACTED ") && id != "" {
+			fields := fieldsOf(lines)
+			header := headerOf(fields)
+			header.Verdict = verdictAboveReceived(fields, id)
+			headers[id], id = header, ""
+		} else {
+			lines = append(lines, line)
+		}
+	}
+}
+
+// verdictAboveReceived relies on two things: only a milter can write above
+// Postfix's own Received field, and a sender learns the queue id too late to
+// forge that field.
+func verdictAboveReceived(fields []field, id string) (verdict string) {
+	for _, f := range fields {
+		switch f.name {
+		case "X-Pdf-Verdict":
+			verdict = firstWord(f.value)
+		case "Received":
+			words := strings.Fields(strings.ReplaceAll(f.value, ";", " "))
+			if at := slices.Index(words, id); at > 0 && words[at-1] == "id" {
+				return verdict
+			}
+			return ""
+		}
+	}
+	return ""
+}
+
+func (p *postfix) Export(ctx context.Context, m Message, w io.Writer) error {
+	if err := checkID(m.ID); err != nil {
+		return err
+	}
+	_, err := run(ctx, nil, w, p.program("postcat"), "-bhq", m.ID)
+	return err
+}
+
+// Release requeues old mail, which would otherwise bounce at the first
+// temporary failure. Young mail is spared the second round of rewriting and
+// content filters that a requeue brings. Neither way passes a milter.
+func (p *postfix) Release(ctx context.Context, m Message) error {
+	settings, err := p.config(ctx)
+	if err != nil {
+		return err
+	}
+	if time.Since(m.Arrived) < settings.lifetime/2 {
+		return p.postsuper(ctx, "-H", m.ID, "released from hold")
+	}
+	if err := p.postsuper(ctx, "-r", m.ID, "requeued"); err != nil {
+		return err
+	}
+	// Without this wake-up call, pickup finds the message within a minute.
+	_, _ = run(ctx, nil, nil, p.program("postkick"), "public", "pickup", "W")
+	return nil
+}
+
+func (p *postfix) Flush(ctx context.Context, m Message) error {
+	if err := checkID(m.ID); err != nil {
+		return err
+	}
+	_, err := run(ctx, nil, nil, p.program("postqueue"), "-i", m.ID)
+	return err
+}
+
+func (p *postfix) Delete(ctx context.Context, m Message) error {
+	return p.postsuper(ctx, "-d", m.ID, "removed")
+}
+
+// postsuper exits with 0 when nothing matched, so its report must be read.
+func (p *postfix) postsuper(ctx context.Context, option, id, success string) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
+	report, err := run(ctx, nil, nil, p.program("postsuper"), option, id, "hold")
+	switch {
+	case err != nil:
+		return err
+	case strings.Contains(report, id+": "+success):
+		return nil
+	case strings.Contains(report, "warning: "+id):
+		return errors.New(strings.TrimSpace(report))
+	}
+	return ErrNotHeld
+}
+
+func (p *postfix) Submit(ctx context.Context, recipient string, message []byte) error {
+	settings, err := p.config(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = run(ctx, message, nil, settings.sendmail, "-i", "-f", "<>", "--", recipient)
+	return err
+}
