@@ -1,0 +1,67 @@
+package train
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"sort"
+	"sync/atomic"
+
+	"pdfverdict/classify"
+)
+
+// defaultTrees is odd, so that the vote is never tied.
+const defaultTrees = 101
+
+// Forest is the recipe for a random forest whose splits golearn chooses.
+func Forest(set Set, o Options) (classify.Predictor, error) {
+	if err := set.check(); err != nil {
+		return nil, err
+	}
+	return growForest(o, func(int) Set { return set }), nil
+}
+
+// growForest grows each tree on a weighted bootstrap of the set that it is given.
+func growForest(o Options, setFor func(tree int) Set) *classify.Forest {
+	return buildForest(cmp.Or(o.Trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
+		set := setFor(i)
+		g := newGrower(set, rng)
+		g.grow(newUrn(set).draw(int(float64(1)*float64(len(set.X))), rng), 0)
+		return g.tree
+	})
+}
+
+func buildForest(size int, o Options, build func(i int, rng *rand.Rand) classify.Tree) *classify.Forest {
+	forest := &classify.Forest{Trees: make([]classify.Tree, size)}
+	var done atomic.Int64
+	_ = inParallel(size, func(i int) error {
+		forest.Trees[i] = build(i, o.random("tree", i))
+		o.report("forest", int(done.Add(1)), size)
+		return nil
+	})
+	return forest
+}
+
+// An urn draws rows in proportion to their weight. It holds the running totals.
+type urn []float64
+
+func newUrn(set Set) urn {
+	u := make(urn, len(set.X))
+	total := 0.0
+	for row := range u {
+		total += set.weight(row)
+		u[row] = total
+	}
+	return u
+}
+
+func (u urn) one(rng *rand.Rand) int {
+	return sort.SearchFloat64s(u, (1-rng.Float64())*u[len(u)-1])
+}
+
+func (u urn) draw(n int, rng *rand.Rand) []int {
+	rows := make([]int, n)
+	for i := range rows {
+		rows[i] = u.one(rng)
+	}
+	return rows
+}

@@ -1,0 +1,117 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/table"
+)
+
+// Material is the rows that one view learns from.
+type Material struct {
+	View string
+	Set  Set
+	// Inputs has a line for each table that gave rows.
+	Inputs []string
+}
+
+// Gather gives each table's labelled rows to every view whose columns it has,
+// and returns the views that got any. Only the views' names and columns are read.
+// Each row's group is its family if it is malicious, and else its source.
+func Gather(tables []*table.Table, views []classify.View) ([]Material, error) {
+	materials := make([]Material, len(views))
+	for _, t := range tables {
+		if !slices.ContainsFunc(t.Rows, func(r table.Row) bool { return r.Label != table.Unlabelled }) {
+			return nil, fmt.Errorf("%s has no labelled row: add a column named label, with benign or malicious in it", t.Name)
+		}
+		var lacks []string
+		for i, view := range views {
+			if err := t.Adopt(view.Columns); err != nil {
+				return nil, err
+			}
+			if _, missing := classify.Locate(view.Columns, t.Columns); missing != nil {
+				lacks = append(lacks, fmt.Sprintf("%s needs %q", view.Name, missing[0]))
+				continue
+			}
+			materials[i].add(t, view)
+		}
+		if len(lacks) == len(views) {
+			return nil, fmt.Errorf("%s has the columns of no view (%s): leave it out, or train a new model on it alone", t.Name, strings.Join(lacks, "; "))
+		}
+	}
+	return slices.DeleteFunc(materials, func(m Material) bool { return m.Inputs == nil }), nil
+}
+
+func (m *Material) add(t *table.Table, view classify.View) {
+	m.View, m.Set.Columns = view.Name, view.Columns
+	places, _ := classify.Locate(view.Columns, t.Columns)
+	families := t.Families()
+	count := map[table.Label]int{}
+	for i, row := range t.Rows {
+		if count[row.Label]++; row.Label == table.Unlabelled {
+			continue
+		}
+		group := row.Source
+		if row.Label == table.Malicious {
+			group = families[i]
+		}
+		m.Set.X = append(m.Set.X, pick(row.Values, places))
+		m.Set.Y = append(m.Set.Y, row.Label == table.Malicious)
+		m.Set.Group = append(m.Set.Group, group)
+	}
+	m.Inputs = append(m.Inputs, fmt.Sprintf("%q: %d benign and %d malicious rows", t.Name, count[table.Benign], count[table.Malicious]))
+}
+
+// ViewsFor returns the known views if a table has the columns of one, and else
+// a single view of the columns that all the tables share.
+func ViewsFor(tables []*table.Table, known []classify.View) ([]classify.View, error) {
+	for _, t := range tables {
+		for _, view := range known {
+			if err := t.Adopt(view.Columns); err != nil {
+				return nil, err
+			}
+			if _, missing := classify.Locate(view.Columns, t.Columns); missing == nil {
+				return known, nil
+			}
+		}
+	}
+	shared := slices.Clone(tables[0].Columns)
+	for _, t := range tables[1:] {
+		if err := t.Adopt(shared); err != nil {
+			return nil, err
+		}
+		shared = slices.DeleteFunc(shared, func(name string) bool { return !slices.Contains(t.Columns, name) })
+	}
+	return []classify.View{{Name: "table", Columns: shared}}, nil
+}
+
+// Fit trains a new model with a view for each material.
+func Fit(materials []Material, recipeName string, o Options) (*classify.Model, error) {
+	recipe, err := Named(recipeName)
+	if err != nil {
+		return nil, err
+	}
+	model := &classify.Model{Views: make([]classify.View, len(materials))}
+	return model, inParallel(len(materials), func(i int) error {
+		m := materials[i]
+		predictor, err := recipe(m.Set, o.within(m.View))
+		if err != nil {
+			return fmt.Errorf("view %s: %w", m.View, err)
+		}
+		model.Views[i] = classify.View{
+			Name: m.View, Columns: m.Set.Columns, Predictor: predictor,
+			Reference: synthesiseReference(prepare(m.Set), o),
+			TrainedOn: slices.Concat([]string{fmt.Sprintf("recipe %s with seed %d, on", recipeName, o.Seed)}, m.Inputs),
+		}
+		return nil
+	})
+}
+
+// within returns options that report each stage as part of a view.
+func (o Options) within(view string) Options {
+	inner := o
+	inner.Progress = func(stage string, done, total int) { o.report(view+" "+stage, done, total) }
+	return inner
+}

@@ -1,0 +1,76 @@
+package train
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pdfverdict/classify"
+)
+
+// referenceRows is the most synthetic rows of each class that a view carries.
+const referenceRows = 800
+
+func synthesiseReference(set Set, o Options) classify.Reference {
+	rng := o.random("reference", 0)
+	return classify.Reference{
+		Benign:    synthesise(set.class(false), referenceRows, rng),
+		Malicious: synthesise(set.class(true), referenceRows, rng),
+	}
+}
+
+// synthesise returns up to n rows that resemble the set's and equal none of
+// them. Each lies between a row and a near one, with noise on its large numbers.
+func synthesise(set Set, n int, rng *rand.Rand) [][]float64 {
+	const neighbourDraws = 200
+	inputs, urn, whole := standardise(set.X, newScaler(set)), newUrn(set), wholeColumns(set)
+	taken := map[string]bool{}
+	for _, row := range set.X {
+		taken[fingerprint(row)] = true
+	}
+	var rows [][]float64
+	for try := 0; try < 4*n && len(rows) < min(n, 4*len(set.X)); try++ {
+		from := urn.one(rng)
+		to, nearest := from, math.Inf(1)
+		for _, other := range urn.draw(neighbourDraws, rng) {
+			if d := floats.Distance(inputs[from], inputs[other], 1); d > 0 && d < nearest {
+				to, nearest = other, d
+			}
+		}
+		row := blend(set.X[from], set.X[to], whole, rng)
+		if key := fingerprint(row); !taken[key] {
+			taken[key] = true
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func blend(from, to []float64, whole []bool, rng *rand.Rand) []float64 {
+	const noise = 0.05
+	step := 0.1 + 0.3*rng.Float64()
+	row := make([]float64, len(from))
+	for i, x := range from {
+		if x >= 0 && to[i] >= 0 { // else one of them stands for "none"
+			x = math.Expm1((1-step)*math.Log1p(x) + step*math.Log1p(to[i]))
+		}
+		if x > 1 {
+			x *= 1 + noise*(2*rng.Float64()-1)
+		}
+		if whole[i] {
+			x = math.Round(x)
+		}
+		row[i] = x
+	}
+	return row
+}
+
+// wholeColumns tells which columns hold only whole numbers.
+func wholeColumns(set Set) []bool {
+	whole := make([]bool, len(set.Columns))
+	for column := range whole {
+		whole[column] = set.where(func(row int) bool { return set.X[row][column] != math.Round(set.X[row][column]) }) == nil
+	}
+	return whole
+}
