@@ -2,8 +2,8 @@
 // tags are the one source of the parser, the defaults, the checks and the
 // annotated example; start with Config and Load.
 //
-// Tags: toml is the key, doc its comment, default its value as it would be
-// typed, min and max its bounds, and oneof the words it may be.
+// Tags: toml is the key and doc its comment. default, example, min and max are
+// values as they would be typed; oneof lists the words that a string may be.
 package config
 
 // Config is the whole configuration file.
@@ -62,25 +62,25 @@ type Links struct {
 
 // Limits holds the [limits] table.
 type Limits struct {
-	MessageSize     Size     `toml:"message_size" default:"200 MiB" min:"1024" doc:"Keep this above the MTA's own size limit."`
+	MessageSize     Size     `toml:"message_size" default:"200 MiB" min:"1 KiB" max:"64 GiB" doc:"Keep this above the MTA's own size limit."`
 	Parts           int      `toml:"parts" default:"10000" min:"1" doc:"MIME parts and archive members in a message."`
 	Nesting         int      `toml:"nesting" default:"64" min:"1" max:"1000" doc:"Multiparts, forwarded messages, archives and PDFs inside one another."`
 	PDFs            int      `toml:"pdfs" default:"2000" min:"1" doc:"PDFs in a message."`
-	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1024" doc:"All that is unpacked or inflated for a message."`
+	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1 KiB" doc:"All that is unpacked or inflated for a message."`
 	Objects         int      `toml:"objects" default:"2000000" min:"1" doc:"Objects in a PDF."`
 	PasswordGuesses int      `toml:"password_guesses" default:"40" min:"0" doc:"Words from the message that are tried on a locked file."`
-	ScanTime        Duration `toml:"scan_time" default:"20s" min:"1" doc:"CPU time for a message."`
+	ScanTime        Duration `toml:"scan_time" default:"20s" min:"1ms" doc:"CPU time for a message."`
 	Connections     int      `toml:"connections" default:"1000" min:"1" doc:"Connections from the MTA that may send mail at once."`
-	IdleTime        Duration `toml:"idle_time" default:"4h" min:"1" doc:"Silence before a connection is closed. The MTA is silent during a slow upload."`
-	BufferedBytes   Size     `toml:"buffered_bytes" default:"512 MiB" min:"1024" doc:"All the messages in memory at once."`
+	IdleTime        Duration `toml:"idle_time" default:"4h" min:"1ms" doc:"Silence before a connection is closed. The MTA is silent during a slow upload."`
+	BufferedBytes   Size     `toml:"buffered_bytes" default:"512 MiB" min:"1 KiB" doc:"All the messages in memory at once."`
 }
 
 // Workers holds the [workers] table.
 type Workers struct {
 	Count    int      `toml:"count" min:"0" max:"1024" doc:"The most that run at once. 0 means one for each core, and at least two."`
-	Memory   Size     `toml:"memory" default:"768 MiB" min:"67108864" doc:"What one may allocate, besides the message. Keep it well above limits.decoded_bytes."`
+	Memory   Size     `toml:"memory" default:"768 MiB" min:"64 MiB" doc:"What one may allocate, besides the message. Keep it well above limits.decoded_bytes."`
 	Uses     int      `toml:"uses" default:"10000" min:"1" doc:"Messages that one reads before it is replaced."`
-	WaitTime Duration `toml:"wait_time" default:"30s" min:"1" doc:"How long a message waits for a free worker before the sender is asked to retry."`
+	WaitTime Duration `toml:"wait_time" default:"30s" min:"1ms" doc:"How long a message waits for a free worker before the sender is asked to retry."`
 }
 
 // Log holds the [log] table.

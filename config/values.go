@@ -145,9 +145,20 @@ func (d *Digest) UnmarshalText(text []byte) error {
 // Secret is a value that is never printed.
 type Secret string
 
+const hidden = "(hidden)"
+
+// UnmarshalText notices a printed configuration that was saved over the real one.
+func (s *Secret) UnmarshalText(text []byte) error {
+	if string(text) == hidden {
+		return errors.New("'milterd config print' hides this value; write the real one")
+	}
+	*s = Secret(text)
+	return nil
+}
+
 func (s Secret) String() string {
 	if s == "" {
 		return ""
 	}
-	return "(hidden)"
+	return hidden
 }

@@ -1,0 +1,50 @@
+package config
+
+import "slices"
+
+// checkRules finds the mistakes that no single value shows.
+func (m *mistakes) checkRules(c *Config, findings []string) {
+	for id := range c.Findings {
+		m.checkFinding(join("findings", id), id, findings)
+	}
+	if c.Limits.BufferedBytes < c.Limits.MessageSize {
+		m.add("limits.message_size", "a message of %s would be deferred for ever; raise limits.buffered_bytes to at least that", c.Limits.MessageSize)
+	}
+	for i, name := range c.Links.Trusted {
+		if slices.Contains(c.Links.Blocked, name) {
+			m.add(indexed("links.trusted", i), "%s is blocked too; take it off one list", name)
+		}
+	}
+	for i, domain := range c.Domains {
+		if domain.Name == "" {
+			m.add(indexed("domains", i), `the entry has no name; add name = "example.com"`)
+		} else if slices.ContainsFunc(c.Domains[:i], func(d Domain) bool { return d.Name == domain.Name }) {
+			m.add(indexed("domains", i), "%s has an entry already; merge the two", domain.Name)
+		}
+	}
+	for i, rule := range c.Exceptions {
+		m.checkException(indexed("exceptions", i), rule, findings)
+	}
+}
+
+func (m *mistakes) checkException(path string, rule Exception, findings []string) {
+	for i, id := range rule.Findings {
+		m.checkFinding(indexed(join(path, "findings"), i), id, findings)
+	}
+	knowsClient := len(rule.Networks)+len(rule.Users) > 0
+	switch {
+	case slices.Contains(rule.Users, ""):
+		m.add(join(path, "users"), "an empty name would match every client that did not log in; remove it")
+	case knowsClient:
+	case len(rule.Senders) > 0:
+		m.add(join(path, "senders"), "anyone can forge a sender; add networks or users to the rule")
+	case len(rule.SHA256)+len(rule.Findings)+len(rule.Recipients) == 0:
+		m.add(path, "the rule would exempt all mail; add sha256, findings, recipients, networks or users")
+	}
+}
+
+func (m *mistakes) checkFinding(path, id string, findings []string) {
+	if !slices.Contains(findings, id) {
+		m.add(path, "no finding is called %q; 'milterd findings' lists them", id)
+	}
+}

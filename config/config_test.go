@@ -1,0 +1,151 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var findings = []string{"script-on-open"}
+
+func mustParse(t *testing.T, text string) *Config {
+	t.Helper()
+	c, err := Parse("test.toml", []byte(text), findings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestEmptyFileGivesTheDocumentedDefaults(t *testing.T) {
+	c := mustParse(t, "")
+	if want := (Thresholds{0.62, 0.5, true}); c.Thresholds != want {
+		t.Errorf("thresholds = %v, want %v", c.Thresholds, want)
+	}
+	if want := (Actions{Quarantine, Quarantine, Quarantine, Accept}); c.Actions != want {
+		t.Errorf("actions = %v, want %v", c.Actions, want)
+	}
+	if c.Milter.Listen.String() != "inet:127.0.0.1:7371" || c.Metrics.Listen != "" {
+		t.Errorf("listens on %s and %q", c.Milter.Listen, c.Metrics.Listen)
+	}
+}
+
+func TestMistakesNameTheLineAndTheMend(t *testing.T) {
+	for text, want := range map[string]string{
+		"[milter]\nlisen = 1":                                 "line 2: milter.lisen: unknown key; use one of listen,",
+		"\nmin_agreement = 0.4":                               "line 2: min_agreement: unknown key; move it under [thresholds]",
+		"[Milter]":                                            "line 1: Milter: unknown key; write milter",
+		"[milter]\nmonitor-only = true":                       "line 2: milter.monitor-only: unknown key; write monitor_only",
+		"[milter]\nlisten = '7371'":                           `line 2: milter.listen: "7371" is not valid; write "inet:127.0.0.1:7371"`,
+		"[milter]\nlisten = 'inet::7371'":                     "line 2: milter.listen",
+		"[milter]\nmonitor_only = 'yes'":                      "write true or false",
+		"[milter]\nsocket_mode = '999'":                       "write an octal mode",
+		"[milter]\nsocket_mode = 0o660":                       "put it in quotes",
+		"[thresholds]\nmin_agreement = 50":                    "line 2: thresholds.min_agreement: 50 is not valid; use at most 1",
+		"[thresholds]\nmin_agreement = nan":                   "use at least 0",
+		"[thresholds]\nmin_agreement = 0,5":                   "line 2: toml:",
+		"[actions]\n\nmalicious = 'drop'":                     "line 3: actions.malicious: \"drop\" is not valid; use one of accept, quarantine",
+		"[actions]\nmalicious = reject":                       `"straight quotes"`,
+		"[actions]\nmalicious = ['reject']":                   "give a single value",
+		"[log]\nformat = 'xml'":                               "use one of text, json",
+		"[log]\n[log]":                                        "line 2",
+		"[model]\npath = 3":                                   "put it in quotes",
+		"actions = 'reject'":                                  "write [actions] on a line",
+		"[limits]\nparts = 0":                                 "use at least 1",
+		"[limits]\nscan_time = 30":                            `write a time such as "30s"`,
+		"[limits]\nmessage_size = '1,5 GB'":                   "write a size",
+		"[limits]\nmessage_size = '1 GiB'":                    "line 2: limits.message_size: a message of 1 GiB would be deferred for ever",
+		"[findings]\nnope = 'note'":                           "line 2: findings.nope: no finding",
+		"[findings]\nscript-on-open = 'off'":                  "use one of note, suspicious, dangerous",
+		"[links]\ntrusted = 'a.example'":                      "this is a list",
+		"[links]\ntrusted = ['co.uk']":                        "line 2: links.trusted[0]: \"co.uk\" is not valid; anyone can register",
+		"[links]\nblocked = ['https://a.example/']":           "write a bare domain",
+		"links = {blocked=['a.test'], trusted=['A.test']}":    "line 1: links.trusted[0]: a.test is blocked too",
+		"[exceptions]\nusers = ['a']":                         "start each with [[exceptions]]",
+		"[[exceptions]]\nname = 'x'":                          "line 1: exceptions[0]: the rule would exempt all mail",
+		"[[exceptions]]\nusers = ['']":                        "an empty name",
+		"[[exceptions]]\nsha256 = ['abc']":                    "64 hexadecimal digits",
+		"[[exceptions]]\nnetworks = ['lan']":                  "write an address or a network",
+		"[[exceptions]]\nrecipients = ['example.com']":        `write "user@example.com"`,
+		"[[exceptions]]\nsenders = ['a@example.com']":         "line 2: exceptions[0].senders: anyone can forge",
+		"[[domains]]\nname='a.test'\n[[domains]]":             "line 3: domains[1]: the entry has no name",
+		"domains = [{name='a.test'}, {name='A.TEST'}]":        "has an entry already",
+		"[[domains]]\n[[domains]]\n[domains.actions]\nx = ''": "line 4: domains[1].actions.x: unknown key",
+	} {
+		if _, err := Parse("test.toml", []byte(text), findings); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q:\n got %v\nwant %s", text, err, want)
+		}
+	}
+}
+
+func TestSocketNotations(t *testing.T) {
+	for text, want := range map[string]Socket{
+		"inet:127.0.0.1:7371": {"tcp", "127.0.0.1:7371"},
+		"inet:7371@127.0.0.1": {"tcp", "127.0.0.1:7371"},
+		"inet6:7371@::1":      {"tcp", "[::1]:7371"},
+		"inet:[::1]:7371":     {"tcp", "[::1]:7371"},
+		"local:/run/a.sock":   {"unix", "/run/a.sock"},
+	} {
+		if got := mustParse(t, "milter.listen = '"+text+"'").Milter.Listen; got != want {
+			t.Errorf("%s = %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestFileSavedOnWindows(t *testing.T) {
+	c := mustParse(t, "\ufeff[actions]\r\nmalicious = \"Reject\"\r\n\r\n")
+	if c.Actions.Malicious != Reject {
+		t.Errorf("malicious = %s, want reject", c.Actions.Malicious)
+	}
+}
+
+func TestNamedFileMustExist(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "milterd.toml")
+	if _, err := Load(path, nil); err == nil {
+		t.Error("a missing file was taken for an empty one")
+	}
+	if err := os.WriteFile(path, []byte("limits.parts = 7"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if c, err := Load(path, nil); err != nil || c.Limits.Parts != 7 {
+		t.Errorf("Load = %v, %v", c, err)
+	}
+}
+
+func TestPrintedExamplesAreValid(t *testing.T) {
+	uncommented := regexp.MustCompile(`(?m)^#(\S)`).ReplaceAllString(Default().Annotated(), "$1")
+	c := mustParse(t, uncommented)
+	if len(c.Exceptions) != 1 || len(c.Domains) != 1 || len(c.Findings) != 1 {
+		t.Errorf("examples are missing from:\n%s", uncommented)
+	}
+	if again := mustParse(t, c.Annotated()); !reflect.DeepEqual(c, again) {
+		t.Errorf("printing changed\n%+v to\n%+v", c, again)
+	}
+}
+
+func TestSecretsAreNotPrinted(t *testing.T) {
+	printed := mustParse(t, "store.postgres = 'postgres://u:hunter2@db/x'").Annotated()
+	if strings.Contains(printed, "hunter2") {
+		t.Error("the password was printed")
+	}
+	if _, err := Parse("", []byte(printed), nil); err == nil {
+		t.Error("the placeholder was taken for the secret")
+	}
+}
+
+func FuzzPrintedConfigurationReadsBack(f *testing.F) {
+	f.Add(Default().Annotated())
+	f.Add("[[exceptions]]\nnetworks = ['::1']\nsenders = ['A@Bücher.example']\n[limits]\nscan_time = '1500ms'")
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := Parse("", []byte(text), findings)
+		if err != nil || strings.Contains(c.Annotated(), hidden) {
+			return
+		}
+		if again := mustParse(t, c.Annotated()); again.Annotated() != c.Annotated() {
+			t.Errorf("printing changed\n%s to\n%s", c.Annotated(), again.Annotated())
+		}
+	})
+}
