@@ -5,7 +5,7 @@ type Store struct {
 	StateDir  string   `toml:"state_dir" doc:"The folder of the SQLite store. Empty means $STATE_DIRECTORY, else /var/lib/pdfverdict if usable, else the user's XDG state folder."`
 	Postgres  Secret   `toml:"postgres" doc:"A PostgreSQL URL, for several mail hosts that share one view. Empty uses SQLite."`
 	Host      string   `toml:"host" doc:"The name of this mail host in cases. Empty uses the MTA's own name. Set it where hosts that share a store have the same name."`
-	Retention Duration `toml:"retention" default:"90d" min:"1" doc:"How long a closed case is kept. A case that is still held is never dropped."`
+	Retention Duration `toml:"retention" default:"90d" min:"1h" doc:"How long a closed case is kept. A case that is still held is never dropped."`
 }
 
 // HeldMail holds the [quarantine] table.
