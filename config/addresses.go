@@ -98,14 +98,14 @@ func (d *DomainName) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Has reports whether a mail address is in exactly this domain.
-func (d DomainName) Has(address string) bool {
+// DomainOf returns the domain of a mail address, or "" if it has none.
+func DomainOf(address string) DomainName {
 	at := strings.LastIndexByte(address, '@')
-	if at < 0 {
-		return false
-	}
 	name, err := idna.Lookup.ToASCII(strings.TrimSuffix(address[at+1:], "."))
-	return err == nil && name == string(d)
+	if at < 0 || err != nil {
+		return ""
+	}
+	return DomainName(name)
 }
 
 // Address is a mail address, or every address of a domain.
@@ -128,6 +128,6 @@ func (a Address) String() string { return a.Local + "@" + string(a.Domain) }
 
 // Matches reports whether a covers the address, in any letter case.
 func (a Address) Matches(address string) bool {
-	return a.Domain.Has(address) &&
+	return a.Domain == DomainOf(address) &&
 		(a.Local == "" || strings.EqualFold(a.Local, address[:strings.LastIndexByte(address, '@')]))
 }

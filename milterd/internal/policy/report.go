@@ -32,8 +32,8 @@ type Report struct {
 	Notes []string `json:"notes,omitempty"`
 	// Unmarked says that the message goes without our headers.
 	Unmarked bool `json:"-"`
-
-	passwords []string
+	// Read is what was judged, so that it can be judged again under other settings.
+	Read scan.Result `json:"-"`
 }
 
 // PDF is the judgement of one PDF.
@@ -65,7 +65,7 @@ type PDF struct {
 
 // Mask hides, in other text from the message, the passwords that opened its files.
 func (r Report) Mask(text string) string {
-	return scan.Mask(text, r.passwords)
+	return scan.Mask(text, r.Read.Passwords)
 }
 
 // Worst returns the PDF that weighs most in the verdict.

@@ -18,6 +18,6 @@ const (
 // Verdicts lists them from best to worst.
 var Verdicts = []Verdict{None, Clean, Encrypted, Unscanned, Uncertain, Malicious}
 
-func (v Verdict) worseThan(other Verdict) bool {
-	return slices.Index(Verdicts, v) > slices.Index(Verdicts, other)
-}
+func (v Verdict) rank() int { return slices.Index(Verdicts, v) }
+
+func (v Verdict) worseThan(other Verdict) bool { return v.rank() > other.rank() }

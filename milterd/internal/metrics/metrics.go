@@ -1,0 +1,159 @@
+// Package metrics serves Prometheus metrics and a health check. Start with New.
+package metrics
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/policy"
+)
+
+// askTime bounds the questions that a request puts to the daemon.
+const askTime = 5 * time.Second
+
+// Daemon answers what is asked at the time of a request.
+type Daemon struct {
+	// Check scans a sample the way that mail is scanned.
+	Check func(context.Context) error
+	// Backlog counts the held messages. oldest is zero if there are none.
+	Backlog func(context.Context) (count int, oldest time.Time, err error)
+}
+
+// Metrics counts events and serves them. A nil *Metrics counts nothing.
+type Metrics struct {
+	http.Handler
+	messages *prometheus.CounterVec
+	deferred prometheus.Counter
+	restarts prometheus.Counter
+	latency  prometheus.Histogram
+	votes    prometheus.Histogram
+}
+
+// New returns a handler for /metrics and /health.
+func New(daemon Daemon) *Metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newBacklog(daemon))
+	m := newCounters(promauto.With(registry))
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, r *http.Request) {
+		// A client that hangs up must not cost us the worker that serves it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), askTime)
+		defer cancel()
+		if err := daemon.Check(ctx); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	m.Handler = mux
+	return m
+}
+
+func newCounters(factory promauto.Factory) *Metrics {
+	m := &Metrics{
+		messages: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdfverdict_messages_total", Help: "Messages judged, by verdict and configured action.",
+		}, []string{"verdict", "action"}),
+		deferred: factory.NewCounter(prometheus.CounterOpts{
+			Name: "pdfverdict_deferred_total", Help: "Messages that were not judged because of overload or trouble of our own.",
+		}),
+		restarts: factory.NewCounter(prometheus.CounterOpts{
+			Name: "pdfverdict_worker_restarts_total", Help: "Workers that crashed, overran, were killed or did not start.",
+		}),
+		latency: factory.NewHistogram(prometheus.HistogramOpts{
+			Name: "pdfverdict_scan_seconds", Help: "Time from the end of a message to its verdict.",
+			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
+		}),
+		votes: factory.NewHistogram(prometheus.HistogramOpts{
+			Name: "pdfverdict_votes", Help: "Share of the trees that call a PDF malicious.",
+			Buckets: []float64{0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95},
+		}),
+	}
+	// Without a series at zero, rate() misses the first event.
+	for _, verdict := range policy.Verdicts {
+		for _, action := range config.AllActions {
+			m.messages.WithLabelValues(string(verdict), string(action))
+		}
+	}
+	return m
+}
+
+// Judged counts a message.
+func (m *Metrics) Judged(report policy.Report, took time.Duration) {
+	if m == nil {
+		return
+	}
+	m.messages.WithLabelValues(string(report.Verdict), string(report.Action)).Inc()
+	m.latency.Observe(took.Seconds())
+	for _, pdf := range report.PDFs {
+		if len(pdf.Columns) > 0 {
+			m.votes.Observe(pdf.Votes)
+		}
+	}
+}
+
+// Deferred counts a message that we could not judge.
+func (m *Metrics) Deferred() {
+	if m != nil {
+		m.deferred.Inc()
+	}
+}
+
+// WorkerLost counts a worker that has to be replaced.
+func (m *Metrics) WorkerLost() {
+	if m != nil {
+		m.restarts.Inc()
+	}
+}
+
+// backlog asks the store once for each scrape.
+type backlog struct {
+	daemon         Daemon
+	up, count, age *prometheus.Desc
+}
+
+func newBacklog(daemon Daemon) backlog {
+	return backlog{
+		daemon: daemon,
+		up:     prometheus.NewDesc("pdfverdict_store_up", "Whether the case store answers.", nil, nil),
+		count:  prometheus.NewDesc("pdfverdict_held_messages", "Messages that wait for a decision.", nil, nil),
+		age:    prometheus.NewDesc("pdfverdict_oldest_held_seconds", "Age of the oldest held message.", nil, nil),
+	}
+}
+
+func (b backlog) Describe(out chan<- *prometheus.Desc) {
+	out <- b.up
+	out <- b.count
+	out <- b.age
+}
+
+func (b backlog) Collect(out chan<- prometheus.Metric) {
+	gauge := func(desc *prometheus.Desc, value float64) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), askTime)
+	defer cancel()
+	count, oldest, err := b.daemon.Backlog(ctx)
+	if err != nil {
+		gauge(b.up, 0)
+		return
+	}
+	age := 0.0
+	if count > 0 {
+		age = math.Floor(time.Since(oldest).Seconds())
+	}
+	gauge(b.up, 1)
+	gauge(b.count, float64(count))
+	gauge(b.age, age)
+}

@@ -1,0 +1,49 @@
+package policy
+
+import (
+	"strings"
+
+	"pdfverdict/classify"
+	"pdfverdict/features"
+	"pdfverdict/features/finding"
+	"pdfverdict/milterd/internal/scan"
+)
+
+// secondOpinion is the one place where a file that the model doubts is waved
+// through. It returns the new verdict and what was done.
+func secondOpinion(doubt Verdict, file scan.PDF, ask func([]float64) classify.Opinion) (Verdict, string) {
+	if obstacle := whyNotHarmless(file); obstacle != "" {
+		return doubt, "not cleared: " + obstacle
+	}
+	const harmless = "the file was read to the end and all its active content is known to be harmless"
+	if doubt == Uncertain {
+		return Clean, "cleared: " + harmless
+	}
+	if ask(features.WithoutActiveContent(file.Columns)).Verdict == classify.Malicious {
+		return Uncertain, "lowered to uncertain: " + harmless + ", but the model says malicious without that content too"
+	}
+	return Clean, "cleared: " + harmless + ", and without that content the model does not say malicious"
+}
+
+// whyNotHarmless returns the first thing that stands against the file, or "".
+func whyNotHarmless(file scan.PDF) string {
+	switch {
+	case file.Locked:
+		return "the file " + needsPassword
+	case file.Unread != "":
+		return "the file was not read to the end: " + file.Unread
+	}
+	for _, found := range file.Findings {
+		if found.Severity != finding.Note {
+			return found.ID + " is " + string(found.Severity)
+		}
+		// A lure has no active content; only its links tell it from a letter.
+		if strings.HasPrefix(found.ID, "link-") {
+			return "a link raises " + found.ID
+		}
+	}
+	if len(file.Doubts) > 0 {
+		return file.Doubts[0]
+	}
+	return ""
+}
