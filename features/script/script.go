@@ -1,7 +1,15 @@
-// Package script judges the JavaScript and FormCalc in a PDF without running them.
+// Package script judges the JavaScript and FormCalc in a PDF without running
+// them. Start at [Judge]; [JudgeXFA] finds the scripts in XML and joins it.
+//
+// A script is recognised when every function it can call is on the allow-list
+// (allowed.go) or is written in the document itself. Since functions can be
+// passed around, one walk over the syntax trees builds a graph of where values
+// may flow (flow.go), and each call is judged by what may reach it (calls.go).
+// The graph ignores order and conditions: what could happen counts.
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"pdfverdict/features/finding"
@@ -18,30 +26,145 @@ type Script struct {
 type Result struct {
 	Findings   []finding.Finding
 	Recognised bool     // every script is on the allow-list
-	Why        string   // what was not recognised
+	Why        string   // the first thing that was not recognised
 	URLs       []string // web addresses that the scripts open or submit to
 	Files      [][]byte // PDFs embedded in XFA
 }
 
+const (
+	maxFindingsOfKind = 4
+	maxURLs           = 256
+)
+
 // Judge judges the scripts of one document together, since they share
 // functions and globals.
 func Judge(scripts []Script) Result {
-	r := Result{Recognised: len(scripts) == 0}
-	for _, s := range scripts {
-		r.Why = "a script"
-		if strings.Contains(s.Source, "eval(") || strings.Contains(s.Source, "unescape(") {
-			r.Findings = append(r.Findings, builtCode.New("runs text as code", s.Source).In(s.Object))
-		} else if s.Automatic {
-			r.Findings = append(r.Findings, onOpen.New("not recognised", s.Source).In(s.Object))
-		}
-	}
-	return r
-}
-
-// JudgeXFA judges an XFA form, given as its packets joined in order.
-func JudgeXFA(xml []byte, object int) Result {
-	if !strings.Contains(string(xml), "script") {
+	if len(scripts) == 0 {
 		return Result{Recognised: true}
 	}
-	return Judge([]Script{{Source: string(xml), Object: object}})
+	a := newAnalysis()
+	for _, s := range scripts {
+		trigger := a.event("click")
+		if s.Automatic {
+			trigger = a.automatic
+		}
+		a.at(s.Source, s.Object, trigger).javaScript()
+	}
+	return a.finish()
+}
+
+// An analysis is the state that the scripts of one document share.
+type analysis struct {
+	graph
+	pools
+	named     map[string]*slot
+	automatic *value            // the trigger of whatever needs no click
+	events    map[string]*value // the triggers that wait for the user
+	anyEvent  *value
+	walked    map[walkedScript]bool
+
+	bytesLeft, stepsLeft int
+
+	// Work that must wait until every script has been walked, in this order.
+	unresolved, unknownCalls, checks []func()
+
+	outcome Result
+}
+
+type walkedScript struct {
+	source  string
+	trigger *value
+}
+
+func newAnalysis() *analysis {
+	a := &analysis{
+		named: map[string]*slot{}, events: map[string]*value{}, walked: map[walkedScript]bool{},
+		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
+	}
+	a.automatic, a.anyEvent = a.value(unattended), a.value(0)
+	a.pools = newPools(&a.graph)
+	return a
+}
+
+// event returns the trigger of the scripts that wait for this act of the user.
+func (a *analysis) event(activity string) *value {
+	if a.events[activity] == nil {
+		a.events[activity] = a.value(0)
+		a.carry(a.anyEvent, a.events[activity], unattended)
+	}
+	return a.events[activity]
+}
+
+func (a *analysis) finish() Result {
+	for _, stage := range []*[]func(){&a.unresolved, &a.unknownCalls, &a.checks} {
+		for _, work := range *stage {
+			work()
+		}
+	}
+	return a.outcome
+}
+
+func (a *analysis) link(url string) {
+	if len(a.outcome.URLs) < maxURLs && !slices.Contains(a.outcome.URLs, url) {
+		a.outcome.URLs = append(a.outcome.URLs, url)
+	}
+}
+
+// A place is a position in a script. It never changes, so a check that runs
+// after the walk may keep it.
+type place struct {
+	*analysis
+	source  string
+	object  int
+	trigger *value     // unattended if this code can run without a click
+	fn      *signature // the enclosing function, if any
+	with    *value     // the objects of the enclosing with statements, if any
+	loop    *loop      // the enclosing loop, if any
+	inHead  bool       // in that loop's condition or step
+	globals *topScope
+}
+
+func (a *analysis) at(source string, object int, trigger *value) *place {
+	return &place{analysis: a, source: source, object: object, trigger: trigger}
+}
+
+// later runs a check once all values have their final traits.
+func (p *place) later(check func()) { p.checks = append(p.checks, check) }
+
+// report records a finding, with an excerpt from the first mention of near.
+func (p *place) report(kind *finding.Kind, detail, near string) {
+	count := 0
+	for _, f := range p.outcome.Findings {
+		if f.ID == kind.ID {
+			if count++; count == maxFindingsOfKind || f.Object == p.object && f.Detail == detail {
+				return
+			}
+		}
+	}
+	f := kind.New(detail, p.excerpt(near)).In(p.object)
+	p.outcome.Findings = append(p.outcome.Findings, f)
+	if p.outcome.Recognised {
+		p.outcome.Recognised, p.outcome.Why = false, f.Detail
+	}
+}
+
+func (p *place) excerpt(near string) string {
+	const before, length = 40, 160
+	start := max(strings.Index(p.source, near)-before, 0)
+	return strings.Join(strings.Fields(p.source[start:min(start+length, len(p.source))]), " ")
+}
+
+// reportIf reports a finding if v turns out to have any of the traits.
+func (p *place) reportIf(v *value, t traits, kind *finding.Kind, detail, near string) {
+	p.when(v, t, func() { p.report(kind, detail, near) })
+}
+
+// doubt records something that is off the allow-list but no known technique.
+// It may be called only from a check.
+func (p *place) doubt(detail, near string) {
+	if p.trigger.has(unattended) {
+		p.report(&onOpen, detail, near)
+	} else {
+		p.report(&unrecognised, detail, near)
+	}
 }

@@ -1,0 +1,169 @@
+package script
+
+import "github.com/tdewolff/parse/v2/js"
+
+// expr walks an expression, which may be absent, and returns its value.
+func (p *place) expr(e js.IExpr) *value {
+	if e == nil || !p.step() {
+		return p.value(0)
+	}
+	switch e := e.(type) {
+	case *js.LiteralExpr:
+		return p.literal(e)
+	case *js.Var, *js.DotExpr, *js.IndexExpr:
+		r, _ := p.reference(e)
+		return p.read(r)
+	case *js.CallExpr:
+		return p.call(e.X, e.Args.List, false)
+	case *js.NewExpr:
+		return p.construct(e)
+	case *js.BinaryExpr:
+		return p.binary(e)
+	case *js.UnaryExpr:
+		return p.unary(e)
+	case *js.GroupExpr:
+		return p.expr(e.X)
+	case *js.CondExpr:
+		p.expr(e.Cond)
+		return p.either(p.expr(e.X), p.expr(e.Y))
+	case *js.CommaExpr:
+		return p.sequence(e.List)
+	case *js.ArrayExpr:
+		return p.array(e)
+	case *js.ObjectExpr:
+		return p.objectLiteral(e)
+	case *js.TemplateExpr:
+		return p.template(e)
+	case *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl:
+		anonymous := reference{slot: p.newSlot()}
+		p.assign(anonymous, e)
+		return p.read(anonymous)
+	case *js.VarDecl:
+		p.declare(e)
+		return p.value(0)
+	}
+	return p.notFollowed()
+}
+
+func (p *place) either(x, y *value) *value {
+	v := p.value(0)
+	p.flow(x, v)
+	p.flow(y, v)
+	return v
+}
+
+func (p *place) sequence(list []js.IExpr) (last *value) {
+	for _, e := range list {
+		last = p.expr(e)
+	}
+	return last
+}
+
+func (p *place) unary(e *js.UnaryExpr) *value {
+	x := p.expr(e.X)
+	switch e.Op {
+	case js.TypeofToken:
+		return p.unknown(text)
+	case js.AwaitToken:
+		return p.notFollowed()
+	case js.PreDecrToken, js.PostDecrToken:
+		p.bounds(x)
+	}
+	return p.value(0)
+}
+
+func (p *place) binary(e *js.BinaryExpr) *value {
+	if isAssignment(e) {
+		return p.assignment(e, false)
+	}
+	x, y := p.expr(e.X), p.expr(e.Y)
+	switch e.Op {
+	case js.AddToken:
+		return p.add(x, y)
+	case js.AndToken, js.OrToken, js.NullishToken:
+		return p.either(x, y)
+	case js.LtToken, js.LtEqToken, js.NotEqToken:
+		p.bounds(y)
+	case js.GtToken, js.GtEqToken:
+		p.bounds(x)
+	case js.SubToken, js.MulToken, js.DivToken, js.LtLtToken:
+		v := p.value(sizeOf(e))
+		p.carry(x, v, large)
+		return v
+	}
+	return p.value(0)
+}
+
+// isAssignment leaves out the operators that can only store a number.
+func isAssignment(e *js.BinaryExpr) bool {
+	switch e.Op {
+	case js.EqToken, js.AddEqToken, js.AndEqToken, js.OrEqToken, js.NullishEqToken:
+		return true
+	}
+	return false
+}
+
+// add is a sum or a concatenation.
+func (p *place) add(x, y *value) *value {
+	const maxFolded = 4096 // keeps a chain of literals linear
+	v := p.value(0)
+	if x.isConstant && y.isConstant && len(x.constant)+len(y.constant) <= maxFolded {
+		v.constant, v.isConstant = x.constant+y.constant, true
+		if splitsWord(x.constant, y.constant) {
+			v.traits = decoded
+		}
+	}
+	v.left, v.right = x, y
+	p.carry(x, v, text|origins|large)
+	p.carry(y, v, text|origins|large)
+	return v
+}
+
+func (p *place) template(e *js.TemplateExpr) *value {
+	if e.Tag != nil {
+		return p.notFollowed()
+	}
+	v := p.constant("")
+	for _, part := range e.List {
+		piece := p.stringLiteral(part.Value[1 : len(part.Value)-len("${")])
+		v = p.add(p.add(v, piece), p.expr(part.Expr))
+	}
+	return p.add(v, p.stringLiteral(e.Tail[1:len(e.Tail)-1]))
+}
+
+func (p *place) array(e *js.ArrayExpr) *value {
+	v := p.unknown(text)
+	for _, element := range e.List {
+		if element.Spread {
+			return p.notFollowed()
+		}
+		item := p.expr(element.Value)
+		p.pool(item, p.heap)
+		p.carry(item, v, origins)
+	}
+	return v
+}
+
+func (p *place) objectLiteral(e *js.ObjectExpr) *value {
+	v := p.unknown(text)
+	for _, property := range e.List {
+		name := property.Name
+		if method, ok := property.Value.(*js.MethodDecl); ok {
+			name = &method.Name.PropertyName
+		}
+		if name == nil || name.Computed != nil || property.Init != nil {
+			return p.notFollowed()
+		}
+		p.assign(p.member(v, propertyName(name)), property.Value)
+	}
+	return v
+}
+
+func propertyName(name *js.PropertyName) string {
+	written := name.Literal.Data
+	if name.Literal.TokenType == js.StringToken {
+		written = written[1 : len(written)-1]
+	}
+	plain, _ := unquote(string(written))
+	return plain
+}

@@ -1,0 +1,124 @@
+package script
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+)
+
+const (
+	maxBytes = 4 << 20 // of distinct scripts in a document
+	maxSteps = 500_000 // expressions in them, which bounds the graph
+	// The parser limits the nesting of statements and expressions, but not of
+	// binding patterns, and its work on scopes grows with their depth.
+	maxDepth    = 100
+	maxBrackets = 1 << 16
+)
+
+// javaScript parses the place's source and walks it.
+func (p *place) javaScript() {
+	if !p.admit() {
+		return
+	}
+	tree, err := parseScript(p.source)
+	if err != nil {
+		p.report(&unreadable, "does not parse: "+err.Error(), "")
+		return
+	}
+	p.globals = newTopScope(tree)
+	p.statements(tree.List)
+}
+
+// admit reports whether the source is new and within the document's budget.
+func (p *place) admit() bool {
+	key := walkedScript{p.source, p.trigger}
+	if p.walked[key] {
+		return false
+	}
+	p.walked[key] = true
+	if p.bytesLeft -= len(p.source); p.bytesLeft < 0 {
+		p.report(&unreadable, "the scripts are longer than 4 MiB", "")
+	}
+	return p.bytesLeft >= 0
+}
+
+// step reports whether the walk may go on.
+func (p *place) step() bool {
+	if p.stepsLeft--; p.stepsLeft == -1 {
+		p.report(&unreadable, "the scripts hold too many expressions", "")
+	}
+	return p.stepsLeft >= 0
+}
+
+func parseScript(source string) (*js.AST, error) {
+	if tooDeep(source) {
+		return nil, errors.New("nested too deeply")
+	}
+	// Engines disagree on whether <!-- starts a comment or an XML literal.
+	// Spoilt like this, it parses only inside strings and comments.
+	source = strings.ReplaceAll(strings.TrimRight(source, "\x00"), "<!--", "<!-@")
+	options := js.Options{Inline: true}
+	tree, err := js.Parse(parse.NewInputString(source), options)
+	if err != nil {
+		tree, err = js.Parse(parse.NewInputString(modernise(source)), options)
+	}
+	if syntax, ok := errors.AsType[*parse.Error](err); ok {
+		err = errors.New(syntax.Message)
+	}
+	return tree, err
+}
+
+var (
+	leadingZeros = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\s(,=<>+*?:\[-])0+(\d)`) })
+	forEach      = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bfor +each *\( *((?:var +)?\w+) +in\b`)
+	})
+)
+
+// modernise rewrites two things that Acrobat takes and the parser does not.
+// Neither change can move the end of a string or comment.
+func modernise(source string) string {
+	source = leadingZeros().ReplaceAllString(source, "$1$2")
+	return forEach().ReplaceAllString(source, "for ($1 of")
+}
+
+func tooDeep(source string) bool {
+	brackets := strings.Count(source, "[") + strings.Count(source, "{") + strings.Count(source, "=>")
+	if brackets <= maxDepth || brackets > maxBrackets {
+		return brackets > maxBrackets
+	}
+	depth, arrows := 0, 0
+	lexer := js.NewLexer(parse.NewInputString(source))
+	for previous := js.SemicolonToken; depth+arrows <= maxDepth; {
+		token, _ := lexer.Next()
+		switch token {
+		case js.ErrorToken:
+			return false // left to the parser, whose stack maxBrackets bounds
+		case js.WhitespaceToken, js.CommentToken:
+			continue
+		case js.OpenBraceToken, js.OpenBracketToken:
+			depth++
+		case js.CloseBraceToken, js.CloseBracketToken:
+			depth, arrows = depth-1, 0
+		case js.ArrowToken:
+			arrows++
+		case js.SemicolonToken, js.CloseParenToken:
+			arrows = 0
+		case js.DivToken, js.DivEqToken:
+			if startsRegExp(previous) {
+				token, _ = lexer.RegExp()
+			}
+		}
+		previous = token
+	}
+	return true
+}
+
+func startsRegExp(previous js.TokenType) bool {
+	return !js.IsIdentifier(previous) && !js.IsNumeric(previous) &&
+		previous != js.CloseParenToken && previous != js.CloseBracketToken
+}

@@ -1,0 +1,235 @@
+package script
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// A slot is a local variable, or all the globals and properties of one name.
+type slot struct {
+	all      *value
+	property *value // the part of all that was stored as a property
+	fn       *signature
+	defined  bool // the document declares it or assigns to it
+	read     bool
+	escaped  bool
+}
+
+func (a *analysis) newSlot() *slot { return &slot{all: a.value(0), property: a.value(0)} }
+
+func (a *analysis) slotNamed(name string) *slot {
+	if a.named[name] == nil {
+		a.named[name] = a.newSlot()
+	}
+	return a.named[name]
+}
+
+// A topScope tells one script's globals from its locals.
+type topScope struct {
+	declared map[*js.Var]bool
+	locals   map[*js.Var]*slot
+}
+
+func newTopScope(tree *js.AST) *topScope {
+	top := &topScope{declared: map[*js.Var]bool{}, locals: map[*js.Var]*slot{}}
+	for _, v := range tree.Declared {
+		top.declared[v] = true
+	}
+	return top
+}
+
+// A reference is something that can be read, assigned to or called.
+type reference struct {
+	name   string
+	role   role
+	slot   *slot  // nil under a computed key
+	owner  *value // nil for a variable
+	key    *value // the computed key
+	shared bool   // a global or property, which the viewer may have defined too
+	bare   bool   // written without an owner
+
+	copiedFrom *value // b, if this is the target of a[k] = b[k]
+}
+
+func (p *place) reference(e js.INode) (reference, bool) {
+	switch e := e.(type) {
+	case *js.Var:
+		return p.variable(e), true
+	case *js.GroupExpr:
+		return p.reference(e.X)
+	case *js.DotExpr:
+		name, _ := e.Y.(js.LiteralExpr) // otherwise private to a class, and classes are refused
+		return p.member(p.expr(e.X), p.identifier(name.Data)), true
+	case *js.IndexExpr:
+		owner, key := p.expr(e.X), p.expr(e.Y)
+		if !key.isConstant || !isName(key.constant) {
+			return reference{owner: owner, key: key}, true
+		}
+		r := p.member(owner, key.constant)
+		if r.role != unknownName && (key.has(decoded) || key.left != nil) {
+			p.report(&obfuscated, "spells "+r.name+" in pieces or escapes", "[")
+		}
+		return r, true
+	}
+	return reference{}, false
+}
+
+// target is the reference that an assignment or declaration writes to.
+func (p *place) target(e js.INode) (reference, bool) {
+	if d, ok := e.(*js.VarDecl); ok && len(d.List) == 1 {
+		p.declare(d)
+		e = d.List[0].Binding
+	}
+	r, ok := p.reference(e)
+	if !ok {
+		p.notFollowed()
+	}
+	return r, ok
+}
+
+func (p *place) member(owner *value, name string) reference {
+	return reference{name: name, role: roleOf(name), slot: p.slotNamed(name), owner: owner, shared: true}
+}
+
+func (p *place) variable(v *js.Var) reference {
+	for v.Link != nil {
+		v = v.Link
+	}
+	name := p.identifier(v.Data)
+	local := v.Decl != js.NoDecl && !p.globals.declared[v]
+	if local && p.globals.locals[v] == nil {
+		p.globals.locals[v] = p.newSlot()
+	}
+	if local && p.with == nil {
+		return reference{name: name, slot: p.globals.locals[v]}
+	}
+	r := p.member(p.with, name)
+	r.bare = true
+	if local { // inside with, the name may mean the variable or a property
+		both := p.read(reference{slot: p.globals.locals[v]})
+		p.store(r, both)
+		p.flow(r.slot.all, both)
+	}
+	return r
+}
+
+// identifier returns a name as an engine reads it. Old engines drop format
+// characters such as the zero-width joiner.
+func (p *place) identifier(written []byte) string {
+	source := string(written)
+	name, _ := unquote(source)
+	name = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, name)
+	if name != source {
+		p.report(&obfuscated, "writes the name "+name+" with escapes", source)
+	}
+	return name
+}
+
+// read returns the value of a reference that is not being called.
+func (p *place) read(r reference) *value {
+	v := p.fetch(r)
+	if s := r.slot; s != nil && !s.read {
+		s.read = true
+		p.when(s.all, function, func() { p.escape(s) })
+	}
+	if r.shared {
+		p.readBuiltIn(r, v)
+	}
+	return v
+}
+
+// fetch returns what the document itself may have put there.
+func (p *place) fetch(r reference) *value {
+	if r.key != nil {
+		return p.element(r.owner, r.key)
+	}
+	p.carry(p.trigger, r.slot.all, unattended)
+	if !r.shared {
+		return r.slot.all
+	}
+	p.checkMention(r)
+	v := p.value(0)
+	if r.bare {
+		p.flow(p.looseGlobals, v)
+	}
+	if r.owner != nil {
+		p.flow(p.loose, v)
+	}
+	if r.bare || r.role == unknownName {
+		p.flow(r.slot.all, v)
+		return v
+	}
+	// A global named item does not replace every object's item method.
+	p.flow(r.slot.property, v)
+	p.when(r.owner, document, func() { p.flow(r.slot.all, v) })
+	return v
+}
+
+// readBuiltIn adds what the viewer may have put under the name.
+func (p *place) readBuiltIn(r reference, v *value) {
+	if r.owner != nil {
+		p.carry(r.owner, v, staged)
+		p.when(r.owner, staged, func() { v.opaque = true })
+	}
+	switch {
+	case r.role == unknownName:
+		p.readUnlisted(r, v)
+	case r.bare && r.role.isMethod():
+		p.unresolved = append(p.unresolved, func() {
+			if !r.slot.defined || r.owner != nil {
+				p.mark(v, r.role.traits())
+			}
+		})
+	default:
+		v.opaque = !r.bare || r.role == contentProperty
+		p.mark(v, r.role.traits())
+	}
+}
+
+func (p *place) readUnlisted(r reference, v *value) {
+	if r.owner != nil {
+		p.mark(v, text)
+		p.carry(r.owner, v, host|viewer)
+		p.when(r.owner, viewer, func() { p.mark(v, unlisted) })
+	}
+	if r.slot.defined {
+		return
+	}
+	p.unresolved = append(p.unresolved, func() {
+		if r.slot.defined {
+			return
+		}
+		v.opaque = true
+		if r.bare {
+			p.mark(v, text|host|unlisted)
+		} else {
+			p.when(r.owner, host, func() { p.mark(v, unlisted) })
+		}
+	})
+}
+
+// element is owner[key]. A key that may be text reaches the constructor of any
+// object, and the constructor of that is Function: so one such step from a
+// host, or two from anywhere, can reach any function.
+func (p *place) element(owner, key *value) *value {
+	v := p.unknown(0)
+	p.flow(p.heap, v)
+	p.carry(owner, v, origins)
+	p.when(owner, document|viewer, func() { p.mark(v, host|anything) })
+	p.when(key, text, func() {
+		p.flow(p.properties, v)
+		p.mark(v, host|computed)
+		p.when(owner, host, func() {
+			p.mark(v, anything)
+			p.when(key, decoded, func() { p.mark(v, concealed) })
+		})
+	})
+	return v
+}

@@ -1,0 +1,102 @@
+package script
+
+import "github.com/tdewolff/parse/v2/js"
+
+// assign stores an expression. A function written in place is bound to the
+// name, so that calls by that name are followed exactly.
+func (p *place) assign(r reference, e js.IExpr) {
+	if literal, ok := asFunction(e); ok && r.slot != nil {
+		p.define(r, literal)
+		p.store(r, p.value(text|host|function))
+		return
+	}
+	p.store(r, p.expr(e))
+}
+
+func (p *place) assignment(e *js.BinaryExpr, discarded bool) *value {
+	target, ok := p.target(e.X)
+	if !ok {
+		return p.value(0)
+	}
+	var v *value
+	switch _, isFunction := asFunction(e.Y); {
+	case e.Op == js.AddEqToken:
+		v = p.add(p.read(target), p.expr(e.Y))
+	case isFunction && discarded:
+		p.assign(target, e.Y)
+		return p.value(0)
+	case copiesMember(e):
+		source, _ := p.reference(e.Y)
+		v, target.copiedFrom = p.read(source), source.owner
+	default:
+		v = p.expr(e.Y)
+	}
+	p.store(target, v)
+	p.checkGrowth(e, v)
+	if e.Op != js.EqToken && e.Op != js.AddEqToken { // a ||= b
+		return p.either(v, p.read(target))
+	}
+	return v
+}
+
+// copiesMember matches a[k] = b[k], where b is too plain to change k.
+func copiesMember(e *js.BinaryExpr) bool {
+	to, isIndexed := e.X.(*js.IndexExpr)
+	from, ok := e.Y.(*js.IndexExpr)
+	return isIndexed && ok && sameReference(to.Y, from.Y) && sameReference(from.X, from.X)
+}
+
+func (p *place) storeIn(e js.INode, v *value) {
+	if target, ok := p.target(e); ok {
+		p.store(target, v)
+	}
+}
+
+func (p *place) store(r reference, v *value) {
+	if r.key != nil {
+		p.storeElement(r, v)
+		return
+	}
+	r.slot.defined = true
+	p.flow(v, r.slot.all)
+	if r.owner == nil {
+		return
+	}
+	p.flow(v, r.slot.property)
+	p.pool(v, p.properties)
+	switch {
+	case r.name == "href":
+		p.later(func() { p.checkPaths("an image", v) })
+	case r.role == implicitMethod:
+		p.checkCallback(v)
+	case !isName(r.name): // as in {0: x}
+		p.pool(v, p.heap)
+	}
+}
+
+// storeElement is owner[key] = v. With a computed key, v may replace a method
+// on the allow-list.
+func (p *place) storeElement(r reference, v *value) {
+	p.pool(v, p.heap)
+	p.when(r.key, text, func() {
+		const harmless = data &^ (quoted | large | computed | anything | concealed | unlisted | guarded | evaluator)
+		p.carry(v, p.loose, harmless)
+		p.when(r.owner, document, func() { p.carry(v, p.looseGlobals, harmless) })
+		if r.copiedFrom == nil {
+			p.checkRenaming(v)
+		} else { // it keeps its name, but a global becomes a property
+			p.when(r.copiedFrom, document, func() { p.checkRenaming(v) })
+		}
+	})
+}
+
+func (p *place) checkRenaming(v *value) {
+	p.carry(v, p.smuggled, computed)
+	p.when(v, computed, p.escapeAll)
+	p.reportIf(v, anything|guarded|evaluator, &computedCall, "stores a computed or guarded member under a computed name", "]")
+	p.later(func() {
+		if v.has(unlisted) {
+			p.doubt("stores an unknown member under a computed name", "]")
+		}
+	})
+}
