@@ -1,10 +1,12 @@
 // Package link judges a document's links by their text alone: nothing is
 // fetched. Start at Rules.Judge.
+//
+// Each check yields a finding. A weak signal, which honest links show too, is
+// a note; two of them on one link add up to a suspicious finding.
 package link
 
 import (
-	"net/url"
-	"regexp"
+	"slices"
 	"strings"
 
 	"pdfverdict/features/finding"
@@ -19,37 +21,141 @@ type Link struct {
 	Cover     float64 // the share of its page where a click opens it
 }
 
-var blocked = finding.Kind{ID: "link-blocked", Severity: finding.Dangerous,
-	Summary: "A link to a domain that the operator has blocked."}
+const (
+	// mostOfPage is the Cover from which a click is hard to avoid.
+	mostOfPage = 0.5
+	// A lure is a page or two around one destination, and perhaps a decoy.
+	lurePages, lureSites = 2, 2
+	// maxPerKind bounds the findings of a file with thousands of links.
+	maxPerKind = 5
+)
 
-// Kinds lists the findings of this package.
-var Kinds = []finding.Kind{blocked}
-
-// Rules holds the operator's blocked and trusted domains. A nil Rules has none.
-type Rules struct{ blocked, trusted []string }
-
-// NewRules takes domains in lower-case ASCII.
-func NewRules(blocked, trusted []string) *Rules { return &Rules{blocked, trusted} }
-
-// Judge returns the findings for the links of a document.
-func (r *Rules) Judge(links []Link, pages int, recipients []string) (found []finding.Finding) {
-	if r == nil {
-		return nil
-	}
-	for _, l := range links {
-		u, err := url.Parse(l.URL)
-		for _, domain := range r.blocked {
-			if err == nil && strings.HasSuffix("."+strings.ToLower(u.Hostname()), "."+domain) {
-				found = append(found, blocked.New("links to "+domain, l.URL).In(l.Object))
-			}
-		}
-	}
-	return found
+// A candidate is a link and where it leads.
+type candidate struct {
+	Link
+	to target
 }
 
-// Defang rewrites every URL in text so that no program makes it clickable.
-func Defang(text string) string {
-	return regexp.MustCompile(`(?i)https?://\S+`).ReplaceAllStringFunc(text, func(u string) string {
-		return "hxxp" + strings.ReplaceAll(u[4:], ".", "[.]")
-	})
+// A document is what the checks know besides the link at hand.
+type document struct {
+	recipients recipients
+	names      []protectedName
+	hosts      map[string]signal // links tend to share their hosts
+	sparse     bool              // shaped like a lure
+}
+
+// A signal is the outcome of one check. The zero value means nothing seen.
+type signal struct {
+	kind   *finding.Kind
+	detail string
+}
+
+// Judge returns the findings for the links of a document of so many pages,
+// mailed to the recipients. A link on a trusted domain raises none.
+func (r *Rules) Judge(links []Link, pages int, recipients []string) []finding.Finding {
+	if len(links) == 0 {
+		return nil
+	}
+	var found findings
+	var open []candidate
+	for _, l := range merged(links) {
+		c := candidate{l, destination(l.URL)}
+		switch domain, listed := r.lookUp(c.to); listed {
+		case blockedDomain:
+			found.add(signal{&blocked, "leads to the blocked domain " + bracketDots(domain)}, l)
+		case unlisted:
+			open = append(open, c)
+		}
+	}
+	d := document{
+		recipients: newRecipients(recipients),
+		names:      protectedNames(recipients),
+		hosts:      map[string]signal{},
+		sparse:     pages <= lurePages && countSites(open) <= lureSites,
+	}
+	for _, c := range open {
+		for _, s := range d.signals(c) {
+			found.add(s, c.Link)
+		}
+	}
+	found.add(farmSignal(open, pages))
+	return found.list
+}
+
+// merged joins the links that have one URL, so that their signals add up.
+func merged(links []Link) (distinct []Link) {
+	index := make(map[string]int, len(links))
+	for _, l := range links {
+		i, seen := index[l.URL]
+		if !seen {
+			index[l.URL] = len(distinct)
+			distinct = append(distinct, l)
+			continue
+		}
+		first := &distinct[i]
+		first.QR = first.QR || l.QR
+		first.Automatic = first.Automatic || l.Automatic
+		first.Cover = max(first.Cover, l.Cover)
+	}
+	return distinct
+}
+
+func (d *document) signals(c candidate) []signal {
+	signals := slices.DeleteFunc([]signal{
+		d.recipientSignal(c),
+		coverSignal(c),
+		automaticSignal(c),
+		schemeSignal(c.to),
+		addressSignal(c.to),
+		userInfoSignal(c.to),
+		d.lookAlikeSignal(c.to),
+		d.downloadSignal(c.to),
+		d.hostingSignal(c.to),
+	}, func(s signal) bool { return s.kind == nil })
+
+	var weak []string
+	for _, s := range signals {
+		if s.kind.Severity == finding.Note {
+			weak = append(weak, s.detail)
+		}
+	}
+	if len(weak) > 1 {
+		signals = append(signals, signal{&lure, strings.Join(weak, "; ")})
+	}
+	return signals
+}
+
+func coverSignal(c candidate) signal {
+	if c.Cover > mostOfPage && c.to.host != "" {
+		return signal{&coversPage, "covers most of a page"}
+	}
+	return signal{}
+}
+
+func automaticSignal(c candidate) signal {
+	if c.Automatic && c.to.host != "" {
+		return signal{&automatic, "opens without a click"}
+	}
+	return signal{}
+}
+
+// findings keeps the first few of each kind.
+type findings struct {
+	list  []finding.Finding
+	count map[*finding.Kind]int
+}
+
+func (f *findings) add(s signal, l Link) {
+	if s.kind == nil || f.count[s.kind] == maxPerKind {
+		return
+	}
+	if f.count == nil {
+		f.count = map[*finding.Kind]int{}
+	}
+	f.count[s.kind]++
+	subject := "a link "
+	if l.QR {
+		subject = "a QR code's link "
+	}
+	f.list = append(f.list, s.kind.New(subject+s.detail, l.URL).In(l.Object))
 }

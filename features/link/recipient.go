@@ -1,0 +1,129 @@
+package link
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// recipients finds any of many addresses in time that does not grow with their
+// number: around each @ it tries the lengths that they have.
+type recipients struct {
+	addresses map[string]bool
+	shapes    []shape
+}
+
+// A shape is an address's length before and after its @.
+type shape struct{ local, domain int }
+
+func newRecipients(addresses []string) recipients {
+	r := recipients{addresses: map[string]bool{}}
+	for _, address := range addresses {
+		local, domain := splitAddress(address)
+		if local == "" || domain == "" {
+			continue
+		}
+		untagged, _, _ := strings.Cut(local, "+")
+		for _, local := range [...]string{local, untagged} {
+			r.addresses[local+"@"+domain] = true
+			if s := (shape{len(local), len(domain)}); local != "" && !slices.Contains(r.shapes, s) {
+				r.shapes = append(r.shapes, s)
+			}
+		}
+	}
+	return r
+}
+
+func splitAddress(address string) (local, domain string) {
+	address = strings.ToLower(strings.Trim(address, "<> "))
+	at := strings.LastIndexByte(address, '@')
+	if at < 0 {
+		return "", ""
+	}
+	return address[:at], address[at+1:]
+}
+
+func (d *document) recipientSignal(c candidate) signal {
+	if !c.to.web() || len(d.recipients.shapes) == 0 {
+		return signal{}
+	}
+	form := d.recipients.formIn(c.to.path + "?" + c.to.query + "#" + c.to.fragment)
+	switch {
+	case form == "":
+		return signal{}
+	case c.QR:
+		return signal{&qrRecipient, "holds a recipient's address " + form}
+	}
+	return signal{&personal, "holds a recipient's address " + form}
+}
+
+// formIn says how text holds an address, or returns "".
+func (r recipients) formIn(text string) string {
+	for range 3 { // each redirector on the way adds a layer
+		text = unescape(text)
+	}
+	if r.in(text, standsAlone) {
+		return "as text"
+	}
+	// Digits glued to the front shift the code, so every alignment is tried.
+	for run := range runsOf(text, letters+digits+"+/-_") {
+		run = strings.ReplaceAll(strings.ReplaceAll(run, "-", "+"), "_", "/")
+		for shift := range 4 {
+			// A last digit that fills no byte gives an error, after the rest.
+			decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:])
+			if r.in(unescape(string(decoded)), anywhere) {
+				return "in base64"
+			}
+		}
+	}
+	for run := range runsOf(text, digits+"abcdefABCDEF") {
+		for shift := range 2 {
+			if decoded, _ := hex.DecodeString(run[shift:]); r.in(string(decoded), anywhere) {
+				return "in hex"
+			}
+		}
+	}
+	return ""
+}
+
+// runsOf yields the runs of an alphabet that are long enough for an address.
+func runsOf(text, alphabet string) iter.Seq[string] {
+	const shortest = 8
+	return func(yield func(string) bool) {
+		for text != "" {
+			rest := strings.TrimLeft(text, alphabet)
+			if run := text[:len(text)-len(rest)]; len(run) >= shortest && !yield(run) {
+				return
+			}
+			text = rest[min(1, len(rest)):]
+		}
+	}
+}
+
+func (r recipients) in(text string, fits func(before, after string) bool) bool {
+	for at := range len(text) {
+		if text[at] != '@' || at == 0 || text[at-1] == '@' {
+			continue
+		}
+		for _, s := range r.shapes {
+			start, end := at-s.local, at+1+s.domain
+			if start >= 0 && end <= len(text) && r.addresses[strings.ToLower(text[start:end])] && fits(text[:start], text[end:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// anywhere suits decoded text, where an address has noise on both sides.
+func anywhere(_, _ string) bool { return true }
+
+// standsAlone tells ann@example.com from joann@example.com.au. A capital or a
+// digit may touch it, because phishing kits put those there as markers.
+func standsAlone(before, after string) bool {
+	lower := func(c byte) bool { return 'a' <= c && c <= 'z' }
+	after = strings.TrimLeft(after[:min(2, len(after))], ".-")
+	return (before == "" || !lower(before[len(before)-1])) && (after == "" || !lower(after[0]))
+}

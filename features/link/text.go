@@ -1,0 +1,66 @@
+package link
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The patterns are compiled on first use: a worker never needs them.
+var (
+	hostPattern = sync.OnceValue(func() *regexp.Regexp {
+		const host = `[^\s/\\?#"'<>]*`
+		return regexp.MustCompile(`(?i)(?:(?:https?|ftp|mailto):[/\\]*|//|\\\\|\bwww\.)` + host +
+			`|(?:[\pL\pN-]+\.)+[\pL\pN-]{2,}(?::\d+)?/`)
+	})
+	schemePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)h(?:tt|xx)ps?:|[a-z]://|\b(?:javascript|vbscript|data|mailto|search-ms|ms-[a-z]+):\b`)
+	})
+)
+
+// Defang rewrites every URL in text so that no terminal or mail client makes
+// it clickable: https://example.com/a becomes hxxps://example[.]com/a.
+func Defang(text string) string {
+	if !strings.ContainsAny(text, " /:[") && startsWithHost(text) {
+		return bracketDots(text)
+	}
+	text = hostPattern().ReplaceAllStringFunc(text, bracketDots)
+	return schemePattern().ReplaceAllStringFunc(text, func(scheme string) string {
+		switch lower := strings.ToLower(scheme); lower {
+		case "http:", "https:", "hxxp:", "hxxps:":
+			return "hxxp" + lower[len("http"):]
+		}
+		return strings.Replace(scheme, ":", "[:]", 1)
+	})
+}
+
+func bracketDots(host string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(host, "[.]", "."), ".", "[.]")
+}
+
+// InText returns the URLs that a phone offers to open for the text of a QR
+// code. Payment orders, tickets and the like have none.
+func InText(text string) (urls []string) {
+	words := strings.Fields(text)
+	if len(words) == 1 {
+		if t := parse(words[0]); t.host != "" || schemeSignal(t).kind != nil {
+			return words
+		}
+	}
+	if t := parse(text); t.host == "" && schemeSignal(t).kind == &activeScheme {
+		return []string{text}
+	}
+	for _, word := range words {
+		for i := range len(word) {
+			if hasPrefixFold(word[i:], "http://") || hasPrefixFold(word[i:], "https://") || i == 0 && hasPrefixFold(word, "www.") {
+				urls = append(urls, word[i:])
+				break
+			}
+		}
+	}
+	return urls
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+}
