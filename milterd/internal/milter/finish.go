@@ -1,0 +1,92 @@
+package milter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	gomilter "github.com/emersion/go-milter"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/maillog"
+	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
+)
+
+// finish judges a complete message, tells the hooks and the log, and returns the reply.
+func (s *Server) finish(ctx context.Context, m *message, changes *gomilter.Modifier) (gomilter.Response, error) {
+	outcome := s.decide(ctx, m)
+	m.content.release()
+	m.judged = true
+
+	if outcome.Action == config.Quarantine && s.hooks.Held != nil {
+		s.record(ctx, outcome)
+	}
+	s.log.Message(outcome)
+	if s.hooks.Observe != nil {
+		s.contain(m.queueID, func() { s.hooks.Observe(outcome) })
+	}
+	return reply(outcome, &m.forged, changes)
+}
+
+func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
+	settings := s.use()
+	defer settings.users.Done()
+
+	outcome := &maillog.Message{
+		Host: m.host, QueueID: m.queueID, Envelope: m.envelope, Subject: m.subject, MessageID: m.messageID,
+		Size: m.size, Forged: m.forged.count, Arrived: time.Now(),
+	}
+	report, trouble := s.judge(ctx, m, &settings.Settings)
+	if trouble != nil {
+		report = settings.JudgeUnread(trouble.Error(), m.envelope)
+		report.Action, report.Exception = config.Tempfail, ""
+	}
+	if m.forged.tooMany() {
+		report = settings.JudgeUnread(fmt.Sprintf("more than %d forged verdict headers", maxForged), m.envelope)
+		report.Action, report.Exception = config.Reject, ""
+	}
+	outcome.Report, outcome.Trouble, outcome.Action = report, trouble, report.Action
+	if settings.MonitorOnly {
+		outcome.Action = config.Accept
+	}
+	outcome.Took = time.Since(outcome.Arrived)
+	return outcome
+}
+
+func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (report policy.Report, trouble error) {
+	switch {
+	case m.trouble != nil:
+		return report, m.trouble
+	case m.tooLarge():
+		reason := fmt.Sprintf("the message is larger than limits.message_size (%s)", m.maxSize)
+		return settings.JudgeUnread(reason, m.envelope), nil
+	}
+	input := scan.Input{Data: m.content.bytes, Message: true, Recipients: m.envelope.Recipients}
+	if !s.contain(m.queueID, func() { report, trouble = settings.Judge(ctx, input, m.envelope) }) {
+		return settings.JudgeUnread("the message caused an internal error", m.envelope), nil
+	}
+	return report, trouble
+}
+
+func (s *Server) record(ctx context.Context, outcome *maillog.Message) {
+	err := errors.New("internal error")
+	s.contain(outcome.QueueID, func() { err = s.hooks.Held(ctx, outcome) })
+	if err != nil {
+		s.log.CaseNotRecorded(outcome.QueueID, err)
+	}
+}
+
+// contain reports whether f ran to its end. Left to go-milter, a panic would
+// close the connection, and the MTA's default action may be to deliver.
+func (s *Server) contain(queueID string, f func()) (completed bool) {
+	defer func() {
+		if value := recover(); value != nil {
+			s.log.Panicked(queueID, fmt.Sprint(value), debug.Stack())
+		}
+	}()
+	f()
+	return true
+}
