@@ -1,0 +1,95 @@
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Children returns the ids of the process's living descendants.
+func (p *Process) Children() []int { return descendants(p.Pid()) }
+
+func descendants(pid int) (found []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		for _, field := range fieldsOf(list) {
+			child, _ := strconv.Atoi(field)
+			found = append(append(found, child), descendants(child)...)
+		}
+	}
+	return found
+}
+
+func (p *Process) family() []int { return append(p.Children(), p.Pid()) }
+
+// CPU returns the time used by the process and its descendants, living or not.
+func (p *Process) CPU() (total time.Duration) {
+	const tick = 10 * time.Millisecond
+	for _, pid := range p.family() {
+		// This is clock_getcpuclockid, which is exact where /proc counts in ticks.
+		var own unix.Timespec
+		if unix.ClockGettime(int32(^pid<<3|2), &own) == nil {
+			total += time.Duration(own.Nano())
+		}
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+		if len(afterName) > 14 {
+			user, _ := strconv.Atoi(afterName[13]) // of the children that have ended
+			system, _ := strconv.Atoi(afterName[14])
+			total += time.Duration(user+system) * tick
+		}
+	}
+	return total
+}
+
+// Memory returns the proportional set size in bytes of the process and its descendants.
+func (p *Process) Memory() (total int64) {
+	for _, pid := range p.family() {
+		fields := fieldsOf(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+		if at := slices.Index(fields, "Pss:"); at >= 0 {
+			kilobytes, _ := strconv.ParseInt(fields[at+1], 10, 64)
+			total += kilobytes << 10
+		}
+	}
+	return total
+}
+
+// Descriptors counts the files that the process has open.
+func (p *Process) Descriptors() int {
+	open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", p.Pid()))
+	return len(open)
+}
+
+// Peak samples a figure while work runs, and returns its highest value.
+func Peak(sample func() int64, work func()) int64 {
+	done, result := make(chan struct{}), make(chan int64, 1)
+	go func() {
+		var peak int64
+		for {
+			peak = max(peak, sample())
+			select {
+			case <-done:
+				result <- peak
+				return
+			case <-time.After(20 * time.Millisecond):
+			}
+		}
+	}()
+	func() {
+		defer close(done)
+		work()
+	}()
+	return <-result
+}
+
+// fieldsOf gives nothing for a process that has just ended.
+func fieldsOf(path string) []string {
+	text, _ := os.ReadFile(path)
+	return strings.Fields(string(text))
+}
