@@ -1,13 +1,8 @@
 package raw
 
-// objectKeyword looks for obj and endobj around a "j".
-func (p *pass) objectKeyword(j int) {
-	at := j - len("ob")
-	if !p.has(at, "ob") {
-		return
-	}
+func (p *pass) objectKeyword(at int) {
 	if start := at - len("end"); p.has(start, "end") {
-		p.endobj.count(p.is(start-1, space) && p.is(j+1, space))
+		p.endobj.count(p.is(start-1, space) && p.is(at+len("obj"), space))
 		p.objEnds = append(p.objEnds, start)
 		return
 	}
@@ -38,24 +33,16 @@ func (p *pass) mayStartObject(at int) bool {
 	return p.is(at-1, digit|lineEnd)
 }
 
-// sectionKeyword looks for stream, xref, trailer and their kin around an "r".
-func (p *pass) sectionKeyword(r int) {
-	switch {
-	case p.has(r-2, "stream"):
-		p.streamKeyword(r - 2)
-	case p.has(r-1, "xref"):
-		if start := r - len("startx"); p.has(start, "start") {
-			p.startxref.count(p.standsApart(start, "startxref", nonWord))
-		} else {
-			p.xref.count(p.standsApart(r-1, "xref", nonWord))
-		}
-	case p.has(r-1, "trailer"):
-		p.trailer.count(p.standsApart(r-1, "trailer", nonWord))
+func (p *pass) xrefKeyword(at int) {
+	if start := at - len("start"); p.has(start, "start") {
+		p.startxref.count(p.standsApart(start, "startxref", nonWord))
+	} else {
+		p.xref.count(p.standsApart(at, "xref", nonWord))
 	}
 }
 
-func (p *pass) standsApart(at int, word string, before class) bool {
-	return p.is(at-1, nonWord) && p.is(at+len(word), before)
+func (p *pass) standsApart(at int, word string, after class) bool {
+	return p.is(at-1, nonWord) && p.is(at+len(word), after)
 }
 
 // shortestStream is the least distance from a stream to the endstream that
@@ -74,12 +61,6 @@ func (p *pass) streamKeyword(at int) {
 	if counted && p.streamStart != 0 && end-p.streamStart >= shortestStream {
 		p.streamLengths.add(end - p.streamStart)
 		p.streamStart = 0
-	}
-}
-
-func (p *pass) endOfFile(percent int) {
-	if p.has(percent, "%EOF") {
-		p.eofs.add(percent + 1)
 	}
 }
 

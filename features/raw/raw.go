@@ -6,8 +6,6 @@
 // are in docs/columns.md.
 package raw
 
-import "bytes"
-
 // Scan is what one pass over a file finds.
 type Scan struct {
 	// Columns holds a value for each name in the package's Columns.
@@ -27,37 +25,19 @@ type Name struct {
 	Kind   string // the name without slash and #xx escapes, such as "JS"
 }
 
-// blockSize keeps the bytes in the CPU's cache between the searches.
+// blockSize keeps the bytes in the CPU's cache between the two searches. It
+// must be even.
 const blockSize = 16 << 10
 
 // Pass scans data, in time linear in its length.
-//
-// Most of a PDF is compressed data, where nothing matches. Every pattern
-// therefore hangs on one of five bytes, which bytes.IndexByte finds with vector
-// instructions, and only their surroundings are looked at.
 func Pass(data []byte) Scan {
 	p := pass{data: data}
 	for start := 0; start < len(data); start += blockSize {
-		upTo := data[:min(start+blockSize, len(data))]
-		each(upTo, start, '/', p.name)
-		each(upTo, start, 'j', p.objectKeyword)
-		each(upTo, start, 'r', p.sectionKeyword)
-		each(upTo, start, '%', p.endOfFile)
-		each(upTo, start, '[', p.box)
+		end := min(start+blockSize, len(data))
+		p.findWords(start, end)
+		p.findBoxes(start, end)
 	}
 	return Scan{Columns: p.columns(), Objects: p.objects, Names: p.active}
-}
-
-// each visits every offset of anchor in data[from:].
-func each(data []byte, from int, anchor byte, visit func(at int)) {
-	for {
-		i := bytes.IndexByte(data[from:], anchor)
-		if i < 0 {
-			return
-		}
-		visit(from + i)
-		from += i + 1
-	}
 }
 
 // pass is the state of one Pass.

@@ -1,0 +1,98 @@
+package raw
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+)
+
+// Most of a PDF is compressed data, where nothing matches, so the search is
+// built to get through that quickly. Wherever three bytes of a word lie, two of
+// them form a pair at an even offset. One look-up in pairs therefore rules out
+// two offsets, and in random data one pair in a thousand passes.
+
+// pairs is 1 for the first and the last two bytes of each trigger.
+var pairs [1 << 16]uint8
+
+// init fills pairs in place, which leaves most of its pages untouched.
+func init() {
+	triggers := []string{"obj", "tre", "tra", "xre", "%EO"} // as in word, below
+	for _, name := range knownNames {
+		escapedFirst := "/#" + hex.EncodeToString([]byte(name.text[:1]))
+		triggers = append(triggers, "/"+name.text, "/"+name.text[:1]+"#", escapedFirst)
+	}
+	for _, t := range triggers {
+		pairs[binary.LittleEndian.Uint16([]byte(t))] = 1
+		pairs[binary.LittleEndian.Uint16([]byte(t[1:]))] = 1
+	}
+}
+
+func (p *pass) findWords(at, end int) {
+	for at+2 <= end {
+		at += quietPrefix(p.data[at:end])
+		for stop := min(at+quietStep, end); at+2 <= stop; at += 2 {
+			if pairs[binary.LittleEndian.Uint16(p.data[at:])] == 0 {
+				continue
+			}
+			if at > 0 {
+				p.word(at - 1)
+			}
+			p.word(at)
+		}
+	}
+}
+
+const quietStep = 16
+
+// quietPrefix returns how much of data, in whole steps, holds none of the pairs.
+func quietPrefix(data []byte) int {
+	le := binary.LittleEndian
+	at := 0
+	for ; at+quietStep <= len(data); at += quietStep {
+		d := (*[quietStep]byte)(data[at:])
+		if pairs[le.Uint16(d[0:])]|pairs[le.Uint16(d[2:])]|pairs[le.Uint16(d[4:])]|pairs[le.Uint16(d[6:])]|
+			pairs[le.Uint16(d[8:])]|pairs[le.Uint16(d[10:])]|pairs[le.Uint16(d[12:])]|pairs[le.Uint16(d[14:])] != 0 {
+			break
+		}
+	}
+	return at
+}
+
+// word counts the word whose trigger starts at the offset, if there is one.
+func (p *pass) word(at int) {
+	switch p.data[at] {
+	case '/':
+		p.name(at)
+	case 'o':
+		if p.has(at, "obj") {
+			p.objectKeyword(at)
+		}
+	case 't':
+		if p.has(at-1, "stream") {
+			p.streamKeyword(at - 1)
+		} else if p.has(at, "trailer") {
+			p.trailer.count(p.standsApart(at, "trailer", nonWord))
+		}
+	case 'x':
+		if p.has(at, "xref") {
+			p.xrefKeyword(at)
+		}
+	case '%':
+		if p.has(at, "%EOF") {
+			p.eofs.add(at + 1)
+		}
+	}
+}
+
+// findBoxes searches apart from findWords, because pairs of digits are too
+// common to serve as triggers.
+func (p *pass) findBoxes(at, end int) {
+	for {
+		i := bytes.IndexByte(p.data[at:end], '[')
+		if i < 0 {
+			return
+		}
+		p.box(at + i)
+		at += i + 1
+	}
+}
