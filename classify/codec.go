@@ -24,6 +24,9 @@ func newPredictor(kind string) storable {
 		&Forest{},
 		&MLP{},
 		&Pair{},
+		&Boost{},
+		&Stack{},
+		&SVMs{},
 	} {
 		if p.kind() == kind {
 			return p

@@ -21,6 +21,8 @@ func recipes() []namedRecipe {
 		{DefaultRecipe, Pair},
 		{"forest", Forest},
 		{"mlp", MLP},
+		{"stack", Stack},
+		{"svm", SVM},
 	}
 }
 
