@@ -16,6 +16,7 @@ const (
 	maxSpellings     = 128
 	maxSpellingDepth = 64
 	maxSpellingBytes = 4096
+	bytesPerStep     = 64
 )
 
 // spell returns at least one spelling, and one for each string that v may hold.
@@ -35,7 +36,7 @@ type speller struct {
 
 func (s *speller) spell(v *value) []spelling {
 	switch {
-	case v.isConstant:
+	case v.isConstant && s.spend(1+len(v.constant)/bytesPerStep):
 		return []spelling{{v.constant, true}}
 	case !v.has(text):
 		return nil
@@ -72,7 +73,7 @@ func (s *speller) joined(v *value) []spelling {
 		return tails
 	}
 	for i, head := range heads {
-		if head.complete && len(head.text)+len(tail.text) <= maxSpellingBytes {
+		if length := len(head.text) + len(tail.text); head.complete && length <= maxSpellingBytes && s.spend(length/bytesPerStep) {
 			heads[i] = spelling{head.text + tail.text, tail.complete}
 		} else {
 			heads[i].complete = false

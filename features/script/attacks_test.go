@@ -190,6 +190,11 @@ func TestSomeCallsAreWorseWithoutAClick(t *testing.T) {
 	}
 }
 
+func TestBrokenScriptMayNotCallWhatAnotherFetched(t *testing.T) {
+	r := Judge([]Script{{Source: fields + "print = this[k]"}, {Source: "print(code); x = <a/>"}})
+	wantFinding(t, r, unreadable)
+}
+
 func TestLimitsGiveAFinding(t *testing.T) {
 	for name, source := range map[string]string{
 		"parentheses":     strings.Repeat("(", 1<<20),

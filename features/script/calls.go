@@ -103,7 +103,19 @@ func (c *call) unknownCall(callee *value) {
 	for _, arg := range c.args {
 		c.reportIf(arg, decoded|anything, &riskyAPI, "passes decoded or computed data to "+name, c.name)
 	}
-	c.later(func() { c.doubt(detail, c.name) })
+	c.later(func() {
+		if !c.isLeftOver() {
+			c.doubt(detail, c.name)
+		}
+	})
+}
+
+// isLeftOver reports a call of a helper that has been deleted, as many tax
+// forms have. It throws an error. Were it a function of the viewer after all,
+// it would be given nothing, and only when the user acts.
+func (c *call) isLeftOver() bool {
+	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
+		len(c.args) == 0 && c.discarded && !c.trigger.has(unattended)
 }
 
 // follow judges what the document may have put in the callee's place.
@@ -245,6 +257,8 @@ func (c *call) checkArguments() {
 		c.later(c.checkFormat)
 	case "execEvent":
 		c.fireEvent()
+	case "setFocus":
+		c.carry(c.trigger, c.event("exit"), unattended)
 	case "execDialog": // the viewer calls the dialog's handlers
 		c.carry(c.trigger, c.anyFunction, unattended)
 	}

@@ -105,7 +105,7 @@ func isAssignment(e *js.BinaryExpr) bool {
 
 // add is a sum or a concatenation.
 func (p *place) add(x, y *value) *value {
-	const maxFolded = 4096 // keeps a chain of literals linear
+	const maxFolded = 256 // keeps a chain of literals linear
 	v := p.value(0)
 	if x.isConstant && y.isConstant && len(x.constant)+len(y.constant) <= maxFolded {
 		v.constant, v.isConstant = x.constant+y.constant, true

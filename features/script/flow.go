@@ -143,13 +143,14 @@ type pools struct {
 	loose        *value // whatever is stored under a computed name
 	looseGlobals *value // the same, on the global object
 	smuggled     *value // computed, if a computed member was stored under a computed name
+	unchecked    *value // whatever any script reads
 	anyFunction  *value // escaped and unattended, when these hold for every function
 }
 
 func newPools(g *graph) pools {
 	return pools{
 		heap: g.unknown(text), properties: g.unknown(0), loose: g.unknown(0), looseGlobals: g.unknown(0),
-		smuggled: g.value(0), anyFunction: g.value(0),
+		smuggled: g.value(0), unchecked: g.value(0), anyFunction: g.value(0),
 	}
 }
 

@@ -64,6 +64,7 @@ var buttonScripts = map[string]string{
 	"submit":     `var base = "https://forms.example"; this.submitForm({cURL: base + "/in?id=" + getField("id").value});`,
 	"mail":       `var u = "mailto:" + getField("to").value; u += "?subject=x"; this.submitForm(encodeURI(u));`,
 	"mail doc":   `this.mailDoc({cTo: "hr@forms.example"});`,
+	"left over":  `updateTotals(); getField("a").value = "";`,
 	"save":       `app.execMenuItem("SaveAs");`,
 	"photo":      `event.target.buttonImportIcon();`,
 	"export":     `xfa.host.exportData("", 0);`,
@@ -132,6 +133,7 @@ func TestUnknownCallIsSuspiciousOnlyWithoutAClick(t *testing.T) {
 		`var f = getField("a").mystery; f()`,
 		`var mystery; mystery()`,
 		`["x"].forEach(mystery)`,
+		"var digits = /[^0-9\\]/\nif (digits.test(event.change)) app.alert('Digits only');",
 	} {
 		wantFinding(t, Judge(onOpenScripts(source)), onOpen)
 		r := Judge([]Script{{Source: source, Object: 7}})

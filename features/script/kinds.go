@@ -15,8 +15,8 @@ var (
 	}
 	unreadable = finding.Kind{
 		ID: "script-unreadable", Severity: finding.Suspicious,
-		Summary:   "A script does not parse, passes a limit, or uses syntax that is not followed, such as classes or getters.",
-		LookAlike: "Old syntax that Acrobat still takes: 010, for each, return outside a function.",
+		Summary:   "A script does not parse and could hold an attack, passes a limit, or uses syntax that is not followed, such as classes.",
+		LookAlike: "Old syntax that Acrobat still takes, such as 010; a slip in a short and plain script.",
 	}
 	builtCode = finding.Kind{
 		ID: "script-built-code", Severity: finding.Dangerous,

@@ -24,9 +24,13 @@ func (p *place) javaScript() {
 	if !p.admit() {
 		return
 	}
+	if tooDeep(p.source) {
+		p.report(&unreadable, "has too many brackets, or nests them too deeply", "")
+		return
+	}
 	tree, err := parseScript(p.source)
 	if err != nil {
-		p.report(&unreadable, "does not parse: "+err.Error(), "")
+		p.broken(err)
 		return
 	}
 	p.globals = newTopScope(tree)
@@ -47,17 +51,17 @@ func (p *place) admit() bool {
 }
 
 // step reports whether the walk may go on.
-func (p *place) step() bool {
-	if p.stepsLeft--; p.stepsLeft == -1 {
+func (p *place) step() bool { return p.spend(1) }
+
+func (p *place) spend(steps int) bool {
+	if p.stepsLeft >= 0 && p.stepsLeft < steps {
 		p.report(&unreadable, "the scripts hold too many expressions", "")
 	}
+	p.stepsLeft -= steps
 	return p.stepsLeft >= 0
 }
 
 func parseScript(source string) (*js.AST, error) {
-	if tooDeep(source) {
-		return nil, errors.New("nested too deeply")
-	}
 	// Engines disagree on whether <!-- starts a comment or an XML literal.
 	// Spoilt like this, it parses only inside strings and comments.
 	source = strings.ReplaceAll(strings.TrimRight(source, "\x00"), "<!--", "<!-@")

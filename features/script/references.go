@@ -141,6 +141,7 @@ func (p *place) read(r reference) *value {
 	}
 	if r.shared {
 		p.readBuiltIn(r, v)
+		p.mark(p.unchecked, r.role.traits())
 	}
 	return v
 }
@@ -222,12 +223,16 @@ func (p *place) element(owner, key *value) *value {
 	v := p.unknown(0)
 	p.flow(p.heap, v)
 	p.carry(owner, v, origins)
-	p.when(owner, document|viewer, func() { p.mark(v, host|anything) })
+	p.when(owner, document|viewer, func() {
+		p.mark(v, host|anything)
+		p.mark(p.unchecked, anything)
+	})
 	p.when(key, text, func() {
 		p.flow(p.properties, v)
 		p.mark(v, host|computed)
 		p.when(owner, host, func() {
 			p.mark(v, anything)
+			p.mark(p.unchecked, anything)
 			p.when(key, decoded, func() { p.mark(v, concealed) })
 		})
 	})

@@ -40,6 +40,7 @@ type form struct {
 	*place
 	open   []element
 	script int    // the depth of the open script element, or 0
+	nested []byte // the text of that element and its descendants
 	chunks []byte // the base64 of an embedded PDF
 }
 
@@ -47,7 +48,6 @@ type element struct {
 	xmlToken
 	trigger *value
 	content []byte // its own text, if that matters
-	nested  []byte // of a script: the text of its descendants too
 }
 
 // quoting returns a place whose findings quote the start of markup.
@@ -103,9 +103,7 @@ func (f *form) openElement(t xmlToken) {
 	case "execute":
 		f.quoting(t.body).reportIf(e.trigger, unattended, &network, "calls a web service without a click", "")
 	}
-	if len(t.body) > len(` ref=""`) && bytes.Contains(t.body, []byte("ref")) {
-		f.references(t)
-	}
+	f.references(t)
 	f.open = append(f.open, e)
 }
 
@@ -116,7 +114,7 @@ func (f *form) inData() bool {
 func (f *form) eventTrigger(t xmlToken) *value {
 	activities := t.attributes("activity")
 	// An event that borrows from a prototype, or is one, may get another activity.
-	if len(activities) > 1 || t.attributes("use") != nil || t.attributes("usehref") != nil {
+	if len(activities) > 1 || t.attributes("use") != nil || t.attributes("usehref") != nil || t.attributes("id") != nil {
 		return f.automatic
 	}
 	activity := "click"
@@ -124,7 +122,7 @@ func (f *form) eventTrigger(t xmlToken) *value {
 		activity = activities[0]
 	}
 	switch activity {
-	case "click", "mouseUp", "mouseDown", "change", "full", "preOpen", "postOpen", "preSign", "postSign",
+	case "click", "mouseUp", "mouseDown", "change", "exit", "full", "preOpen", "postOpen", "preSign", "postSign",
 		"preSubmit", "postSubmit":
 		return f.event(activity)
 	}
@@ -132,16 +130,22 @@ func (f *form) eventTrigger(t xmlToken) *value {
 }
 
 func (f *form) text(t xmlToken) {
-	if len(f.open) == 0 {
+	if len(f.open) == 0 || len(t.body) == 0 {
 		return
 	}
 	e := &f.open[len(f.open)-1]
-	if f.script > 0 {
-		script := &f.open[f.script-1]
-		script.nested = append(script.nested, t.characters()...)
+	own := f.script == len(f.open) || e.content != nil || holdsData(e.name, t.body)
+	if !own && f.script == 0 {
+		return
 	}
-	if f.script == len(f.open) || e.content != nil || holdsData(e.name, t.body) {
-		e.content = append(e.content, t.characters()...)
+	characters := t.characters()
+	if own && e.content == nil {
+		e.content = slices.Clip(characters) // so that append never writes to the input
+	} else if own {
+		e.content = append(e.content, characters...)
+	}
+	if f.script > 0 {
+		f.nested = append(f.nested, characters...)
 	}
 }
 
@@ -161,7 +165,10 @@ func (f *form) closeElement() {
 	case f.script == len(f.open):
 		f.script = 0
 		f.judgeScript(e, string(e.content))
-		f.judgeScript(e, string(e.nested))
+		if len(f.nested) > len(e.content) {
+			f.judgeScript(e, string(f.nested))
+		}
+		f.nested = f.nested[:0]
 	case name == "chunk":
 		f.chunks = append(append(f.chunks, e.content...), chunkEnd)
 	case name == "soapAddress" || name == "wsdlAddress":

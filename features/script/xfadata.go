@@ -52,6 +52,9 @@ func (f *form) embed(file []byte) {
 
 // decodeBase64 skips what does not belong, and starts afresh after padding.
 func decodeBase64(text []byte) (data []byte) {
+	if regular, err := base64.StdEncoding.AppendDecode(nil, text); err == nil {
+		return regular
+	}
 	digits := make([]byte, 0, len(text))
 	for part := range bytes.SplitSeq(text, []byte{chunkEnd}) {
 		digits = digits[:0]

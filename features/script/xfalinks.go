@@ -17,8 +17,11 @@ func (f *form) request(how string, targets ...string) {
 
 // references judges the attributes that point at other nodes and files.
 func (f *form) references(t xmlToken) {
-	for _, path := range t.attributes("ref") {
-		if strings.Contains(path, "(") {
+	if len(t.body) < len(` ref="a"`) || !bytes.Contains(t.body, []byte("ref")) {
+		return
+	}
+	if bytes.IndexByte(t.body, '(') >= 0 || bytes.IndexByte(t.body, '&') >= 0 {
+		for _, path := range t.attributes("ref") {
 			f.quoting([]byte(path)).checkPredicate(path)
 		}
 	}

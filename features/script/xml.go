@@ -117,11 +117,11 @@ func (t xmlToken) attributes(name string) (values []string) {
 
 // characters returns the content of a text or CDATA token. HTML's references
 // include XML's.
-func (t xmlToken) characters() string {
-	if t.kind == xmlCDATA {
-		return string(t.body)
+func (t xmlToken) characters() []byte {
+	if t.kind == xmlCDATA || bytes.IndexByte(t.body, '&') < 0 {
+		return t.body
 	}
-	return html.UnescapeString(string(t.body))
+	return []byte(html.UnescapeString(string(t.body)))
 }
 
 // toUTF8 converts UTF-16, which XML marks by its first two bytes.
