@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -39,7 +38,7 @@ func judgeContent(name fileName, data []byte) judgement {
 
 func activeBinary(data []byte) judgement {
 	switch {
-	case startsWith(data, "MZ") && (len(data) == 2 || !isText(data)):
+	case startsWith(data, "MZ") && !readsAsText(data):
 		return raises(&program, "a Windows program")
 	case startsWith(data, "\x7fELF"):
 		return raises(&program, "a Linux program")
@@ -47,7 +46,7 @@ func activeBinary(data []byte) judgement {
 		return raises(&program, "a macOS program")
 	case startsWith(data, "\xca\xfe\xba\xbe", "dex\n0"):
 		return raises(&program, "a Java, Android or macOS program")
-	case startsWith(data, "FWS", "CWS", "ZWS") && !isText(data):
+	case startsWith(data, "FWS", "CWS", "ZWS") && !readsAsText(data):
 		return raises(&program, "a Flash program")
 	case startsWith(data, "ITSF\x03\x00"):
 		return raises(&hostScript, "a compiled help file")
@@ -97,21 +96,36 @@ func judgeZip(data []byte) judgement {
 	return harmless()
 }
 
+// readsAsText tells a line that begins with a signature's letters from the real thing.
+func readsAsText(data []byte) bool {
+	head := data[:min(len(data), HeadSize)]
+	return isText(head) && bytes.ContainsAny(head, " ,;\t\r\n") && bytes.IndexByte(head, 0) < 0 && !contains(head, "DOS mode")
+}
+
+// isText allows trailing NULs, which C programs leave on what they embed.
 func isText(data []byte) bool {
 	head := data[:min(len(data), HeadSize)]
-	return startsWith(head, "\xff\xfe", "\xfe\xff") || !slices.ContainsFunc(head, func(c byte) bool {
-		return c < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1a\x1b\x1c\x1d\x1e\x1f", rune(c))
+	const endOfFile = 0x1a // from here on come escape and the separators of EDI files
+	return startsWith(head, "\xff\xfe", "\xfe\xff") || !slices.ContainsFunc(bytes.TrimRight(head, "\x00"), func(c byte) bool {
+		return c < '\t' || '\r' < c && c < endOfFile
 	})
 }
 
-// lower returns the text with its ASCII letters in lower case. It honours a
-// byte order mark.
-func lower(data []byte) []byte {
+// lowerText is lower for text, which may start with a byte order mark.
+func lowerText(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad input is replaced, never refused
-	for i, c := range text {
-		if 'A' <= c && c <= 'Z' {
-			text[i] = c + 'a' - 'A'
+	return lower(text)
+}
+
+// lower returns a copy with the ASCII letters in lower case. Unlike
+// bytes.ToLower it leaves binary data as it is.
+func lower(data []byte) []byte {
+	text := make([]byte, len(data))
+	for i, c := range data {
+		if c-'A' <= 'Z'-'A' {
+			c += 'a' - 'A'
 		}
+		text[i] = c
 	}
 	return text
 }

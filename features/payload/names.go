@@ -10,7 +10,7 @@ import (
 type fileName struct {
 	path     string // lower case, with forward slashes
 	ending   string // without its dot
-	cutShort string // the ending that is left if the name stops at a NUL or a colon
+	cutShort string // the ending that is left if the name stops at a NUL or at "::$DATA"
 	reversed bool
 }
 
@@ -24,10 +24,8 @@ func parseName(name string) fileName {
 		}
 		return unicode.ToLower(r)
 	}, name)
-	first := path.Base(visible)
-	if stop := strings.IndexAny(first, "\x00:"); stop >= 0 {
-		first = first[:stop]
-	}
+	first, _, _ := strings.Cut(visible, "\x00")
+	first, _, _ = strings.Cut(first, "::$")
 	return fileName{
 		path: visible, ending: ending(visible), cutShort: ending(first),
 		reversed: strings.ContainsRune(name, '\u202e'),

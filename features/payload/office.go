@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -86,11 +87,22 @@ func judgeOfficeXML(name fileName, text []byte) judgement {
 func fetchesOnOpen(relationships []byte) bool {
 	for element := range bytes.SplitSeq(relationships, []byte("<")) {
 		plain := []byte(strings.ToLower(html.UnescapeString(string(element))))
-		// Nearly every Word file names the template on its author's disk.
-		if contains(plain, "/attachedtemplate", "/oleobject", "/frame", "/subdocument") &&
-			contains(plain, "external") && !contains(plain, "file:///c:", `"normal.dot`) {
+		_, target, _ := bytes.Cut(plain, []byte("target="))
+		target, _, _ = bytes.Cut(target, []byte("type="))
+		if contains(plain, "external") && isRemote(target) &&
+			slices.ContainsFunc([]string{"/attachedtemplate", "/oleobject", "/frame", "/subdocument"}, func(kind string) bool {
+				return contains(plain, kind+`"`, kind+"'")
+			}) {
 			return true
 		}
 	}
 	return false
+}
+
+// isRemote spares the author's disk and file server, whose name has no dots:
+// most Word files record a template there.
+func isRemote(target []byte) bool {
+	_, share, isShare := bytes.Cut(target, []byte(`\\`))
+	server, _, _ := bytes.Cut(share, []byte(`\`))
+	return contains(target, "http:", "https:", "mhtml:", "ftp:", "script:") || isShare && bytes.ContainsAny(server, ".@")
 }

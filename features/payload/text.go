@@ -9,13 +9,14 @@ import (
 const blanks = " \t\r\n\f"
 
 func judgeText(name fileName, data []byte) judgement {
-	text := bytes.TrimLeft(lower(data), blanks)
+	text := bytes.TrimLeft(lowerText(data), blanks)
 	switch {
 	case startsWith(text, "#!/", "#! /"):
 		return raises(&interpreted, "a Unix script")
 	case startsWith(text, "@echo off", "#@~^", "windows registry editor"):
 		return raises(&hostScript, "a Windows script")
-	case startsWith(text, "[internetshortcut]", "[{000214a0-", "[desktop entry]", "web\r\n1\r\n", "web\n1\n", "id;p"):
+	case startsWith(text, "[internetshortcut]", "[{000214a0-", "[desktop entry]", "web\r\n1\r\n", "web\n1\n"),
+		startsWith(text, "id;p") && contains(text, "\no;e", ";eexec("): // SYLK with macros
 		return raises(&shortcut, "a shortcut or query")
 	case isWordArchive(text):
 		return raises(&macro, "a Word web archive with macros")
