@@ -16,20 +16,22 @@ func languageRole(name string) role {
 		"setTime", "setYear", "setFullYear", "setMonth", "setDate", "setHours", "setMinutes", "setSeconds",
 		"setMilliseconds", "setUTCFullYear", "setUTCMonth", "setUTCDate", "setUTCHours", "setUTCMinutes", "setUTCSeconds":
 		return numberMethod
-	case "String", "Object", "Date", "RegExp", "Error", "TypeError", "RangeError",
-		"charAt", "substr", "substring", "split", "join", "replace", "replaceAll", "match", "exec", "compile",
+	case "String", "Date", "RegExp", "Error", "TypeError", "RangeError",
+		"charAt", "substr", "substring", "join", "replace", "replaceAll", "compile",
 		"trim", "trimLeft", "trimRight", "trimStart", "trimEnd", "padStart", "padEnd", "repeat", "normalize",
 		"toUpperCase", "toLowerCase", "toLocaleUpperCase", "toLocaleLowerCase", "toFixed", "toPrecision", "toExponential",
 		"toDateString", "toTimeString", "toISOString", "toUTCString", "toGMTString", "toLocaleDateString",
-		"toLocaleTimeString", "toSource", "escape", "encodeURI", "encodeURIComponent", "keys", "stringify":
+		"toLocaleTimeString", "toSource", "escape", "encodeURI", "encodeURIComponent", "stringify":
 		return textMethod
+	case "Object", "split", "match", "exec", "keys":
+		return objectMaker
 	case "unescape", "decodeURI", "decodeURIComponent", "fromCharCode", "fromCodePoint":
 		return decoder
 	case "parse":
 		return contentMethod
 	case "Array", "push", "pop", "shift", "unshift", "slice", "splice", "concat", "reverse", "sort", "fill",
 		"map", "forEach", "filter", "some", "every", "reduce", "reduceRight", "find", "findIndex":
-		return containerMethod
+		return arrayMethod
 	case "toString", "toLocaleString", "valueOf", "toJSON":
 		return implicitMethod
 	case "call", "apply", "bind":
@@ -106,6 +108,8 @@ func propertyRole(name string) role {
 		return documentObject
 	case "app", "util", "Collab", "Net", "SOAP", "ADBC", "security", "spell", "catalog", "tts", "Reflect", "XMLData":
 		return viewerObject
+	case "prototype":
+		return prototype
 	case "arguments", "callee", "caller", "__proto__", "__parent__", "script":
 		return introspection
 	}

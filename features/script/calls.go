@@ -18,8 +18,7 @@ func (p *place) construct(e *js.NewExpr) *value {
 		args = e.Args.List
 	}
 	v := p.call(e.X, args, false)
-	p.mark(v, text)
-	return v
+	return p.either(v, p.newObject())
 }
 
 func (p *place) call(callee js.IExpr, args []js.Arg, discarded bool) *value {
@@ -49,7 +48,7 @@ func (c *call) dispatch() {
 	}
 	if c.role.isCallable() {
 		c.follow(c.fetch(c.reference))
-		c.builtIn()
+		c.known()
 	} else {
 		c.invoke(c.callee())
 	}
@@ -92,7 +91,12 @@ func (c *call) unknownCall(callee *value) {
 		name = "a function"
 	}
 	c.result.opaque = true
-	c.mark(c.result, text|host|anything)
+	c.mark(c.result, text|host)
+	for _, arg := range c.args { // it could be Object.values
+		c.when(arg, document|viewer, func() {
+			c.reachAnything(c.result)
+		})
+	}
 	if callee.has(evaluator|anything|computed|guarded) && c.name == "" {
 		return // follow has said more
 	}
@@ -122,160 +126,52 @@ func (c *call) isLeftOver() bool {
 func (c *call) follow(callee *value) {
 	c.when(callee, escaped, func() {
 		c.flow(c.heap, c.result)
-		c.mark(c.result, host)
 		for _, arg := range c.args {
 			c.pool(arg, c.heap)
-			c.checkCallback(arg) // the callee could be Array's map
 		}
 	})
+	c.when(callee, borrowed, c.anyMethod)
 	c.later(func() {
 		switch {
 		case callee.has(concealed):
 			c.report(&builtCode, "calls a function by a decoded name", "[")
 		case callee.has(evaluator):
 			c.checkText(c.args...)
-		case callee.has(anything | computed | document):
+		case callee.has(anything | computed | receiver):
 			c.report(&computedCall, "calls a function by a computed name", "[")
 		case callee.has(guarded):
 			c.report(&computedCall, "calls a guarded function under another name", c.name)
 		}
-		// A method on the allow-list may have been swapped for one that takes a callback.
-		for _, arg := range c.args {
-			if c.smuggled.has(computed) && arg.has(anything) && c.role != unknownName {
-				c.report(&computedCall, "passes a computed member to a method that may have been replaced", c.name)
-			}
-		}
 	})
+}
+
+// anyMethod models a call that could be of any method on the allow-list.
+func (c *call) anyMethod() {
+	c.derive(host)
+	c.addItem(c.result, c.heap)
+	if c.owner != nil {
+		c.exchange(c.owner)
+	}
+	for _, arg := range c.args {
+		c.checkCallback(arg)
+	}
+}
+
+// exchange lets the items of an array go to escaped functions, and come back.
+func (p *place) exchange(array *value) {
+	p.pool(p.items(array), p.heap)
+	p.pool(array, p.heap)
+	p.addItem(array, p.heap)
 }
 
 // checkCallback judges a value that the viewer may call.
 func (p *place) checkCallback(v *value) {
-	p.when(v, computed, p.escapeAll)
 	p.later(func() {
 		switch {
-		case v.has(anything | evaluator | guarded | document):
+		case v.has(anything | evaluator | guarded | receiver):
 			p.report(&computedCall, "passes a computed or guarded function as a callback", "")
 		case v.has(unlisted):
 			p.doubt("passes an unknown member as a callback", "")
 		}
 	})
-}
-
-// builtIn models a function that is on one of the lists.
-func (c *call) builtIn() {
-	switch c.role {
-	case numberMethod:
-	case textMethod, implicitMethod:
-		c.derive(0)
-	case decoder:
-		c.derive(decoded)
-		c.checkCharacterCodes()
-	case contentMethod:
-		c.derive(staged | host)
-	case formMethod:
-		c.derive(host)
-	case containerMethod:
-		c.container()
-	case forwarder:
-		c.forward()
-	default:
-		c.derive(host)
-		c.guard()
-	}
-	c.checkArguments()
-}
-
-// derive makes the result a new value that keeps the origins of its inputs.
-func (c *call) derive(t traits) {
-	c.result.opaque = true
-	c.mark(c.result, text|t)
-	if c.role == formMethod {
-		return
-	}
-	fromArguments := origins
-	if c.owner != nil {
-		c.carry(c.owner, c.result, origins)
-		fromArguments &^= quoted // a pattern or separator
-	}
-	for _, arg := range c.args {
-		c.carry(arg, c.result, fromArguments)
-	}
-}
-
-func (c *call) container() {
-	c.derive(0)
-	if c.owner != nil { // a constructor's result is a fresh array
-		c.flow(c.heap, c.result)
-		c.carry(c.owner, c.result, host|document|viewer)
-	}
-	for _, arg := range c.args {
-		c.pool(arg, c.heap)
-	}
-}
-
-// forward models call, apply and bind, which call their owner.
-func (c *call) forward() {
-	if c.owner == nil {
-		c.invoke(c.slot.all)
-		return
-	}
-	if c.name == "apply" {
-		c.args = append(c.args, c.heap)
-	}
-	if len(c.args) > 0 {
-		// The first argument becomes "this", which is never taken for harmless.
-		c.pool(c.args[0], c.heap)
-		c.args = c.args[1:]
-	}
-	if c.name == "bind" {
-		c.mark(c.result, function|escaped)
-	}
-	c.invoke(c.owner)
-}
-
-// checkArguments holds what is particular to single functions on the allow-list.
-func (c *call) checkArguments() {
-	switch c.name {
-	case "replace", "replaceAll", "parse", "stringify":
-		c.checkCallback(c.arg(1))
-	case "sort", "map", "forEach", "filter", "some", "every", "reduce", "reduceRight", "find", "findIndex":
-		c.checkCallback(c.arg(0))
-	case "encodeURI", "String", "Object":
-		c.result.opaque = false
-		c.flow(c.arg(0), c.result)
-	case "valueOf":
-		if c.owner != nil {
-			c.flow(c.owner, c.result)
-		}
-	case "Array", "repeat", "padStart", "padEnd":
-		if len(c.args) == 1 || c.name != "Array" {
-			c.reportIf(c.arg(0), large, &bulkMemory, "asks "+c.name+" for thousands of elements", c.name)
-		}
-	case "push", "unshift":
-		c.grows()
-	case "printf":
-		c.later(c.checkFormat)
-	case "execEvent":
-		c.fireEvent()
-	case "setFocus":
-		c.carry(c.trigger, c.event("exit"), unattended)
-	case "execDialog": // the viewer calls the dialog's handlers
-		c.carry(c.trigger, c.anyFunction, unattended)
-	}
-}
-
-func (c *call) arg(i int) *value {
-	if i < len(c.args) {
-		return c.args[i]
-	}
-	return c.value(0)
-}
-
-// fireEvent lets a script stand in for the user's click.
-func (c *call) fireEvent() {
-	fired := c.anyEvent
-	if activity := c.arg(0); activity.isConstant {
-		fired = c.event(activity.constant)
-	}
-	c.carry(c.trigger, fired, unattended)
 }

@@ -132,20 +132,20 @@ func (p *place) template(e *js.TemplateExpr) *value {
 }
 
 func (p *place) array(e *js.ArrayExpr) *value {
-	v := p.unknown(text)
+	v := p.newObject()
 	for _, element := range e.List {
 		if element.Spread {
 			return p.notFollowed()
 		}
 		item := p.expr(element.Value)
-		p.pool(item, p.heap)
+		p.addItem(v, item)
 		p.carry(item, v, origins)
 	}
 	return v
 }
 
 func (p *place) objectLiteral(e *js.ObjectExpr) *value {
-	v := p.unknown(text)
+	v := p.newObject()
 	for _, property := range e.List {
 		name := property.Name
 		if method, ok := property.Value.(*js.MethodDecl); ok {

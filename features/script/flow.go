@@ -2,17 +2,18 @@ package script
 
 // traits say what a value may be. A value without any is a number, a boolean
 // or undefined.
-type traits uint32
+type traits uint64
 
 const (
 	text      traits = 1 << iota // a string or object: as a key it may spell any name
-	host                         // a viewer's object or a function: its members include ways to run code
-	document                     // the global object, or whatever "this" is
+	document                     // the global object
+	receiver                     // "this" in a function, which a caller can make anything
 	viewer                       // app, util or the like, which the document cannot extend
 	function                     // written in the document, or on the allow-list
 	escaped                      // a function used as a value, whose callers are unknown
+	borrowed                     // a method on the allow-list used as a value: perhaps push or map
 	computed                     // looked up by a computed key
-	anything                     // looked up by a computed key on a host: any function at all
+	anything                     // looked up so that it may be any function at all
 	concealed                    // the same, and the key was decoded
 	unlisted                     // a member of a host that is on no list
 	guarded                      // a function whose arguments must be checked
@@ -24,8 +25,16 @@ const (
 
 	unattended // of a trigger or a function: it can run without a click
 
-	origins = quoted | decoded | staged // survive string operations
-	data    = unattended - 1
+	// Each trait from here on names a container.
+	host      // a viewer's object or a function
+	builtIn   // a constructor or method of the language
+	inherited // a prototype, whose members every object may have
+	returned  // some other object that the viewer or the language made
+	firstMade = iota
+
+	origins    = quoted | decoded | staged // survive string operations
+	containers = ^(host - 1)
+	data       = ^unattended
 )
 
 // A value stands for everything that an expression or variable may ever hold.
@@ -136,24 +145,6 @@ func (g *graph) spread(v *value) {
 	}
 }
 
-// pools hold the values whose exact whereabouts are not tracked.
-type pools struct {
-	heap         *value // array elements, exceptions, and what escaped functions take and return
-	properties   *value // whatever is stored under a fixed name
-	loose        *value // whatever is stored under a computed name
-	looseGlobals *value // the same, on the global object
-	smuggled     *value // computed, if a computed member was stored under a computed name
-	unchecked    *value // whatever any script reads
-	anyFunction  *value // escaped and unattended, when these hold for every function
-}
-
-func newPools(g *graph) pools {
-	return pools{
-		heap: g.unknown(text), properties: g.unknown(0), loose: g.unknown(0), looseGlobals: g.unknown(0),
-		smuggled: g.value(0), unchecked: g.value(0), anyFunction: g.value(0),
-	}
-}
-
-// pool adds v to a pool. One string or large number in some array says
-// nothing about the others, so those traits stay out.
+// pool adds v to a collection. One string or large number in it says nothing
+// about the others, so those traits stay out.
 func (g *graph) pool(v, pool *value) { g.carry(v, pool, data&^(quoted|large)) }

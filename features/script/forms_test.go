@@ -1,6 +1,7 @@
 package script
 
 import (
+	"maps"
 	"slices"
 	"testing"
 )
@@ -31,10 +32,12 @@ var formScripts = map[string]string{
 	"table":         `var rates = {NY: [1, 2], CA: [3, 4]}; event.value = rates[getField("state").value][getField("band").value].toFixed(2);`,
 	"lookup fill":   `var data = {a: {city: "X"}}; var row = data[event.value]; for (var k in row) getField(k).value = row[k];`,
 	"copy":          `function copy(a, b) { for (var k in b) a[k] = b[k]; return a; } copy({}, getField("a")).name.toUpperCase();`,
-	"remember":      `var seen = {}; function keep(f) { seen[f.name] = f.value; } keep(getField("a")); event.value.replace(/a/, seen[event.value]);`,
+	"remember":      `var seen = {}; function keep(f) { seen[f.name] = f.value; } keep(getField("a")); `,
+	"replace":       `var plain = {"\u00e9": "e"}, cache = new Array(); for (var c in plain) cache[c] = event.value.replace(c, plain[c]);`,
 	"sort":          `function swap(a, i, j) { var t = a[i]; a[i] = a[j]; a[j] = t; } var l = getField("a").getArray(); swap(l, 0, l.length - 1);`,
 	"callbacks":     `event.value = event.value.split(" ").map(function (w) { return w.charAt(0).toUpperCase() + w.slice(1); }).join(" ");`,
 	"passed helper": `function each(list, f) { for (var i = 0; i < list.length; i++) f(list[i]); } each(["a"], function (n) { getField(n).value = ""; });`,
+	"passed field":  `function apply(rule) { return rule(event.target, this); } apply(function (f) { return f.value; });`,
 	"namespace":     `var Form = (function () { function total() { return 1; } return {total: total, clear: function () { resetForm(); }}; })(); Form.total();`,
 	"constructor":   `function Row(n) { this.n = n; } Row.prototype.show = function () { app.alert(this.n); }; new Row(1).show();`,
 	"type test":     `if (event.value.constructor == Array || Object.prototype.toString.call(event.value) == "[object Array]") event.rc = false;`,
@@ -89,6 +92,12 @@ func TestFormScriptsAreRecognised(t *testing.T) {
 	for name, source := range formScripts {
 		t.Run(name, func(t *testing.T) { wantRecognised(t, Judge(onOpenScripts(source))) })
 	}
+}
+
+// Scripts share their globals and properties, so what is uncertain in one
+// could spread through a large form.
+func TestFormScriptsAreRecognisedTogether(t *testing.T) {
+	wantRecognised(t, Judge(onOpenScripts(slices.Sorted(maps.Values(formScripts))...)))
 }
 
 func TestVersionCheckIsRecognisedOnlyWhileItLeadsToAdobe(t *testing.T) {

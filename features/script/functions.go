@@ -10,6 +10,7 @@ type signature struct {
 	params    []*value
 	anyParam  *value // reaches every parameter
 	arguments *value // every argument
+	list      *value // the arguments object, if it is used
 	result    *value
 }
 
@@ -60,8 +61,12 @@ func (p *place) define(r reference, f functionLiteral) {
 	inner := *p
 	inner.fn, inner.trigger, inner.loop, inner.inHead = p.signatureOf(r.slot), p.value(0), nil, false
 	p.carry(r.slot.all, inner.trigger, unattended)
-	p.carry(p.anyFunction, inner.trigger, unattended)
-	p.when(p.anyFunction, escaped, func() { p.escape(r.slot) })
+	if r.owner != nil {
+		p.eachContainer(r.owner, func(c *container) {
+			p.carry(c.probed, inner.trigger, unattended)
+			p.when(c.probed, escaped, func() { p.escape(r.slot) })
+		})
+	}
 	if r.role.isMethod() || !isName(r.name) {
 		p.carry(p.trigger, inner.trigger, unattended)
 		p.escape(r.slot)
@@ -93,17 +98,12 @@ func (a *analysis) escape(s *slot) {
 	a.when(s.property, function, func() { a.mark(s.property, escaped) })
 }
 
-// escapeAll is for a function picked by a computed key, which could be any.
-func (p *place) escapeAll() {
-	p.mark(p.anyFunction, escaped)
-	p.carry(p.trigger, p.anyFunction, unattended)
-}
-
-// readArguments models the arguments object, an array that shares its
-// elements with the parameters.
-func (p *place) readArguments() {
-	if p.fn != nil {
-		p.pool(p.fn.arguments, p.heap)
-		p.flow(p.heap, p.fn.anyParam)
+// argumentsObject is an array that shares its elements with the parameters.
+func (p *place) argumentsObject() *value {
+	if p.fn.list == nil {
+		p.fn.list = p.newObject()
+		p.addItem(p.fn.list, p.fn.arguments)
+		p.flow(p.items(p.fn.list), p.fn.anyParam)
 	}
+	return p.fn.list
 }

@@ -23,9 +23,7 @@ func (p *place) checkMention(r reference) {
 			p.report(&runsText, "uses "+r.name, r.name)
 		}
 	case introspection:
-		if r.name == "arguments" && r.bare {
-			p.readArguments()
-		} else if !r.bare {
+		if !r.bare {
 			p.report(&obfuscated, "reaches into the engine through "+r.name, r.name)
 		}
 	}

@@ -16,9 +16,12 @@ func (p *place) literal(e *js.LiteralExpr) *value {
 	case js.StringToken:
 		return p.stringLiteral(e.Data[1 : len(e.Data)-1])
 	case js.ThisToken:
+		if p.fn != nil {
+			return p.unknown(text | host | document | receiver)
+		}
 		return p.unknown(text | host | document)
 	case js.RegExpToken:
-		return p.unknown(text)
+		return p.unknown(text | returned)
 	case js.ImportToken, js.SuperToken:
 		return p.notFollowed()
 	}

@@ -161,7 +161,8 @@ func (p *place) fetch(r reference) *value {
 		p.flow(p.looseGlobals, v)
 	}
 	if r.owner != nil {
-		p.flow(p.loose, v)
+		p.flow(p.containerOf(inherited).loose, v)
+		p.eachContainer(r.owner, func(c *container) { p.flow(c.loose, v) })
 	}
 	if r.bare || r.role == unknownName {
 		p.flow(r.slot.all, v)
@@ -182,6 +183,8 @@ func (p *place) readBuiltIn(r reference, v *value) {
 	switch {
 	case r.role == unknownName:
 		p.readUnlisted(r, v)
+	case r.bare && r.name == "arguments" && p.fn != nil:
+		p.flow(p.argumentsObject(), v)
 	case r.bare && r.role.isMethod():
 		p.unresolved = append(p.unresolved, func() {
 			if !r.slot.defined || r.owner != nil {
@@ -197,7 +200,7 @@ func (p *place) readBuiltIn(r reference, v *value) {
 func (p *place) readUnlisted(r reference, v *value) {
 	if r.owner != nil {
 		p.mark(v, text)
-		p.carry(r.owner, v, host|viewer)
+		p.carry(r.owner, v, host|builtIn|viewer|returned)
 		p.when(r.owner, viewer, func() { p.mark(v, unlisted) })
 	}
 	if r.slot.defined {
@@ -211,30 +214,7 @@ func (p *place) readUnlisted(r reference, v *value) {
 		if r.bare {
 			p.mark(v, text|host|unlisted)
 		} else {
-			p.when(r.owner, host, func() { p.mark(v, unlisted) })
+			p.when(r.owner, host|builtIn, func() { p.mark(v, unlisted) })
 		}
 	})
-}
-
-// element is owner[key]. A key that may be text reaches the constructor of any
-// object, and the constructor of that is Function: so one such step from a
-// host, or two from anywhere, can reach any function.
-func (p *place) element(owner, key *value) *value {
-	v := p.unknown(0)
-	p.flow(p.heap, v)
-	p.carry(owner, v, origins)
-	p.when(owner, document|viewer, func() {
-		p.mark(v, host|anything)
-		p.mark(p.unchecked, anything)
-	})
-	p.when(key, text, func() {
-		p.flow(p.properties, v)
-		p.mark(v, host|computed)
-		p.when(owner, host, func() {
-			p.mark(v, anything)
-			p.mark(p.unchecked, anything)
-			p.when(key, decoded, func() { p.mark(v, concealed) })
-		})
-	})
-	return v
 }

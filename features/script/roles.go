@@ -11,6 +11,7 @@ const (
 	contentProperty // text that the file's author can put elsewhere in the file
 	documentObject
 	viewerObject
+	prototype
 	introspection
 
 	// The allow-list.
@@ -19,7 +20,8 @@ const (
 	decoder
 	contentMethod
 	formMethod
-	containerMethod
+	objectMaker
+	arrayMethod
 	implicitMethod // called by the engine when it converts an object
 
 	forwarder
@@ -60,19 +62,21 @@ func (r role) traits() traits {
 	case r == numberProperty:
 		return 0
 	case r == contentProperty:
-		return text | staged
+		return text | returned | staged
 	case r == documentObject:
 		return text | host | document
 	case r == viewerObject:
 		return text | host | viewer
+	case r == prototype:
+		return text | inherited | builtIn
 	case r == forwarder:
 		return text | host | anything
 	case r == evalFunction:
 		return text | host | evaluator
 	case r.isMethod():
-		return text | host | function | escaped
+		return text | builtIn | function | escaped | borrowed
 	case r.isCallable():
 		return text | host | guarded
 	}
-	return text
+	return text | returned
 }

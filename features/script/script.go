@@ -56,7 +56,12 @@ func Judge(scripts []Script) Result {
 // An analysis is the state that the scripts of one document share.
 type analysis struct {
 	graph
-	pools
+	containers   [64]container
+	objects      int
+	heap         *value // exceptions, and what escaped functions take and return
+	looseGlobals *value // stored under a computed key on the global object
+	unchecked    *value // the worst that any script has fetched
+
 	named     map[string]*slot
 	automatic *value            // the trigger of whatever needs no click
 	events    map[string]*value // the triggers that wait for the user
@@ -82,7 +87,7 @@ func newAnalysis() *analysis {
 		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
 	}
 	a.automatic, a.anyEvent = a.value(unattended), a.value(0)
-	a.pools = newPools(&a.graph)
+	a.heap, a.looseGlobals, a.unchecked = a.unknown(text|returned), a.unknown(0), a.value(0)
 	return a
 }
 

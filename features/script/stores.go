@@ -63,40 +63,16 @@ func (p *place) store(r reference, v *value) {
 		return
 	}
 	p.flow(v, r.slot.property)
-	p.pool(v, p.properties)
+	p.eachContainer(r.owner, func(c *container) { p.pool(v, c.named) })
+	p.when(r.owner, receiver, func() { p.pool(v, p.containerOf(returned).named) })
 	switch {
 	case r.name == "href":
 		p.later(func() { p.checkPaths("an image", v) })
 	case r.role == implicitMethod:
 		p.checkCallback(v)
 	case !isName(r.name): // as in {0: x}
-		p.pool(v, p.heap)
+		p.addItem(r.owner, v)
+	case r.role == prototype:
+		p.inherit(v)
 	}
-}
-
-// storeElement is owner[key] = v. With a computed key, v may replace a method
-// on the allow-list.
-func (p *place) storeElement(r reference, v *value) {
-	p.pool(v, p.heap)
-	p.when(r.key, text, func() {
-		const harmless = data &^ (quoted | large | computed | anything | concealed | unlisted | guarded | evaluator)
-		p.carry(v, p.loose, harmless)
-		p.when(r.owner, document, func() { p.carry(v, p.looseGlobals, harmless) })
-		if r.copiedFrom == nil {
-			p.checkRenaming(v)
-		} else { // it keeps its name, but a global becomes a property
-			p.when(r.copiedFrom, document, func() { p.checkRenaming(v) })
-		}
-	})
-}
-
-func (p *place) checkRenaming(v *value) {
-	p.carry(v, p.smuggled, computed)
-	p.when(v, computed, p.escapeAll)
-	p.reportIf(v, anything|guarded|evaluator, &computedCall, "stores a computed or guarded member under a computed name", "]")
-	p.later(func() {
-		if v.has(unlisted) {
-			p.doubt("stores an unknown member under a computed name", "]")
-		}
-	})
 }
