@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
@@ -27,14 +29,26 @@ func mahalanobis(row []float64, ordinary [][]float64) (distance, nearer float64,
 	if !ok {
 		return 0, 0, false
 	}
-	distance = stat.Mahalanobis(mat.NewVecDense(len(row), squashed(row)), centre, factors)
+	// One solve serves the row and the rows that it is compared with.
 	n := min(compared, len(ordinary))
+	offsets := mat.NewDense(len(row), n+1, nil)
 	for i := range n {
-		if stat.Mahalanobis(cloud.RowView(i*len(ordinary)/n), centre, factors) < distance {
+		offsets.SetCol(i, cloud.RawRowView(i*len(ordinary)/n))
+	}
+	offsets.SetCol(n, squashed(row))
+	offsets.Apply(func(column, _ int, x float64) float64 { return x - centre.AtVec(column) }, offsets)
+	var solved mat.Dense
+	if factors.SolveTo(&solved, offsets) != nil {
+		return 0, 0, false
+	}
+	square := func(i int) float64 { return mat.Dot(offsets.ColView(i), solved.ColView(i)) }
+	own := square(n)
+	for i := range n {
+		if square(i) < own {
 			nearer++
 		}
 	}
-	return distance, nearer / float64(n), true
+	return math.Sqrt(own), nearer / float64(n), true
 }
 
 func squashed(row []float64) []float64 {

@@ -17,16 +17,16 @@ type SVM struct {
 	Columns []int
 	// Support has a run of len(Columns) values for each of Weights.
 	Support, Weights []float64
+	Bias             float64
 }
 
-// Kernel is a Gaussian, as wide as standardised rows lie apart. The added 1
-// gives a machine its bias.
+// Kernel is a Gaussian, as wide as standardised rows lie apart.
 func Kernel(a, b []float64) float64 {
 	sum := 0.0
 	for i, x := range a {
 		sum += (x - b[i]) * (x - b[i])
 	}
-	return math.Exp(-sum/float64(len(a))) + 1
+	return math.Exp(-sum / float64(len(a)))
 }
 
 // Predict returns the share of machines that say malicious, and the mean of
@@ -39,7 +39,7 @@ func (s *SVMs) Predict(row []float64) (votes, score float64) {
 		for _, column := range m.Columns {
 			inputs = append(inputs, s.Scaler.Input(column, row[column]))
 		}
-		margin := 0.0
+		margin := m.Bias
 		for i, weight := range m.Weights {
 			margin += weight * Kernel(inputs, m.Support[i*len(inputs):])
 		}
@@ -59,6 +59,7 @@ func (s *SVMs) code(c *codec) {
 		list(c, &m.Columns, c.int)
 		c.floats(&m.Support)
 		c.floats(&m.Weights)
+		c.float64(&m.Bias)
 	})
 }
 

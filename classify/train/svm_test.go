@@ -2,13 +2,22 @@ package train
 
 import (
 	"bytes"
+	"math"
+	"math/rand/v2"
+
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pdfverdict/classify"
 )
 
+func oneSVM(set Set, o Options) (classify.Predictor, error) {
+	return fitSVMs(set, o, 1, func(all Set, rng *rand.Rand) (Set, []int) { return all, someColumns(len(all.Columns), 1, rng) })
+}
+
 func TestSVMLearnsACurvedBoundary(t *testing.T) {
-	_, one := throughFile(t, svmEnsemble{members: 1, columnShare: 1}.fit, Options{})
+	_, one := throughFile(t, oneSVM, Options{})
 	expectBoxLearnt(t, one, 0.9)
 }
 
@@ -31,14 +40,17 @@ func TestSVMMembersSeeDifferentColumns(t *testing.T) {
 func TestSolverReachesTheOptimum(t *testing.T) {
 	s := newSolver(boxSet(200, 1), []int{0, 1})
 	machine := s.solve()
+	if sum := floats.Sum(machine.Weights); math.Abs(sum) > 1e-9 {
+		t.Errorf("the weights add up to %v", sum)
+	}
 	for _, p := range s.points {
-		margin := 0.0
+		margin := machine.Bias
 		for i, weight := range machine.Weights {
-			margin += p.sign * weight * classify.Kernel(p.values, machine.Support[2*i:])
+			margin += weight * classify.Kernel(p.values, machine.Support[2*i:])
 		}
-		const slack = svmTolerance + 0.001
-		if p.alpha < 0 || p.alpha > p.limit || margin < 1-slack && p.alpha < p.limit || margin > 1+slack && p.alpha > 0 {
-			t.Errorf("%+v has margin %v", *p, margin)
+		shortfall := math.Copysign(1, p.low+p.high) - margin
+		if p.weight < p.low || p.weight > p.high || shortfall > svmTolerance && p.weight < p.high || shortfall < -svmTolerance && p.weight > p.low {
+			t.Errorf("%+v has margin %v", p, margin)
 		}
 	}
 }
