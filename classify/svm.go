@@ -20,13 +20,14 @@ type SVM struct {
 	Bias             float64
 }
 
-// Kernel is a Gaussian, as wide as standardised rows lie apart.
+// Kernel is a Gaussian, twice as wide as is usual for standardised rows. A
+// narrower one learns the known families and misses more of the unknown.
 func Kernel(a, b []float64) float64 {
 	sum := 0.0
 	for i, x := range a {
 		sum += (x - b[i]) * (x - b[i])
 	}
-	return math.Exp(-sum / float64(len(a)))
+	return math.Exp(-sum / float64(4*len(a)))
 }
 
 // Predict returns the share of machines that say malicious, and the mean of
