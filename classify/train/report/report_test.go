@@ -1,0 +1,116 @@
+package report
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/xml"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/measure"
+)
+
+const hostile = "<script>\x1b[2J&"
+
+func sample(benign, malicious []float64) *Report {
+	r := &Report{Model: "abcd", By: measure.ByRow, Thresholds: classify.DefaultThresholds(), Skipped: 2}
+	for _, score := range benign {
+		r.Add(hostile, measure.Outcome{Opinion: r.Thresholds.Judge(score, score)})
+	}
+	for _, score := range malicious {
+		r.Add("caught", measure.Outcome{Malicious: true, Opinion: r.Thresholds.Judge(score, score)})
+	}
+	return r
+}
+
+func written(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestText(t *testing.T) {
+	text := written(t, sample([]float64{0, 0.1, 0.6}, []float64{1}).WriteText)
+	for _, want := range []string{
+		`Model abcd on 3 benign and 1 malicious samples. Skipped as unlabelled: 2.`,
+		`accuracy +75.00%`, `precision +50.00%`, `benign held +33.33%`, `benign +2 +1\n`, `caught +malicious +0 +0 +1\n`,
+	} {
+		if !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("%q is not in\n%s", want, text)
+		}
+	}
+	if strings.Contains(text, "\x1b") {
+		t.Error("an escape reaches the terminal")
+	}
+}
+
+func TestJSONHasNullForWhatCannotBeKnown(t *testing.T) {
+	var got map[string]any
+	if err := json.Unmarshal([]byte(written(t, sample([]float64{0, 0, 0, 0.9}, nil).WriteJSON)), &got); err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range map[string]any{"accuracy": 0.75, "precision": 0.0, "recall": nil, "auc": nil, "held": 0.25, "rows": 4.0, "skipped": 2.0} {
+		if value, ok := got[key]; !ok || value != want {
+			t.Errorf("%s is %v, want %v", key, value, want)
+		}
+	}
+}
+
+func TestPercentKeepsRareMistakesVisible(t *testing.T) {
+	for fraction, want := range map[float64]string{1: "100.00%", 0.99999: "99.9990%", 0.00002: "0.0020%", 0.5: "50.00%"} {
+		if got := percent(fraction); got != want {
+			t.Errorf("%v is %s, want %s", fraction, got, want)
+		}
+	}
+}
+
+// images returns the page's pictures, and fails if anything else in it could load or run.
+func images(t *testing.T, page string) []string {
+	t.Helper()
+	root, err := html.Parse(strings.NewReader(page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var svgs []string
+	for node := range root.Descendants() {
+		if node.Type == html.ElementNode && node.Data == "script" {
+			t.Error("the page has a script")
+		}
+		for _, attribute := range node.Attr {
+			if attribute.Key == "src" || attribute.Key == "href" {
+				svg, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(attribute.Val, "data:image/svg+xml;base64,"))
+				if err != nil || xml.Unmarshal(svg, new(struct{})) != nil || strings.Contains(string(svg), "NaN") {
+					t.Errorf("%.80s is not a sound picture", attribute.Val)
+				}
+				svgs = append(svgs, string(svg))
+			}
+		}
+	}
+	return svgs
+}
+
+func TestPageIsSelfContained(t *testing.T) {
+	r := sample([]float64{0, 0.1, 0.6}, []float64{0.4, 1})
+	r.Importance = []measure.Weight{{Column: "count_js", Shift: 0.2}, {Column: hostile, Shift: 0.1}}
+	r.Sweep, r.Notes = measure.NewSweep(r.Thresholds), []string{hostile}
+	svgs := images(t, written(t, r.WriteHTML))
+	if len(svgs) != 5 || !strings.Contains(svgs[4], "scripts (count_js)") {
+		t.Errorf("there are %d pictures, or the last does not name the columns", len(svgs))
+	}
+}
+
+func TestPageOfVeryFewSamples(t *testing.T) {
+	for want, r := range map[int]*Report{2: sample([]float64{0}, nil), 4: sample([]float64{1}, []float64{1})} {
+		if got := len(images(t, written(t, r.WriteHTML))); got != want {
+			t.Errorf("%d pictures, want %d", got, want)
+		}
+	}
+}
