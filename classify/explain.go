@@ -26,7 +26,7 @@ type Reason struct {
 	// Typical is the median among ordinary files.
 	Value, Typical float64
 	// Weight is about how much higher the score is for Value than for the
-	// value of an ordinary file.
+	// value of a random ordinary file.
 	Weight float64
 	// Text says all this in plain words.
 	Text string
@@ -34,7 +34,7 @@ type Reason struct {
 
 const (
 	maxReasons = 6
-	minWeight  = 0.015 // below this a weight is sampling noise
+	minWeight  = 0.02 // below this a weight is sampling noise
 	neighbours = 500
 )
 
@@ -89,7 +89,22 @@ func lime(p Predictor, row []float64, ordinary [][]float64) []float64 {
 		}
 		scores.SetVec(i, -score*root)
 	}
-	return ridge(design, scores)[:width]
+	// The fit says what a change does, but most ordinary files would not change a 0.
+	weights := ridge(design, scores)[:width]
+	for column := range weights {
+		weights[column] *= shareUnlike(row[column], ordinary, column)
+	}
+	return weights
+}
+
+func shareUnlike(value float64, rows [][]float64, column int) float64 {
+	unlike := 0.0
+	for _, row := range rows {
+		if row[column] != value {
+			unlike++
+		}
+	}
+	return unlike / float64(len(rows))
 }
 
 // ridge is least squares with a small penalty, which gives a column that never

@@ -56,13 +56,21 @@ func TestExplainFindsTheTrueWeights(t *testing.T) {
 	}
 }
 
+func TestWhatNearlyAllFilesShareIsNoReason(t *testing.T) {
+	c := explainable(t, 50)
+	c.views[0].Reference.Benign[0][0] = 1
+	if e := c.Explain([]float64{11000, 10, 0}, DefaultThresholds()); len(e.Reasons) > 0 {
+		t.Errorf("got %+v", e.Reasons)
+	}
+}
+
 func TestDistanceSeesAnOddCombinationOfUsualValues(t *testing.T) {
 	c := explainable(t, 210)
 	usual, odd := c.Explain([]float64{11000, 10, 0}, DefaultThresholds()), c.Explain([]float64{20000, 2, 0}, DefaultThresholds())
-	if usual.Distance > 1 || !strings.HasPrefix(usual.DistanceText, "built like ordinary") || len(usual.Reasons) > 0 {
+	if usual.Distance > 1 || !strings.HasPrefix(usual.DistanceText, "built as usual") || len(usual.Reasons) > 0 {
 		t.Errorf("a usual file gets %+v", usual)
 	}
-	if odd.Distance < 5 || !strings.HasPrefix(odd.DistanceText, "built unlike ordinary") {
+	if odd.Distance < 5 || !strings.HasPrefix(odd.DistanceText, "built very unusually") {
 		t.Errorf("an odd file gets %+v", odd)
 	}
 }

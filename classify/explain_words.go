@@ -31,11 +31,11 @@ func newReason(column string, value, typical, weight float64) Reason {
 func distanceText(distance, nearer float64) string {
 	switch {
 	case nearer > 0.99:
-		return fmt.Sprintf("built unlike ordinary PDFs: at distance %.1f it is stranger than 99%% of them", distance)
+		return fmt.Sprintf("built very unusually: at distance %.1f it is stranger than 99%% of the model's ordinary examples", distance)
 	case nearer >= 0.9:
-		return fmt.Sprintf("built unusually: at distance %.1f it is stranger than %.0f%% of ordinary PDFs", distance, nearer*100)
+		return fmt.Sprintf("built unusually: at distance %.1f it is stranger than %.0f%% of the model's ordinary examples", distance, nearer*100)
 	}
-	return fmt.Sprintf("built like ordinary PDFs: at distance %.1f, %.0f%% of them are stranger", distance, (1-nearer)*100)
+	return fmt.Sprintf("built as usual: at distance %.1f, %.0f%% of the model's ordinary examples are stranger", distance, (1-nearer)*100)
 }
 
 // Phrase says in a few words what a column measures. A column that is not
