@@ -108,6 +108,8 @@ func propertyRole(name string) role {
 		return documentObject
 	case "app", "util", "Collab", "Net", "SOAP", "ADBC", "security", "spell", "catalog", "tts", "Reflect", "XMLData":
 		return viewerObject
+	case "event":
+		return eventObject
 	case "prototype":
 		return prototype
 	case "arguments", "callee", "caller", "__proto__", "__parent__", "script":

@@ -74,6 +74,7 @@ var attacks = []struct {
 	{computedCall, `var o = {a: function () { return app[k]; }}; [code].map([1].map(o[j])[0])`},
 	{computedCall, `var o = this.info; o[j] = this[k]; o.alert(code)`},
 	{computedCall, `try { null.a; } catch (e) { e[0] = this[k]; [code].map(e[0]); }`},
+	{computedCall, `var o = k ? Math : event; o.value = this[k]; [code].map(o.value)`},
 	{computedCall, `[][k][k](code)()`},
 	{computedCall, `[code].map(this[k])`},
 	{computedCall, `code.replace(/.+/, [][k][k])`},

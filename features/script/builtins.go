@@ -15,7 +15,11 @@ func (c *call) known() {
 	case contentMethod:
 		c.derive(staged | host)
 	case formMethod:
-		c.derive(host)
+		if c.name == "getField" {
+			c.derive(field)
+		} else {
+			c.derive(host)
+		}
 	case arrayMethod:
 		c.array()
 	case forwarder:
@@ -81,12 +85,17 @@ func (c *call) iterate(list *value) {
 	c.when(c.args[0], borrowed, func() { c.checkCallback(c.heap) })
 	switch c.name {
 	case "map":
-		mapped := c.newObject()
-		c.addItem(mapped, c.heap)
-		c.flow(mapped, c.result)
+		c.returnHeapArray()
 	case "reduce", "reduceRight", "find":
 		c.flow(c.heap, c.result)
 	}
+}
+
+// returnHeapArray makes the result a new array of whatever escaped functions return.
+func (c *call) returnHeapArray() {
+	array := c.newObject()
+	c.addItem(array, c.heap)
+	c.flow(array, c.result)
 }
 
 // forward models call, apply and bind, which call their owner with their

@@ -18,6 +18,9 @@ func (p *place) construct(e *js.NewExpr) *value {
 		args = e.Args.List
 	}
 	v := p.call(e.X, args, false)
+	if name, ok := e.X.(*js.Var); ok && roleOf(string(name.Data)).isMethod() && v.has(containers) {
+		return v
+	}
 	return p.either(v, p.newObject())
 }
 
@@ -93,9 +96,7 @@ func (c *call) unknownCall(callee *value) {
 	c.result.opaque = true
 	c.mark(c.result, text|host)
 	for _, arg := range c.args { // it could be Object.values
-		c.when(arg, document|viewer, func() {
-			c.reachAnything(c.result)
-		})
+		c.when(arg, document|viewer, func() { c.reachAnything(c.result) })
 	}
 	if callee.has(evaluator|anything|computed|guarded) && c.name == "" {
 		return // follow has said more
@@ -148,7 +149,7 @@ func (c *call) follow(callee *value) {
 // anyMethod models a call that could be of any method on the allow-list.
 func (c *call) anyMethod() {
 	c.derive(host)
-	c.addItem(c.result, c.heap)
+	c.returnHeapArray()
 	if c.owner != nil {
 		c.exchange(c.owner)
 	}

@@ -71,7 +71,7 @@ func (p *place) element(owner, key *value) *value {
 		p.probe(owner)
 		p.flow(p.containerOf(inherited).named, v)
 		p.eachContainer(owner, func(c *container) { p.flow(c.named, v) })
-		p.when(owner, host|builtIn, func() { p.reachAnything(v) })
+		p.when(owner, host|field|builtIn, func() { p.reachAnything(v) })
 		p.when(key, decoded, func() {
 			p.when(owner, document|viewer, func() { p.mark(v, concealed) })
 		})
@@ -108,7 +108,7 @@ func (p *place) storeElement(r reference, v *value) {
 func (p *place) renamed(r reference, v *value) *value {
 	result := p.unknown(0)
 	if r.copiedFrom != nil { // a[k] = b[k] renames only what was renamed in b, or was a global
-		p.carry(v, result, text|origins|containers&^(host|builtIn|inherited))
+		p.carry(v, result, text|origins|containers&^(host|field|builtIn|inherited))
 		p.eachContainer(r.copiedFrom, func(c *container) { p.flow(c.loose, result) })
 		p.when(r.copiedFrom, document, func() { p.flow(v, result) })
 		return result

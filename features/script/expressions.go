@@ -132,7 +132,7 @@ func (p *place) template(e *js.TemplateExpr) *value {
 }
 
 func (p *place) array(e *js.ArrayExpr) *value {
-	v := p.newObject()
+	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value))
 	for _, element := range e.List {
 		if element.Spread {
 			return p.notFollowed()
@@ -145,7 +145,7 @@ func (p *place) array(e *js.ArrayExpr) *value {
 }
 
 func (p *place) objectLiteral(e *js.ObjectExpr) *value {
-	v := p.newObject()
+	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value))
 	for _, property := range e.List {
 		name := property.Name
 		if method, ok := property.Value.(*js.MethodDecl); ok {
@@ -157,6 +157,18 @@ func (p *place) objectLiteral(e *js.ObjectExpr) *value {
 		p.assign(p.member(v, propertyName(name)), property.Value)
 	}
 	return v
+}
+
+func (p *place) literalObject(isTable bool) *value {
+	if isTable {
+		return p.unknown(text | table)
+	}
+	return p.newObject()
+}
+
+func isPlainData(e js.IExpr) bool {
+	literal, ok := e.(*js.LiteralExpr)
+	return ok && literal.TokenType != js.ThisToken
 }
 
 func propertyName(name *js.PropertyName) string {

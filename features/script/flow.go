@@ -27,9 +27,11 @@ const (
 
 	// Each trait from here on names a container.
 	host      // a viewer's object or a function
+	field     // a form field or the event, whose value can only be text
 	builtIn   // a constructor or method of the language
 	inherited // a prototype, whose members every object may have
 	returned  // some other object that the viewer or the language made
+	table     // an array or object that starts with a literal; forms have hundreds and seldom change them
 	firstMade = iota
 
 	origins    = quoted | decoded | staged // survive string operations

@@ -201,6 +201,7 @@ func (p *place) readUnlisted(r reference, v *value) {
 	if r.owner != nil {
 		p.mark(v, text)
 		p.carry(r.owner, v, host|builtIn|viewer|returned)
+		p.when(r.owner, field, func() { p.mark(v, host) })
 		p.when(r.owner, viewer, func() { p.mark(v, unlisted) })
 	}
 	if r.slot.defined {
@@ -214,7 +215,7 @@ func (p *place) readUnlisted(r reference, v *value) {
 		if r.bare {
 			p.mark(v, text|host|unlisted)
 		} else {
-			p.when(r.owner, host|builtIn, func() { p.mark(v, unlisted) })
+			p.when(r.owner, host|field|builtIn, func() { p.mark(v, unlisted) })
 		}
 	})
 }

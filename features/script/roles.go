@@ -11,6 +11,7 @@ const (
 	contentProperty // text that the file's author can put elsewhere in the file
 	documentObject
 	viewerObject
+	eventObject
 	prototype
 	introspection
 
@@ -67,6 +68,8 @@ func (r role) traits() traits {
 		return text | host | document
 	case r == viewerObject:
 		return text | host | viewer
+	case r == eventObject:
+		return text | field
 	case r == prototype:
 		return text | inherited | builtIn
 	case r == forwarder:

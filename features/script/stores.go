@@ -58,6 +58,9 @@ func (p *place) store(r reference, v *value) {
 		return
 	}
 	r.slot.defined = true
+	if r.name == "value" && r.owner != nil && !r.bare {
+		v = p.fieldValue(r.owner, v)
+	}
 	p.flow(v, r.slot.all)
 	if r.owner == nil {
 		return
@@ -75,4 +78,13 @@ func (p *place) store(r reference, v *value) {
 	case r.role == prototype:
 		p.inherit(v)
 	}
+}
+
+// fieldValue is what owner.value gives back. A field turns v into text, which
+// keeps one table look-up from casting doubt on the value of every field.
+func (p *place) fieldValue(owner, v *value) *value {
+	kept := p.unknown(0)
+	p.carry(v, kept, text|origins)
+	p.when(owner, containers&^field, func() { p.flow(v, kept) })
+	return kept
 }
