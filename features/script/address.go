@@ -89,11 +89,13 @@ func (p *place) checkAddress(how string, address *value) {
 	automatic := p.trigger.has(unattended)
 	for _, s := range p.spell(address) {
 		link, kind := parseAddress(s)
+		if kind == shareAddress || kind == webAddress && isReaderDownload(link) {
+			continue
+		}
 		if kind == webAddress {
 			p.link(link)
 		}
 		switch {
-		case kind == shareAddress, kind == webAddress && isReaderDownload(link):
 		case kind == otherScheme:
 			p.report(&network, how+" opens an address that is neither web nor mail", how)
 		case automatic:

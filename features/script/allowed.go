@@ -106,7 +106,7 @@ func propertyRole(name string) role {
 		return contentProperty
 	case "target", "source", "doc", "globalThis":
 		return documentObject
-	case "app", "util", "Collab", "Net", "SOAP", "ADBC", "security", "spell", "catalog", "tts", "Reflect", "XMLData":
+	case "app", "Collab", "Net", "SOAP", "ADBC", "security", "spell", "tts", "Reflect", "XMLData":
 		return viewerObject
 	case "event":
 		return eventObject

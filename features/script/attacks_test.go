@@ -117,6 +117,7 @@ var attacks = []struct {
 	{riskyAPI, `function novel() {} var a = app; a.novel()`},
 	{riskyAPI, `Net.HTTP.request({cURL: "https://attacker.example/"})`},
 	{riskyAPI, `SOAP.connect("https://attacker.example/")`},
+	{riskyAPI, `var o = {print: app.novel}; o.print("x")`},
 	{riskyAPI, `this.novel("x")`},
 	{riskyAPI, `novel(this[k])`},
 	{riskyAPI, `util.printf(code, 1)`},

@@ -15,10 +15,13 @@ func (p *place) broken(err error) {
 		return
 	}
 	p.later(func() {
-		if p.unchecked.has(anything | evaluator | guarded) { // it might call what another script fetched
+		switch {
+		case p.unchecked.has(anything | evaluator | guarded): // it might call what another script fetched
 			p.report(&unreadable, detail, "")
-		} else {
-			p.doubt(detail, "")
+		case p.trigger == p.automatic: // not merely one of the events that a script might fire
+			p.report(&onOpen, detail, "")
+		default:
+			p.report(&unrecognised, detail, "")
 		}
 	})
 }

@@ -49,12 +49,18 @@ func (c *call) dispatch() {
 	if c.slot != nil {
 		c.bind()
 	}
-	if c.role.isCallable() {
-		c.follow(c.fetch(c.reference))
-		c.known()
-	} else {
+	if !c.role.isCallable() {
 		c.invoke(c.callee())
+		return
 	}
+	replacement := c.fetch(c.reference)
+	c.follow(replacement)
+	c.known()
+	c.unknownCalls = append(c.unknownCalls, func() {
+		if replacement.has(unlisted) {
+			c.unknownCall(replacement)
+		}
+	})
 }
 
 // callee is what may stand under a name that is not a known function.

@@ -8,7 +8,7 @@ const (
 	text      traits = 1 << iota // a string or object: as a key it may spell any name
 	document                     // the global object
 	receiver                     // "this" in a function, which a caller can make anything
-	viewer                       // app, util or the like, which the document cannot extend
+	viewer                       // app, Collab or the like, which the document cannot extend
 	function                     // written in the document, or on the allow-list
 	escaped                      // a function used as a value, whose callers are unknown
 	borrowed                     // a method on the allow-list used as a value: perhaps push or map

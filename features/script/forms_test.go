@@ -141,6 +141,7 @@ func TestUnknownCallIsSuspiciousOnlyWithoutAClick(t *testing.T) {
 		`AFNumber_Format(2); getField("a").mystery()`,
 		`var f = getField("a").mystery; f()`,
 		`var mystery; mystery()`,
+		`var alert = getField("a").mystery; alert(1)`,
 		`["x"].forEach(mystery)`,
 		"var digits = /[^0-9\\]/\nif (digits.test(event.change)) app.alert('Digits only');",
 	} {
