@@ -1,0 +1,201 @@
+// Package worker reads strangers' files in sandboxed child processes, so that
+// a crash, a hang or an exploit costs one child and no mail.
+//
+// Pool is the parent's side and Main the child's. A message travels through
+// shared memory (mailbox.go) and the result comes back on a pipe (protocol.go).
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"pdfverdict/milterd/internal/scan"
+)
+
+// Settings describe a Pool.
+type Settings struct {
+	Scan        scan.Settings
+	Count       int           // children at once
+	Uses        int           // messages before a child is replaced
+	Memory      int64         // what a child may allocate
+	MessageSize int64         // the largest input
+	ScanTime    time.Duration // CPU time for one input
+	WaitTime    time.Duration // the longest wait for a free child
+}
+
+const (
+	// restartPause keeps a stream of crashes from becoming a stream of forks.
+	restartPause = 50 * time.Millisecond
+	// spareIdleTime is how long the children of a past burst are kept.
+	spareIdleTime = time.Minute
+)
+
+// Pool starts children as they are needed. It is safe for concurrent use.
+type Pool struct {
+	settings Settings
+	slots    chan struct{} // holds a token for each busy child
+	retire   *time.Timer
+
+	// OnLoss, if set before the first Scan, hears of each child that ended
+	// other than by retirement.
+	OnLoss func(cause error)
+
+	mu        sync.Mutex
+	idle      []*child // the most recently used is last, and its caches are warm
+	nextStart time.Time
+	closed    bool
+}
+
+// NewPool returns a pool without children.
+func NewPool(settings Settings) *Pool {
+	p := &Pool{settings: settings, slots: make(chan struct{}, settings.Count), OnLoss: func(error) {}}
+	p.retire = time.AfterFunc(spareIdleTime, p.retireSpares)
+	return p
+}
+
+// Warm starts a child, and returns the protections that the kernel could not give it.
+func (p *Pool) Warm() (lacking []string, err error) {
+	c, err := startChild(p.settings)
+	if err != nil {
+		return nil, err
+	}
+	p.putBack(c)
+	return c.lacking, nil
+}
+
+// Scan reads the input in a child. What the input itself causes, such as a
+// crash or an overrun, is reported in the result. An error is our own trouble
+// and says nothing about the input.
+func (p *Pool) Scan(ctx context.Context, input scan.Input) (scan.Result, error) {
+	if int64(len(input.Data)) > p.settings.MessageSize {
+		return unread("larger than limits.message_size"), nil
+	}
+	if err := p.takeSlot(ctx); err != nil {
+		return scan.Result{}, err
+	}
+	defer func() { <-p.slots }()
+
+	result, err := p.try(ctx, p.takeIdle(), input)
+	if errors.Is(err, errCrashed) || errors.Is(err, errKilled) {
+		// The child may have been worn or unlucky. Only a second crash, of a
+		// fresh one, puts the blame on the input.
+		crashedBefore := errors.Is(err, errCrashed)
+		result, err = p.try(ctx, nil, input)
+		if crashedBefore && errors.Is(err, errCrashed) {
+			return unread(err.Error()), nil
+		}
+	}
+	if errors.Is(err, errOverran) {
+		return unread(fmt.Sprintf("reading took more than limits.scan_time (%s)", p.settings.ScanTime)), nil
+	}
+	return result, err
+}
+
+func unread(reason string) scan.Result {
+	return scan.Result{Unread: []string{reason}}
+}
+
+func (p *Pool) takeSlot(ctx context.Context) error {
+	select {
+	case p.slots <- struct{}{}:
+		return nil // the usual case needs no timer
+	default:
+	}
+	select {
+	case p.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(p.settings.WaitTime):
+		return fmt.Errorf("all %d workers were busy for %s", p.settings.Count, p.settings.WaitTime)
+	}
+}
+
+// try scans in c, or in a fresh child if c is nil.
+func (p *Pool) try(ctx context.Context, c *child, input scan.Input) (result scan.Result, err error) {
+	if c == nil {
+		time.Sleep(p.startDelay())
+		if c, err = startChild(p.settings); err != nil {
+			p.lose(err)
+			return result, err
+		}
+	}
+	if result, err = c.scan(ctx, input); err != nil {
+		p.lose(err)
+		return result, err
+	}
+	p.putBack(c)
+	return result, nil
+}
+
+func (p *Pool) lose(cause error) {
+	p.mu.Lock()
+	// Losses queue up their pauses, but no further than one for each slot.
+	delay := min(max(time.Until(p.nextStart), 0)+restartPause, restartPause*time.Duration(p.settings.Count))
+	p.nextStart = time.Now().Add(delay)
+	p.mu.Unlock()
+	p.OnLoss(cause)
+}
+
+func (p *Pool) startDelay() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return time.Until(p.nextStart)
+}
+
+func (p *Pool) takeIdle() *child {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	c := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return c
+}
+
+func (p *Pool) putBack(c *child) {
+	p.mu.Lock()
+	keep := !p.closed && c.uses < p.settings.Uses
+	if keep {
+		c.idleSince = time.Now()
+		p.idle = append(p.idle, c)
+	}
+	p.mu.Unlock()
+	if !keep {
+		c.stop()
+	}
+}
+
+// retireSpares stops the children that have long been idle, but for one.
+func (p *Pool) retireSpares() {
+	p.mu.Lock()
+	var spares []*child
+	for len(p.idle) > 1 && time.Since(p.idle[0].idleSince) > spareIdleTime {
+		spares = append(spares, p.idle[0])
+		p.idle = slices.Delete(p.idle, 0, 1)
+	}
+	if !p.closed {
+		p.retire.Reset(spareIdleTime)
+	}
+	p.mu.Unlock()
+	for _, c := range spares {
+		c.stop()
+	}
+}
+
+// Close stops the idle children at once, and each busy one when it finishes.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	idle := p.idle
+	p.idle, p.closed = nil, true
+	p.retire.Stop()
+	p.mu.Unlock()
+	for _, c := range idle {
+		c.stop()
+	}
+}
