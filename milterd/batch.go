@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/term"
+
+	"pdfverdict/milterd/internal/policy"
+)
+
+// job is an item on its way through the engine.
+type job struct {
+	path   string
+	size   int
+	report policy.Report
+	err    error
+	done   chan struct{}
+}
+
+// judgePaths judges files, folders and mboxes on all cores, and calls each for
+// every file or message, in order. A path that cannot be read does not stop
+// the others, and is in the error.
+func (e *engine) judgePaths(ctx context.Context, paths []string, each func(path string, r policy.Report) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	files, size, err := listFiles(paths)
+	problems := []error{err}
+	bar := newProgress(size)
+	defer bar.clear()
+
+	const reportsAhead = 256 // lets the other cores go on past one slow file
+	jobs := make(chan *job, reportsAhead)
+	go e.startJobs(ctx, files, jobs)
+	for j := range jobs {
+		<-j.done
+		if j.err != nil {
+			problems = append(problems, j.err)
+			continue
+		}
+		if err := bar.around(j.size, func() error { return each(j.path, j.report) }); err != nil {
+			return err
+		}
+	}
+	return errors.Join(append(problems, ctx.Err())...)
+}
+
+// startJobs reads only as fast as the workers take items, which bounds memory.
+func (e *engine) startJobs(ctx context.Context, files []string, jobs chan<- *job) {
+	defer close(jobs)
+	slots := semaphore.NewWeighted(int64(workerCount(e.config)))
+	start := func(it item, failure error) bool {
+		if slots.Acquire(ctx, 1) != nil {
+			return false
+		}
+		j := &job{path: it.path, size: len(it.input.Data), err: failure, done: make(chan struct{})}
+		go func() {
+			defer close(j.done)
+			defer slots.Release(1)
+			if j.err == nil {
+				j.report, j.err = e.judgeItem(ctx, it)
+			}
+		}()
+		select {
+		case jobs <- j:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	for i := 0; i < len(files) && ctx.Err() == nil; i++ {
+		if err := readItems(files[i], int64(e.config.Limits.MessageSize), func(it item) bool { return start(it, nil) }); err != nil {
+			start(item{}, err)
+		}
+	}
+}
+
+func (e *engine) judgeItem(ctx context.Context, it item) (policy.Report, error) {
+	if it.tooLarge {
+		return e.judgeUnread(fmt.Sprintf("larger than limits.message_size (%s)", e.config.Limits.MessageSize), policy.Envelope{}), nil
+	}
+	report, err := e.judge(ctx, it.input, policy.Envelope{})
+	if err != nil {
+		return report, fmt.Errorf("%s: %w", it.path, err)
+	}
+	return report, nil
+}
+
+// progress is a bar on a terminal, and nothing elsewhere.
+type progress struct {
+	bar          *progressbar.ProgressBar
+	sharesScreen bool // with the results
+}
+
+func newProgress(totalBytes int64) progress {
+	const worthABar = 16 << 20
+	if totalBytes < worthABar || !term.IsTerminal(int(os.Stderr.Fd())) {
+		return progress{}
+	}
+	return progress{
+		bar: progressbar.NewOptions64(totalBytes, progressbar.OptionSetWriter(os.Stderr),
+			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish()),
+		sharesScreen: term.IsTerminal(int(os.Stdout.Fd())),
+	}
+}
+
+// around keeps the bar out of the way of output, and then advances it.
+func (p progress) around(bytes int, output func() error) error {
+	if p.bar == nil {
+		return output()
+	}
+	if p.sharesScreen {
+		p.clear()
+	}
+	err := output()
+	_ = p.bar.Add(bytes) // a bar that cannot be drawn is no reason to stop
+	return err
+}
+
+func (p progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

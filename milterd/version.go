@@ -1,0 +1,33 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is the release. The Makefile reads it for the packages.
+const version = "0.1.0"
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version, the model's id and what it was trained on",
+		Example: "  milterd version",
+		Args:    needs(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := a.config()
+			if err != nil {
+				return err
+			}
+			model, err := loadModel(cfg)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "pdfverdict %s\nmodel %s\n%s\n",
+				version, model.ID(), printableLines(strings.TrimSpace(model.Describe())))
+			return err
+		},
+	}
+}
