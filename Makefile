@@ -1,0 +1,64 @@
+VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' milterd/version.go)
+PREFIX ?= /usr/local
+# The feature tables and ordinary files that docs/model.md describes.
+DATA ?= ../shared/data
+# Where Sendmail and ClamAV are unpacked; .ci/install does it.
+UNPACKED ?= /var/tmp/pdfverdict-unpacked
+FUZZTIME ?= 5m
+ARCHES ?= amd64 arm64
+
+export CGO_ENABLED := 0
+export PDFVERDICT_DATA := $(abspath $(DATA))
+export PDFVERDICT_UNPACKED := $(UNPACKED)
+BUILD := go build -trimpath -ldflags '-s -w'
+# Tools stay out of go.mod, so that they add nothing to the product's dependencies.
+LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+NFPM := go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+
+.PHONY: build install test race lint corpus e2e soak fuzz bench model docs package-files deb rpm clean
+
+build:
+	$(BUILD) -o bin/milterd ./milterd
+
+install: build
+	install -D bin/milterd $(DESTDIR)$(PREFIX)/bin/milterd
+
+test:
+	go test ./...
+
+race:
+	CGO_ENABLED=1 go test -race ./...
+
+lint:
+	go vet -tags corpus,e2e,soak,bench ./...
+	$(LINT) run
+
+corpus:
+	go test -tags corpus -timeout 30m ./...
+
+e2e:
+	go test -tags e2e,corpus -timeout 30m -count 1 -p 1 ./milterd/...
+
+fuzz:
+	@grep -rHo --include '*_test.go' '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+	done
+
+docs: build
+	bin/milterd findings --config /dev/null > docs/findings.md
+
+# The packaged configuration has its keys commented out, so that a later
+# release can improve the defaults.
+package-files: build
+	for arch in $(ARCHES); do GOOS=linux GOARCH=$$arch $(BUILD) -o bin/package/$$arch/milterd ./milterd || exit 1; done
+	bin/milterd config print --config /dev/null | sed 's/^[a-z]/#&/' > bin/package/milterd.toml
+	for shell in bash fish zsh; do bin/milterd completion $$shell > bin/package/completion.$$shell || exit 1; done
+	gzip -9n < systemd/package/milterd.8 > bin/package/milterd.8.gz
+	systemd/package/copyright.sh > bin/package/copyright
+
+deb rpm: package-files
+	mkdir -p dist
+	for arch in $(ARCHES); do ARCH=$$arch VERSION=$(VERSION) $(NFPM) package -f systemd/package/nfpm.yaml -p $@ -t dist/ || exit 1; done
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,33 @@
+# Example Prometheus alert rules. They expect a scrape job called pdfverdict.
+groups:
+  - name: pdfverdict
+    rules:
+      - alert: PdfverdictDown
+        expr: up{job="pdfverdict"} == 0
+        for: 5m
+        annotations:
+          summary: The filter does not answer, so the MTA defers all mail.
+      - alert: PdfverdictDefersMail
+        expr: rate(pdfverdict_deferred_total[5m]) > 0
+        for: 15m
+        annotations:
+          summary: The filter is overloaded or its workers do not start. Read its log.
+      - alert: PdfverdictUncertainRises
+        expr: |
+          sum by (instance) (increase(pdfverdict_messages_total{verdict="uncertain"}[1h]))
+            > 5 + 3 * sum by (instance) (increase(pdfverdict_messages_total{verdict="uncertain"}[7d] offset 1h)) / (7 * 24)
+        annotations:
+          summary: Far more mail is uncertain than in the past week. It is a new campaign or a new kind of ordinary file.
+      - alert: PdfverdictMailForgotten
+        expr: pdfverdict_oldest_held_seconds > 3 * 24 * 3600
+        annotations:
+          summary: A message has been held for three days. Run 'milterd quarantine list'.
+      - alert: PdfverdictWorkersRestart
+        expr: increase(pdfverdict_worker_restarts_total[1h]) > 10
+        annotations:
+          summary: Workers crash, overrun or are being killed. Read the filter's log.
+      - alert: PdfverdictStoreDown
+        expr: pdfverdict_store_up == 0
+        for: 15m
+        annotations:
+          summary: Mail is held without a case. Run 'milterd doctor'.

@@ -1,0 +1,35 @@
+# The Makefile builds what is under bin/package and sets ARCH and VERSION.
+name: pdfverdict
+arch: ${ARCH}
+version: ${VERSION}
+section: mail
+maintainer: The pdfverdict authors <maintainers@pdfverdict.example>
+license: MIT
+description: |-
+  PDF filter for Postfix and Sendmail
+  A milter that finds the PDFs in a message, classifies them, and has the MTA
+  hold the message when they are malicious or the classifier is in doubt.
+contents:
+  - {src: "bin/package/${ARCH}/milterd", dst: /usr/bin/milterd, expand: true, file_info: {mode: 0755}}
+  - {src: bin/package/milterd.toml, dst: /etc/pdfverdict/milterd.toml, type: config|noreplace}
+  - {src: systemd/*.service, dst: /usr/lib/systemd/system/}
+  - {src: systemd/*.socket, dst: /usr/lib/systemd/system/}
+  - {src: systemd/*.timer, dst: /usr/lib/systemd/system/}
+  - {src: systemd/pdfverdict.sysusers, dst: /usr/lib/sysusers.d/pdfverdict.conf}
+  - {src: bin/package/milterd.8.gz, dst: /usr/share/man/man8/milterd.8.gz}
+  - {src: bin/package/completion.bash, dst: /usr/share/bash-completion/completions/milterd}
+  - {src: bin/package/completion.fish, dst: /usr/share/fish/vendor_completions.d/milterd.fish}
+  - {src: bin/package/completion.zsh, dst: /usr/share/zsh/vendor-completions/_milterd, packager: deb}
+  - {src: bin/package/completion.zsh, dst: /usr/share/zsh/site-functions/_milterd, packager: rpm}
+  - {src: bin/package/copyright, dst: /usr/share/doc/pdfverdict/copyright}
+  - {src: "*.md", dst: /usr/share/doc/pdfverdict/}
+  - {src: docs/*, dst: /usr/share/doc/pdfverdict/docs/}
+  - {src: systemd/alerts.yml, dst: /usr/share/doc/pdfverdict/systemd/alerts.yml}
+scripts:
+  postinstall: systemd/package/postinstall.sh
+  preremove: systemd/package/preremove.sh
+overrides:
+  deb:
+    depends: [passwd]
+  rpm:
+    depends: [shadow-utils]
