@@ -82,12 +82,6 @@ func (c *codec) word(w uint32) uint32 {
 	return w
 }
 
-func (c *codec) int32(v *int32) {
-	if w := c.word(uint32(*v)); c.reading {
-		*v = int32(w)
-	}
-}
-
 func (c *codec) int(v *int) {
 	if w := c.word(uint32(*v)); c.reading {
 		*v = int(int32(w))

@@ -34,6 +34,12 @@ func Load(path string) (*Model, error) {
 	return model, nil
 }
 
+// IsModelFile tells whether a file starts as a model does, even if it is damaged or of another version.
+func IsModelFile(path string) bool {
+	data, _ := readModelFile(path)
+	return bytes.HasPrefix(data, []byte(magic))
+}
+
 func readModelFile(path string) ([]byte, error) {
 	// Opening a pipe would wait for a writer.
 	info, err := os.Stat(path)

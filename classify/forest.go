@@ -16,40 +16,47 @@ type Node struct {
 	Value  float32
 }
 
+// GoesLeft tells whether row goes on to the next node. The node is not a leaf.
+func (n Node) GoesLeft(row []float64) bool { return float32(row[n.Column]) <= n.Value }
+
 // A Tree is a decision tree, flattened with the root first.
 type Tree []Node
 
-// Find returns the place of the leaf that row reaches.
-func (t Tree) Find(row []float64) int {
+// Value returns the value of the leaf that row reaches.
+func (t Tree) Value(row []float64) float64 {
 	i := 0
 	for t[i].Column != Leaf {
-		if node := &t[i]; float32(row[node.Column]) <= node.Value {
+		if node := &t[i]; node.GoesLeft(row) {
 			i++
 		} else {
 			i = int(node.Right)
 		}
 	}
-	return i
+	return float64(t[i].Value)
 }
 
-// Value returns the value of the leaf that row reaches.
-func (t Tree) Value(row []float64) float64 { return float64(t[t.Find(row)].Value) }
+// In a file, a node's Column and Right share a word.
+const (
+	columnBits = 13
+	maxNodes   = 1 << (32 - columnBits)
+)
 
 func (c *codec) tree(t *Tree) {
 	list(c, (*[]Node)(t), func(n *Node) {
-		c.int32(&n.Column)
-		c.int32(&n.Right)
+		if w := c.word(uint32(n.Right)<<columnBits | uint32(n.Column-Leaf)); c.reading {
+			n.Right, n.Column = int32(w>>columnBits), int32(w&(1<<columnBits-1))+Leaf
+		}
 		c.float32(&n.Value)
 	})
 }
 
 // check makes sure that every step leads forward, so that every walk ends.
 func (t Tree) check(width int) error {
-	if len(t) == 0 {
-		return errors.New("a tree is empty")
+	if len(t) == 0 || len(t) > maxNodes {
+		return fmt.Errorf("a tree has %d nodes, not 1 to %d", len(t), maxNodes)
 	}
 	for i, n := range t {
-		if n.Column != Leaf && (n.Column < 0 || int(n.Column) >= width || int(n.Right) <= i || int(n.Right) >= len(t)) {
+		if n.Column != Leaf && (n.Column < 0 || int(n.Column) >= min(width, 1<<columnBits+Leaf) || int(n.Right) <= i || int(n.Right) >= len(t)) {
 			return fmt.Errorf("node %d of a tree points nowhere", i)
 		}
 	}

@@ -3,8 +3,6 @@ package classify
 import (
 	"errors"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Hidden is the number of units in each of an MLP's two hidden layers.
@@ -12,8 +10,7 @@ const Hidden = 72
 
 // An MLP is a trained network, with its batch normalisation folded into the layers.
 type MLP struct {
-	// Mean and Scale standardise each squashed input.
-	Mean, Scale           []float64
+	Scaler
 	First, Second, Output Layer
 }
 
@@ -22,30 +19,17 @@ type Layer struct {
 	Weights, Bias []float64
 }
 
-// Squash is a logarithm that keeps the sign. Sizes and counts span many orders
-// of magnitude, and standardising alone would leave most rows alike.
-func Squash(x float64) float64 {
-	return math.Copysign(math.Log1p(math.Abs(x)), x)
-}
-
-// Input returns the standardised value of a column. It is bounded, so that one
-// absurd count cannot outweigh the rest of the row.
-func (m *MLP) Input(column int, x float64) float64 {
-	const bound = 8
-	return min(max((Squash(x)-m.Mean[column])*m.Scale[column], -bound), bound)
-}
-
 // Predict returns the network's output as both votes and score.
 func (m *MLP) Predict(row []float64) (votes, score float64) {
 	var first, second [Hidden]float64
 	copy(first[:], m.First.Bias)
 	for i, x := range row {
-		floats.AddScaled(first[:], m.Input(i, x), m.First.Weights[i*Hidden:][:Hidden])
+		m.First.feed(&first, i, m.Input(i, x))
 	}
 	copy(second[:], m.Second.Bias)
 	for i, x := range &first {
 		if x > 0 {
-			floats.AddScaled(second[:], x, m.Second.Weights[i*Hidden:][:Hidden])
+			m.Second.feed(&second, i, x)
 		}
 	}
 	logit := m.Output.Bias[0]
@@ -56,14 +40,24 @@ func (m *MLP) Predict(row []float64) (votes, score float64) {
 	return p, p
 }
 
+// feed adds one input to the units. gonum's routine would move them to the heap.
+func (l *Layer) feed(units *[Hidden]float64, input int, x float64) {
+	weights := (*[Hidden]float64)(l.Weights[input*Hidden:])
+	for i := 0; i < Hidden; i += 4 {
+		units[i] += x * weights[i]
+		units[i+1] += x * weights[i+1]
+		units[i+2] += x * weights[i+2]
+		units[i+3] += x * weights[i+3]
+	}
+}
+
 // Sigmoid turns log-odds into a probability.
 func Sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
 
 func (*MLP) kind() string { return "mlp" }
 
 func (m *MLP) code(c *codec) {
-	c.floats(&m.Mean)
-	c.floats(&m.Scale)
+	m.Scaler.code(c)
 	for _, layer := range []*Layer{&m.First, &m.Second, &m.Output} {
 		c.floats(&layer.Weights)
 		c.floats(&layer.Bias)
@@ -71,11 +65,10 @@ func (m *MLP) code(c *codec) {
 }
 
 func (m *MLP) check(width int) error {
-	if len(m.Mean) != width || len(m.Scale) != width ||
-		!m.First.joins(width, Hidden) || !m.Second.joins(Hidden, Hidden) || !m.Output.joins(Hidden, 1) {
+	if !m.First.joins(width, Hidden) || !m.Second.joins(Hidden, Hidden) || !m.Output.joins(Hidden, 1) {
 		return errors.New("its layers do not fit the columns")
 	}
-	return nil
+	return m.Scaler.check(width)
 }
 
 func (l Layer) joins(inputs, outputs int) bool {

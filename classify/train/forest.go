@@ -25,7 +25,7 @@ func growForest(o Options, setFor func(tree int) Set) *classify.Forest {
 	return buildForest(cmp.Or(o.Trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
 		set := setFor(i)
 		g := newGrower(set, rng)
-		g.grow(newUrn(set).draw(int(float64(1)*float64(len(set.X))), rng), 0)
+		g.grow(newUrn(set).draw(int(float64(3)*float64(len(set.X))), rng), 0)
 		return g.tree
 	})
 }

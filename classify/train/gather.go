@@ -57,8 +57,7 @@ func (m *Material) add(t *table.Table, view classify.View) {
 		if row.Label == table.Malicious {
 			group = families[i]
 		}
-		m.Set.X = append(m.Set.X, pick(row.Values, places))
-		m.Set.Y = append(m.Set.Y, row.Label == table.Malicious)
+		m.Set.add(pick(row.Values, places), row.Label == table.Malicious)
 		m.Set.Group = append(m.Set.Group, group)
 	}
 	m.Inputs = append(m.Inputs, fmt.Sprintf("%q: %d benign and %d malicious rows", t.Name, count[table.Benign], count[table.Malicious]))

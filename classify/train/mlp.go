@@ -67,9 +67,14 @@ func holdOut(set Set, share float64, rng *rand.Rand) (rest, held Set) {
 	return set.Subset(restRows), set.Subset(heldRows)
 }
 
-// newScaler returns an MLP without layers, which standardises the set's columns.
-func newScaler(set Set) *classify.MLP {
-	scaler := &classify.MLP{}
+// scaled returns the scaler that standardises the set's columns, and the rows as it scales them.
+func scaled(set Set) (classify.Scaler, [][]float64) {
+	scaler := newScaler(set)
+	return scaler, standardise(set.X, scaler)
+}
+
+func newScaler(set Set) classify.Scaler {
+	var scaler classify.Scaler
 	values := make([]float64, len(set.X))
 	for column := range set.Columns {
 		for i, row := range set.X {
@@ -86,7 +91,7 @@ func newScaler(set Set) *classify.MLP {
 }
 
 // standardise returns the inputs that the scaler makes of each row.
-func standardise(rows [][]float64, scaler *classify.MLP) [][]float64 {
+func standardise(rows [][]float64, scaler classify.Scaler) [][]float64 {
 	inputs := make([][]float64, len(rows))
 	for i, row := range rows {
 		inputs[i] = make([]float64, len(row))
@@ -98,7 +103,7 @@ func standardise(rows [][]float64, scaler *classify.MLP) [][]float64 {
 }
 
 // batches returns a function that draws a batch by weight, into the same memory each time.
-func batches(set Set, scaler *classify.MLP, rng *rand.Rand) func() (*mat.Dense, []float64) {
+func batches(set Set, scaler classify.Scaler, rng *rand.Rand) func() (*mat.Dense, []float64) {
 	inputs, urn := standardise(set.X, scaler), newUrn(set)
 	batch, targets := mat.NewDense(batchSize, len(set.Columns), nil), make([]float64, batchSize)
 	return func() (*mat.Dense, []float64) {

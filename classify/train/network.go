@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	batchSize = 64
-	momentum  = 0.9
+	batchSize   = 64
+	momentum    = 0.9
+	weightDecay = 1e-4
 )
 
 // A network is an MLP in training.
@@ -70,7 +71,6 @@ func crossEntropy(p, target float64) float64 {
 
 // step moves the parameters down their gradients.
 func (n *network) step(rate float64) {
-	weightDecay := float64(1e-4)
 	for _, p := range n.parameters() {
 		floats.AddScaledTo(p.velocity, p.gradient, momentum, p.velocity)
 		floats.AddScaled(p.velocity, weightDecay, p.value)
@@ -79,10 +79,10 @@ func (n *network) step(rate float64) {
 }
 
 // snapshot returns the network as it stands, over the inputs that scaler standardises.
-func (n *network) snapshot(scaler *classify.MLP) *classify.MLP {
+func (n *network) snapshot(scaler classify.Scaler) *classify.MLP {
 	return &classify.MLP{
-		Mean: scaler.Mean, Scale: scaler.Scale,
-		First: n.first.fold(), Second: n.second.fold(),
+		Scaler: scaler,
+		First:  n.first.fold(), Second: n.second.fold(),
 		Output: classify.Layer{Weights: slices.Clone(n.weights.value), Bias: slices.Clone(n.bias.value)},
 	}
 }

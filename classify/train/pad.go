@@ -4,31 +4,37 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // A padding works out the layout columns of a malicious file after it was made
-// to resemble a benign one. It may change both rows.
-type padding func(malicious, benign layout, rng *rand.Rand) []float64
+// to resemble a benign one. It may change both rows. It returns nil if the copy
+// would show no trace of the attack, and so only teach doubt of ordinary files.
+type padding func(malicious, benign record, rng *rand.Rand) []float64
 
-// padded returns n padded copies of the set's scripted malware. Other malware
-// would leave no trace in a padded copy, which would only teach the model to
-// doubt ordinary files.
+func paddedEveryWay(set Set, n int, rng *rand.Rand) Set {
+	return padded(set, n, rng, stuff, graft, stuff, breed, stuff, graft, overlay)
+}
+
+// padded returns up to n padded copies of the set's malware, taking the paddings in turn.
 func padded(set Set, n int, rng *rand.Rand, paddings ...padding) Set {
-	wrap := layouts(set.Columns)
-	malicious := set.Subset(set.where(func(row int) bool { return set.Y[row] && wrap(set.X[row]).scripted() }))
-	benign := set.Subset(set.where(func(row int) bool { return !set.Y[row] && !wrap(set.X[row]).scripted() }))
+	malicious, benign := set.class(true), set.class(false)
+	attacks, models, wrap := newUrn(malicious), newUrn(benign), records(set.Columns)
 	copies := Set{Columns: set.Columns}
-	if len(malicious.X) == 0 || len(benign.X) == 0 {
-		return copies
-	}
-	attacks, models := newUrn(malicious), newUrn(benign)
-	for i := range n {
-		attack, model := wrap(malicious.X[attacks.one(rng)]), wrap(benign.X[models.one(rng)])
-		copies.X = append(copies.X, paddings[i%len(paddings)](attack, model, rng))
-		copies.Y = append(copies.Y, true)
+	n = min(n, len(set.X))
+	for try := 0; try < 10*n && len(copies.X) < n; try++ {
+		pad := paddings[len(copies.X)%len(paddings)]
+		if row := pad(wrap(malicious.X[attacks.one(rng)]), wrap(benign.X[models.one(rng)]), rng); row != nil {
+			copies.add(row, true)
+		}
 	}
 	return copies
 }
+
+// standsOut tells whether the malicious file's script would show in the benign file.
+func standsOut(m, b record) bool { return m.scripted() && m.count("js") > 0 && !b.scripted() }
+
+func scriptCounts() []string { return []string{"count_js", "count_javascript"} }
 
 func contentCounts() []string {
 	return []string{
@@ -44,7 +50,11 @@ func fileCounts() []string {
 // stuff is mimicry: bare keywords and blanks go in before the last trailer,
 // until the counts and size are the benign file's. Half of the time they only go
 // part of the way, as in a gradient attack.
-func stuff(m, b layout, rng *rand.Rand) []float64 {
+func stuff(m, b record, rng *rand.Rand) []float64 {
+	const bareObjects = 20 // more, and a file without a script passes for ordinary already
+	if !m.scripted() && m.get("count_obj") > bareObjects {
+		return nil
+	}
 	partly := rng.IntN(2) == 0
 	shortfall := func(name string) float64 {
 		gap := max(b.get(name)-m.get(name), 0)
@@ -55,7 +65,7 @@ func stuff(m, b layout, rng *rand.Rand) []float64 {
 	}
 	const keywordBytes = 10
 	added, stuffing := map[string]float64{}, 0.0
-	for _, name := range slices.Concat(contentCounts(), fileCounts(), []string{"count_objstm"}) {
+	for _, name := range slices.Concat(contentCounts(), fileCounts(), scriptCounts(), []string{"count_objstm"}) {
 		added[name] = shortfall(name)
 		if name != "image_totalpx" {
 			stuffing += added[name] * keywordBytes
@@ -75,7 +85,7 @@ func stuff(m, b layout, rng *rand.Rand) []float64 {
 		}
 	}
 	for name, n := range added {
-		m.add(name, n)
+		m.raise(n, name)
 	}
 	m.set("size", size)
 	m.set("version", b.get("version"))
@@ -84,7 +94,10 @@ func stuff(m, b layout, rng *rand.Rand) []float64 {
 
 // breed is a genetic attack: some of the benign file's objects join the malicious
 // file's, which is written anew.
-func breed(m, b layout, rng *rand.Rand) []float64 {
+func breed(m, b record, rng *rand.Rand) []float64 {
+	if !standsOut(m, b) {
+		return nil
+	}
 	share := math.Pow(30, rng.Float64()) / 15
 	size := m.get("size") + math.Round(share*b.get("size"))
 	own := m.get("size") / size
@@ -96,7 +109,7 @@ func breed(m, b layout, rng *rand.Rand) []float64 {
 		m.setSpread(prefix, m.spread(prefix).with(b.spread(prefix)))
 	}
 	for _, name := range contentCounts() {
-		m.add(name, math.Ceil(share*b.get(name)))
+		m.raise(math.Round(share*b.get(name)*math.Exp(rng.NormFloat64()/2)), name)
 	}
 	for _, name := range fileCounts() {
 		m.set(name, 1)
@@ -109,12 +122,30 @@ func breed(m, b layout, rng *rand.Rand) []float64 {
 	m.set("count_endstream", m.get("count_stream"))
 	m.setSpread("pos_eof", repeated(1-5/size, 1))
 	m.set("size", size)
+	m.set("version", float64(3+rng.IntN(5)))
 	return m.settle()
+}
+
+// overlay raises the benign file's counts and greatest lengths to the malicious
+// file's. No real file is made so: it stands for the attacks not thought of.
+func overlay(m, b record, _ *rand.Rand) []float64 {
+	if !standsOut(m, b) {
+		return nil
+	}
+	for name := range m.place {
+		if strings.HasPrefix(name, "count_") || name == "size" || name == "len_obj_max" || name == "len_stream_max" {
+			b.set(name, max(b.get(name), m.get(name)))
+		}
+	}
+	return b.settle()
 }
 
 // graft is reverse mimicry: the script and its payload go into the benign file,
 // as an incremental update or by writing the file anew.
-func graft(m, b layout, rng *rand.Rand) []float64 {
+func graft(m, b record, rng *rand.Rand) []float64 {
+	if !standsOut(m, b) {
+		return nil
+	}
 	payload := max(m.get("len_stream_max"), 200)
 	objects, streams := float64(1+rng.IntN(8)), float64(rng.IntN(3))
 	size := b.get("size") + payload + 100*objects
@@ -129,26 +160,14 @@ func graft(m, b layout, rng *rand.Rand) []float64 {
 		for _, prefix := range []string{"pos_page", "pos_box"} {
 			b.setSpread(prefix, b.spread(prefix).with(repeated(1-400/size, pages)))
 		}
-		b.add("count_page", pages)
-		for _, name := range fileCounts() {
-			b.add(name, 1)
-		}
+		b.raise(pages, "count_page")
+		b.raise(1, fileCounts()...)
 	}
 	for _, name := range []string{"js", "javascript", "action"} {
-		b.add("count_"+name, m.count(name))
+		b.raise(m.count(name), "count_"+name)
 	}
-	b.add("count_obj", objects)
-	b.add("count_endobj", objects)
-	b.add("count_stream", streams)
-	b.add("count_endstream", streams)
+	b.raise(objects, "count_obj", "count_endobj")
+	b.raise(streams, "count_stream", "count_endstream")
 	b.set("size", size)
 	return b.settle()
-}
-
-// endingAt returns the positions with the last one moved to end.
-func (s spread) endingAt(end float64) spread {
-	if s.n <= 1 {
-		return repeated(end, s.n)
-	}
-	return spread{s.least, s.mean + (end-s.greatest)/s.n, end, s.n}
 }

@@ -36,7 +36,7 @@ func RecipeNames() []string {
 }
 
 // Named returns a recipe as the commands use it: rows of the layout and
-// keywords views are first rid of shortcuts and balanced by family.
+// keywords views are first rid of shortcuts and balanced.
 func Named(name string) (Recipe, error) {
 	i := slices.Index(RecipeNames(), name)
 	if i < 0 {
@@ -45,18 +45,4 @@ func Named(name string) (Recipe, error) {
 	return func(set Set, o Options) (classify.Predictor, error) {
 		return recipes()[i].recipe(prepare(set), o)
 	}, nil
-}
-
-// prepare leaves a set that is neither of layouts nor of keywords as it is.
-func prepare(set Set) Set {
-	objects := slices.Index(set.Columns, "count_obj")
-	if objects < 0 && slices.Contains(set.Columns, "page_command") {
-		objects = slices.Index(set.Columns, "obj")
-	}
-	if objects < 0 {
-		return set
-	}
-	// A benign row without objects is a failed download, and would teach that unreadable means harmless.
-	set = set.Subset(set.where(func(row int) bool { return set.Y[row] || set.X[row][objects] > 0 }))
-	return set.balanced(float64(0.15))
 }

@@ -9,28 +9,29 @@ import (
 	"pdfverdict/classify"
 )
 
-// referenceRows is the most synthetic rows of each class that a view carries.
-const referenceRows = 800
+// These are the most synthetic rows that a view carries.
+const referenceBenign, referenceMalicious = 600, 1200
 
 func synthesiseReference(set Set, o Options) classify.Reference {
 	rng := o.random("reference", 0)
 	return classify.Reference{
-		Benign:    synthesise(set.class(false), referenceRows, rng),
-		Malicious: synthesise(set.class(true), referenceRows, rng),
+		Benign:    synthesise(set.class(false), referenceBenign, rng).X,
+		Malicious: synthesise(set.class(true), referenceMalicious, rng).X,
 	}
 }
 
-// synthesise returns up to n rows that resemble the set's and equal none of
-// them. Each lies between a row and a near one, with noise on its large numbers.
-func synthesise(set Set, n int, rng *rand.Rand) [][]float64 {
+// synthesise returns up to n rows that resemble those of one class and equal
+// none of them. Each lies between a row and a near one, with noise on its large numbers.
+func synthesise(set Set, n int, rng *rand.Rand) Set {
 	const neighbourDraws = 200
-	inputs, urn, whole := standardise(set.X, newScaler(set)), newUrn(set), wholeColumns(set)
+	_, inputs := scaled(set)
+	urn, whole := newUrn(set), wholeColumns(set)
 	taken := map[string]bool{}
 	for _, row := range set.X {
 		taken[fingerprint(row)] = true
 	}
-	var rows [][]float64
-	for try := 0; try < 4*n && len(rows) < min(n, 4*len(set.X)); try++ {
+	made := Set{Columns: set.Columns}
+	for try := 0; try < 4*n && len(made.X) < min(n, 4*len(set.X)); try++ {
 		from := urn.one(rng)
 		to, nearest := from, math.Inf(1)
 		for _, other := range urn.draw(neighbourDraws, rng) {
@@ -41,10 +42,10 @@ func synthesise(set Set, n int, rng *rand.Rand) [][]float64 {
 		row := blend(set.X[from], set.X[to], whole, rng)
 		if key := fingerprint(row); !taken[key] {
 			taken[key] = true
-			rows = append(rows, row)
+			made.add(row, set.Y[from])
 		}
 	}
-	return rows
+	return made
 }
 
 func blend(from, to []float64, whole []bool, rng *rand.Rand) []float64 {

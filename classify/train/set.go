@@ -34,6 +34,11 @@ func pick[T any](all []T, places []int) []T {
 	return picked
 }
 
+// add is for a set without weights or groups.
+func (s *Set) add(row []float64, malicious bool) {
+	s.X, s.Y = append(s.X, row), append(s.Y, malicious)
+}
+
 func (s Set) weight(row int) float64 {
 	if s.Weight == nil {
 		return 1
@@ -61,7 +66,7 @@ func (s Set) class(malicious bool) Set {
 func (s Set) check() error {
 	malicious := len(s.class(true).X)
 	if benign := len(s.X) - malicious; benign == 0 || malicious == 0 {
-		return fmt.Errorf("there are %d benign and %d malicious rows: give rows of both kinds", benign, malicious)
+		return fmt.Errorf("there are %d benign and %d malicious rows: give rows of both kinds, or add these to the installed model with --improve", benign, malicious)
 	}
 	if len(s.Columns) == 0 {
 		return errors.New("there is no column to learn from: give tables with numeric columns in common")

@@ -11,7 +11,7 @@ import (
 const (
 	// shownRows bounds the rows that golearn sorts at a node. A sample finds nearly
 	// the same split as the whole, and makes the trees differ more.
-	shownRows = 192
+	shownRows = 48
 	// shownOfClass keeps a rare class in that sample.
 	shownOfClass = 12
 	maxTreeDepth = 64
@@ -42,7 +42,7 @@ func (g *grower) grow(rows []int, depth int) {
 
 // branch appends a node, and has build append its two subtrees.
 func (g *grower) branch(node classify.Node, rows []int, build func(left bool, rows []int)) {
-	left := partition(rows, func(row int) bool { return float32(g.set.X[row][node.Column]) <= node.Value })
+	left := partition(rows, func(row int) bool { return node.GoesLeft(g.set.X[row]) })
 	place := len(g.tree)
 	g.tree = append(g.tree, node)
 	build(true, rows[:left])
@@ -69,7 +69,7 @@ func (g *grower) sample(malicious, benign []int) []int {
 
 // choose offers golearn a random few of the columns that vary, and others if those fail.
 func (g *grower) choose(rows []int) (column int, threshold float32, ok bool) {
-	offer := int(math.Ceil(math.Sqrt(float64(len(g.columns))) * float64(1)))
+	offer := int(math.Ceil(math.Sqrt(float64(len(g.columns))) * float64(0.5)))
 	var offered []int
 	for i, candidate := range g.rng.Perm(len(g.columns)) {
 		first := g.value(rows[0], candidate)

@@ -1,0 +1,109 @@
+package train
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pdfverdict/classify/train/table"
+)
+
+// families names the family of near copies that each row belongs to.
+func (s Set) families() []string {
+	t := table.Table{Columns: s.Columns, Rows: make([]table.Row, len(s.X))}
+	for i, values := range s.X {
+		t.Rows[i].Values = values
+	}
+	return t.Families()
+}
+
+func fingerprint(values []float64) string {
+	var text []byte
+	for _, x := range values {
+		text = append(strconv.AppendFloat(text, x, 'g', -1, 32), ' ')
+	}
+	return string(text)
+}
+
+// distinct leaves out each row that repeats an earlier one of its class.
+func (s Set) distinct() Set {
+	seen := map[bool]map[string]bool{false: {}, true: {}}
+	return s.Subset(s.where(func(row int) bool {
+		class, key := seen[s.Y[row]], fingerprint(s.X[row])
+		repeated := class[key]
+		class[key] = true
+		return !repeated
+	}))
+}
+
+func isLayout(set Set) bool { return slices.Contains(set.Columns, "len_obj_avg") }
+
+func isKeywords(set Set) bool { return slices.Contains(set.Columns, "page_command") }
+
+// prepare leaves a set that is neither of layouts nor of keywords as it is.
+func prepare(set Set) Set {
+	if !isLayout(set) && !isKeywords(set) {
+		return set
+	}
+	// A benign row without objects is a failed download, and would teach that unreadable means harmless.
+	wrap := records(set.Columns)
+	return set.Subset(set.where(func(row int) bool {
+		r := wrap(set.X[row])
+		return set.Y[row] || r.get("count_obj")+r.get("obj") > 0
+	})).balanced()
+}
+
+// balanced returns the distinct rows, weighted so that a few large families or
+// sources do not drown the many small ones.
+func (s Set) balanced() Set {
+	s = s.distinct()
+	benign, malicious := s.class(false), s.class(true)
+	const familyPower = 1.0 / 3
+	maliciousShare, sourcePower := float64(0.2), float64(0.8)
+	if isLayout(s) { // whose large sources are old, and say less about today's mail
+		maliciousShare, sourcePower = float64(0.08), float64(0.5)
+	}
+	return join(
+		benign.damped(benign.families(), familyPower).damped(benign.Group, sourcePower).weighing(1-maliciousShare),
+		malicious.damped(malicious.families(), familyPower).weighing(maliciousShare),
+	)
+}
+
+// damped weights the rows so that a group of n counts for n to the given power.
+func (s Set) damped(groups []string, power float64) Set {
+	sizes := map[string]float64{}
+	for _, group := range groups {
+		sizes[group]++
+	}
+	s.Weight = s.weights()
+	for row, group := range groups {
+		s.Weight[row] *= math.Pow(sizes[group], power-1)
+	}
+	return s
+}
+
+// weights returns a copy of the rows' weights.
+func (s Set) weights() []float64 {
+	if s.Weight == nil {
+		return slices.Repeat([]float64{1}, len(s.X))
+	}
+	return slices.Clone(s.Weight)
+}
+
+// weighing returns the set with its weights scaled to the given total.
+func (s Set) weighing(total float64) Set {
+	s.Weight = s.weights()
+	floats.Scale(total/floats.Sum(s.Weight), s.Weight)
+	return s
+}
+
+// join returns the rows and weights of sets that have the same columns.
+func join(sets ...Set) Set {
+	all := Set{Columns: sets[0].Columns}
+	for _, s := range sets {
+		all.X, all.Y, all.Weight = append(all.X, s.X...), append(all.Y, s.Y...), append(all.Weight, s.weights()...)
+	}
+	return all
+}

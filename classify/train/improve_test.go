@@ -1,0 +1,109 @@
+package train
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/table"
+)
+
+func boxModel(t *testing.T, recipe string) *classify.Model {
+	t.Helper()
+	model, err := Fit([]Material{{View: "box", Set: boxSet(600, 1)}}, recipe, Options{Trees: 15})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+// oddSource lies inside the malicious box, but has more noise than any row before it.
+func oddSource(seed uint64) Set {
+	set := boxSet(100, seed).class(true)
+	for row := range set.X {
+		set.X[row][3] += 3
+		set.Y[row] = false
+	}
+	return set
+}
+
+func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
+	thresholds := classify.DefaultThresholds()
+	for _, recipe := range []string{"forest", "pair"} {
+		old, materials := boxModel(t, recipe), []Material{{View: "box", Set: oddSource(2), Inputs: []string{"odd rows"}}}
+		before, _ := old.Encode()
+		improved, err := Improve(old, materials, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		unseen, malware := oddSource(3).X, boxSet(600, 4).class(true).X
+		was, now := &old.Views[0], &improved.Views[0]
+		if a, b := verdicts(was, unseen, thresholds), verdicts(now, unseen, thresholds); a.Stopped() < 10 || b.Stopped() > a.Stopped()/5 {
+			t.Errorf("%s: the source's other rows were %+v and are %+v", recipe, a, b)
+		}
+		if a, b := verdicts(was, malware, thresholds), verdicts(now, malware, thresholds); b.Clean > a.Clean+2 {
+			t.Errorf("%s: malware was %+v and is %+v", recipe, a, b)
+		}
+		if after, _ := old.Encode(); !slices.Equal(before, after) || !strings.Contains(improved.Describe(), "odd rows") {
+			t.Errorf("%s: the old model changed, or the new one says only %q", recipe, improved.Describe())
+		}
+	}
+}
+
+func TestWrongLabelsAreFoundHarmful(t *testing.T) {
+	old := boxModel(t, "forest")
+	for want, malicious := range map[string]bool{"wreck detection": true, "hold ordinary mail": false} {
+		set := boxSet(600, 2).class(malicious)
+		set.Y = slices.Repeat([]bool{!malicious}, len(set.X))
+		materials := []Material{{View: "box", Set: set}}
+		improved, err := Improve(old, materials, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := Harm(Compare(old, improved, materials, classify.DefaultThresholds())); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestImproveSaysWhenItCannot(t *testing.T) {
+	bare := boxModel(t, "forest")
+	bare.Views[0].Reference = classify.Reference{}
+	for want, model := range map[string]*classify.Model{"pair and forest": boxModel(t, "mlp"), "too few reference rows": bare} {
+		if _, err := Improve(model, []Material{{View: "box", Set: oddSource(2)}}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func parsed(t *testing.T, texts ...string) (tables []*table.Table) {
+	t.Helper()
+	for _, text := range texts {
+		read, err := table.Parse("rows", strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		tables = append(tables, read)
+	}
+	return tables
+}
+
+func TestGatherGivesRowsToTheViewsTheyFit(t *testing.T) {
+	views := []classify.View{{Name: "first", Columns: []string{"a", "b"}}, {Name: "second", Columns: []string{"c"}}, {Name: "third", Columns: []string{"d"}}}
+	materials, err := Gather(parsed(t, "B,a,label\n2,1,benign\n9,9,\n", "c,a,b,label\n5,3,4,malicious\n"), views)
+	if err != nil || len(materials) != 2 {
+		t.Fatalf("got %v and %v", materials, err)
+	}
+	if first := materials[0].Set; !slices.Equal(slices.Concat(first.X...), []float64{1, 2, 3, 4}) || !slices.Equal(first.Y, []bool{false, true}) || len(materials[1].Set.X) != 1 {
+		t.Errorf("got %+v", materials)
+	}
+	for want, text := range map[string]string{"no labelled row": "a,b\n1,2\n", `first needs "b"`: "a,label\n1,benign\n"} {
+		if _, err := Gather(parsed(t, text), views); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if shared, err := ViewsFor(parsed(t, "x,y,z\n1,2,3\n", "Z,x\n1,2\n"), views); err != nil || !slices.Equal(shared[0].Columns, []string{"x", "z"}) {
+		t.Errorf("tables of no known view give %+v and %v", shared, err)
+	}
+}

@@ -1,0 +1,45 @@
+package train
+
+import (
+	"slices"
+	"strings"
+
+	"pdfverdict/classify"
+)
+
+// ratiosFor returns the ratios that help to tell a padded layout, as far as the columns allow.
+func ratiosFor(columns []string) classify.Ratios {
+	var ratios classify.Ratios
+	for _, formula := range []string{
+		// How much of the file its objects and its largest parts account for.
+		"len_obj_avg count_obj / size", "len_stream_avg count_stream / size",
+		"len_obj_max / size", "len_stream_max / size", "len_stream_max / len_obj_max",
+		// Keywords that come in pairs in a well-made file.
+		"count_obj / count_endobj", "count_startxref / count_eof", "count_xref / count_trailer",
+		// Scripts, however spelt, and against the content that they could serve.
+		"count_js count_javascript count_js_obs count_javascript_obs /",
+		"count_javascript / count_js", "count_javascript / count_acroform", "count_javascript / count_obj",
+		// What there is on a page.
+		"count_font / count_page", "count_font / count_stream", "count_stream / count_obj", "count_obj / count_page",
+	} {
+		above, below, _ := strings.Cut(formula, "/")
+		over, missingOver := classify.Locate(strings.Fields(above), columns)
+		under, missingUnder := classify.Locate(strings.Fields(below), columns)
+		if missingOver == nil && missingUnder == nil {
+			ratios = append(ratios, classify.Ratio{Over: over, Under: under})
+		}
+	}
+	return ratios
+}
+
+// extended returns the set with further columns, which extend appends to a copy of each row.
+func (s Set) extended(extend func(dst, row []float64) []float64) Set {
+	rows := make([][]float64, len(s.X))
+	for i, row := range s.X {
+		rows[i] = extend(nil, row)
+	}
+	if s.X = rows; len(rows) > 0 {
+		s.Columns = slices.Concat(s.Columns, slices.Repeat([]string{"derived"}, len(rows[0])-len(s.Columns)))
+	}
+	return s
+}
