@@ -76,7 +76,7 @@ func area(curve []Point, height func(from, to Point) float64) float64 {
 
 func (s steps) detection(falsePositiveRate float64) Figure {
 	if !s.bothLabels() {
-		return exactly(math.NaN())
+		return unknown()
 	}
 	caught := 0
 	for _, at := range s {

@@ -16,16 +16,17 @@ type Figure struct {
 // Known is false if the rows cannot give the figure.
 func (f Figure) Known() bool { return !math.IsNaN(f.Value) }
 
-func exactly(value float64) Figure { return Figure{value, value, value} }
+func unknown() Figure { return Figure{math.NaN(), math.NaN(), math.NaN()} }
 
 // Share is part/whole with Wilson's interval, which stays honest at 0 and 1.
-func Share(part, whole int) Figure {
-	if whole == 0 {
-		return exactly(math.NaN())
+func Share(part, whole int) Figure { return wilson(ratio(part, whole), whole) }
+
+func wilson(p float64, trials int) Figure {
+	if trials == 0 {
+		return unknown()
 	}
 	const z = 1.959964
-	n := float64(whole)
-	p := float64(part) / n
+	n := float64(trials)
 	centre := (p + z*z/(2*n)) / (1 + z*z/n)
 	radius := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n)) / (1 + z*z/n)
 	return Figure{p, min(max(centre-radius, 0), p), max(min(centre+radius, 1), p)}

@@ -127,7 +127,8 @@ func (sm sample) summary() Summary {
 	s.Stopped = Share(s.Malicious.Stopped(), malicious)
 
 	steps := sm.steps()
-	s.AUC, s.PRAUC = exactly(steps.auc()), exactly(steps.averagePrecision())
+	// An area varies no more than a share of the rarer label's rows would.
+	s.AUC, s.PRAUC = wilson(steps.auc(), min(benign, malicious)), wilson(steps.averagePrecision(), min(benign, malicious))
 	for _, rate := range FalsePositiveRates() {
 		s.Detection = append(s.Detection, Detection{rate, steps.detection(rate)})
 	}

@@ -64,6 +64,12 @@ func TestWilsonInterval(t *testing.T) {
 	near(t, "high of 0/20", Share(0, 20).High, 0.1611)
 }
 
+func TestTwoRowsProveLittle(t *testing.T) {
+	if s := Summarise([]Outcome{outcome(false, 0), outcome(true, 1)}); s.AUC.Value != 1 || s.AUC.Low > 0.5 || s.PRAUC.Low > 0.5 {
+		t.Errorf("got %+v and %+v", s.AUC, s.PRAUC)
+	}
+}
+
 func TestCopiesDoNotNarrowIntervals(t *testing.T) {
 	var alone, grouped []Outcome
 	for i := range 1000 {
