@@ -9,14 +9,14 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // Blue and orange stay apart for colour-blind readers.
 var (
-	blue         = color.RGBA{0x00, 0x72, 0xb2, 0xff}
-	orange       = color.RGBA{0xd5, 0x5e, 0x00, 0xff}
-	grey         = color.Gray{0x80}
-	labelColours = [2]color.Color{blue, orange}
+	blue   = color.NRGBA{0x00, 0x72, 0xb2, 0xff}
+	orange = color.NRGBA{0xd5, 0x5e, 0x00, 0xff}
+	grey   = color.Gray{0x80}
 )
 
 // A chart is a plot in the page's style. It keeps the first error, so that
@@ -33,13 +33,32 @@ func newChart(title, caption, x, y string) *chart {
 	for _, f := range []*font.Font{
 		&p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font, &p.Legend.TextStyle.Font,
 	} {
-		f.Variant, f.Size = "Sans", 9
+		*f = sans(9)
 	}
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding = true, 2
 	rules := plotter.NewGrid()
 	rules.Horizontal.Color, rules.Vertical.Color = color.Gray{0xe8}, color.Gray{0xe8}
 	p.Add(rules)
 	return &chart{title: title, caption: caption, plot: p}
+}
+
+func sans(size font.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+// cell draws a unit square with text, the darker the greater the share.
+func (c *chart) cell(x, y float64, colour color.NRGBA, share float64, text string) {
+	const half = 0.49
+	square, squareErr := plotter.NewPolygon(plotter.XYs{{X: x - half, Y: y - half}, {X: x + half, Y: y - half}, {X: x + half, Y: y + half}, {X: x - half, Y: y + half}})
+	label, labelErr := plotter.NewLabels(plotter.XYLabels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{text}})
+	if c.err = cmp.Or(c.err, squareErr, labelErr); c.err != nil {
+		return
+	}
+	lighten := func(v uint8) uint8 { return 255 - uint8(float64(255-v)*(0.1+0.45*share)) }
+	square.Color, square.Width = color.NRGBA{lighten(colour.R), lighten(colour.G), lighten(colour.B), 0xff}, 0
+	style := &label.TextStyle[0]
+	style.Font, style.XAlign, style.YAlign = sans(12), draw.XCenter, draw.YCenter
+	c.plot.Add(square, label)
 }
 
 func (c *chart) line(points plotter.XYs, colour color.Color) *plotter.Line {

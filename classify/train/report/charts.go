@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 
@@ -19,6 +20,7 @@ func (r *Report) charts(s measure.Summary) []*chart {
 		rocChart(measure.ROC(r.outcomes), s.Benign.Total()),
 		prChart(measure.PR(r.outcomes)),
 		calibrationChart(measure.Calibration(r.outcomes)),
+		confusionChart(s.Confusion),
 		voteChart(r.outcomes, r.Thresholds.MinAgreement),
 		importanceChart(r.Importance),
 	}
@@ -80,6 +82,24 @@ func calibrationChart(bands []measure.Band) *chart {
 	return c
 }
 
+// confusionChart shades each cell by its share of the samples with that label.
+func confusionChart(m measure.Confusion) *chart {
+	c := newChart("Confusion matrix", fmt.Sprintf("A sample counts as scored malicious from %g up.", measure.Cut), "", "")
+	for label, counts := range [2][2]int{{m.TrueNegatives, m.FalsePositives}, {m.FalseNegatives, m.TruePositives}} {
+		for scored, n := range counts {
+			total, colour := counts[0]+counts[1], blue
+			if scored != label {
+				colour = orange
+			}
+			c.cell(float64(scored), float64(1-label), colour, float64(n)/float64(max(total, 1)), portion(n, total))
+		}
+	}
+	c.plot.NominalX("scored benign", "scored malicious")
+	c.plot.NominalY("malicious", "benign")
+	c.plot.X.Padding, c.plot.Y.Padding = 4, 4
+	return c
+}
+
 func voteChart(outcomes []measure.Outcome, minAgreement float64) *chart {
 	const bins, floor = 20, 0.5 // the floor gives a single sample a bar
 	c := newChart("Votes", "Between the dashed lines the members disagree, and the verdict is uncertain.", "members that say malicious", "samples")
@@ -89,7 +109,7 @@ func voteChart(outcomes []measure.Outcome, minAgreement float64) *chart {
 	}
 	top := 10 * max(slices.Max(counts[false][:]), slices.Max(counts[true][:])) // room for the legend
 	for side, label := range []string{"benign", "malicious"} {
-		h := &plotter.Histogram{FillColor: labelColours[side]}
+		h := &plotter.Histogram{FillColor: []color.Color{blue, orange}[side]}
 		for bin, n := range counts[side == 1] {
 			left := (float64(bin) + 0.05 + 0.45*float64(side)) / bins
 			h.Bins = append(h.Bins, plotter.HistogramBin{Min: left, Max: left + 0.45/bins, Weight: n})
@@ -126,6 +146,7 @@ func importanceChart(weights []measure.Weight) *chart {
 		bars.Horizontal, bars.Color, bars.LineStyle.Width = true, blue, 0
 		c.plot.Add(bars)
 		c.plot.NominalY(names...)
+		c.plot.Y.Padding = 4
 	}
 	return c
 }

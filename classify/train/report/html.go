@@ -1,27 +1,30 @@
 package report
 
 import (
-	"bytes"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 
-	"gonum.org/v1/plot/vg"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"pdfverdict/classify/train/measure"
 )
 
+// The size of a chart, in points.
+const chartWidth, chartHeight = 400, 280
+
 //go:embed page.html
 var pageTemplate string
 
-// A picture is a chart as the page shows it. Without a Source it could not be drawn.
+// A picture is a chart as the page shows it. Without a Drawing it could not be drawn.
 type picture struct {
 	Title, Caption string
-	Source         template.URL
+	Drawing        template.HTML
 }
 
 // WriteHTML writes one page that needs no other file, no script and no network.
@@ -33,32 +36,35 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	s := measure.Summarise(r.outcomes)
 	var pictures []picture
 	for _, c := range r.charts(s) {
-		source, err := c.render()
+		drawing, err := c.render()
 		if err != nil {
 			return fmt.Errorf("drawing %s: %w", c.title, err)
 		}
-		pictures = append(pictures, picture{c.title, c.caption, source})
+		pictures = append(pictures, picture{c.title, c.caption, drawing})
 	}
+	// Labels are laid out for this font, and would overlap in a wider one.
+	font := template.URL("data:font/ttf;base64," + base64.StdEncoding.EncodeToString(liberationsansregular.TTF))
 	return page.Execute(w, struct {
-		Headline string
-		Notes    []string
-		Tables   []grid
-		Pictures []picture
-	}{r.headline(s), r.Notes, r.tables(s), pictures})
+		Font          template.URL
+		Width, Height int
+		Headline      string
+		Notes         []string
+		Tables        []grid
+		Pictures      []picture
+	}{font, chartWidth, chartHeight, r.headline(s), r.Notes, r.tables(s), pictures})
 }
 
-// render returns the chart as an image's address. In an img element, an SVG
-// can run nothing, whatever a column is called.
-func (c *chart) render() (template.URL, error) {
+// render returns the content of an svg element. The library escapes all text.
+func (c *chart) render() (template.HTML, error) {
 	if c.plot == nil || c.err != nil {
 		return "", c.err
 	}
-	canvas := vgsvg.New(14*vg.Centimeter, 10*vg.Centimeter)
-	const margin = 2 * vg.Millimeter
+	canvas := vgsvg.New(chartWidth, chartHeight)
+	const margin = 6
 	c.plot.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
-	var svg bytes.Buffer
-	_, err := canvas.WriteTo(&svg)
-	// The reader may lack the font, but has one of the same widths.
-	text := bytes.ReplaceAll(svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(text)), err
+	var file strings.Builder
+	_, err := canvas.WriteTo(&file)
+	_, svg, _ := strings.Cut(file.String(), "<svg")
+	_, content, _ := strings.Cut(svg, ">")
+	return template.HTML(strings.TrimSuffix(content, "</svg>\n")), err
 }

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"encoding/base64"
 	"encoding/json"
-	"encoding/xml"
 	"io"
 	"regexp"
 	"strings"
@@ -72,29 +70,26 @@ func TestPercentKeepsRareMistakesVisible(t *testing.T) {
 	}
 }
 
-// images returns the page's pictures, and fails if anything else in it could load or run.
+// images returns the text in each picture, and fails if anything in the page could load or run.
 func images(t *testing.T, page string) []string {
 	t.Helper()
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var svgs []string
+	if found := regexp.MustCompile(`<script|https?:| src=|href=|[ ,(]NaN|ZgotmplZ`).FindString(page); found != "" {
+		t.Errorf("the page has %q", found)
+	}
+	var texts []string
 	for node := range root.Descendants() {
-		if node.Type == html.ElementNode && node.Data == "script" {
-			t.Error("the page has a script")
-		}
-		for _, attribute := range node.Attr {
-			if attribute.Key == "src" || attribute.Key == "href" {
-				svg, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(attribute.Val, "data:image/svg+xml;base64,"))
-				if err != nil || xml.Unmarshal(svg, new(struct{})) != nil || strings.Contains(string(svg), "NaN") {
-					t.Errorf("%.80s is not a sound picture", attribute.Val)
-				}
-				svgs = append(svgs, string(svg))
-			}
+		switch {
+		case node.Type == html.ElementNode && node.Data == "svg":
+			texts = append(texts, "")
+		case node.Type == html.TextNode && node.Parent.Data == "text":
+			texts[len(texts)-1] += node.Data + "\n"
 		}
 	}
-	return svgs
+	return texts
 }
 
 func TestPageIsSelfContained(t *testing.T) {
@@ -102,13 +97,13 @@ func TestPageIsSelfContained(t *testing.T) {
 	r.Importance = []measure.Weight{{Column: "count_js", Shift: 0.2}, {Column: hostile, Shift: 0.1}}
 	r.Sweep, r.Notes = measure.NewSweep(r.Thresholds), []string{hostile}
 	svgs := images(t, written(t, r.WriteHTML))
-	if len(svgs) != 5 || !strings.Contains(svgs[4], "scripts (count_js)") {
-		t.Errorf("there are %d pictures, or the last does not name the columns", len(svgs))
+	if len(svgs) != 6 || !strings.Contains(svgs[3], "2 (66.67%)") || !strings.Contains(svgs[5], "scripts (count_js)") {
+		t.Errorf("the pictures say %q", svgs)
 	}
 }
 
 func TestPageOfVeryFewSamples(t *testing.T) {
-	for want, r := range map[int]*Report{2: sample([]float64{0}, nil), 4: sample([]float64{1}, []float64{1})} {
+	for want, r := range map[int]*Report{3: sample([]float64{0}, nil), 5: sample([]float64{1}, []float64{1})} {
 		if got := len(images(t, written(t, r.WriteHTML))); got != want {
 			t.Errorf("%d pictures, want %d", got, want)
 		}

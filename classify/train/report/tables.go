@@ -50,7 +50,7 @@ func (r *Report) scoreTable(s measure.Summary) grid {
 }
 
 func confusionTable(c measure.Confusion) grid {
-	return grid{"Confusion matrix", []string{"label", "scored benign", "scored malicious"}, [][]string{
+	return grid{"Samples by label and score", []string{"label", "scored benign", "scored malicious"}, [][]string{
 		{"benign", strconv.Itoa(c.TrueNegatives), strconv.Itoa(c.FalsePositives)},
 		{"malicious", strconv.Itoa(c.FalseNegatives), strconv.Itoa(c.TruePositives)},
 	}}
@@ -90,18 +90,18 @@ func (r *Report) sweepTable() grid {
 		}
 		g.Rows = append(g.Rows, []string{
 			fmt.Sprint(s.MinAgreement), score,
-			portion(s.Benign.Stopped(), s.Benign), portion(s.Benign.Malicious, s.Benign),
-			portion(s.Malicious.Clean, s.Malicious), portion(s.Malicious.Uncertain, s.Malicious),
+			portion(s.Benign.Stopped(), s.Benign.Total()), portion(s.Benign.Malicious, s.Benign.Total()),
+			portion(s.Malicious.Clean, s.Malicious.Total()), portion(s.Malicious.Uncertain, s.Malicious.Total()),
 		})
 	}
 	return g
 }
 
-func portion(n int, of measure.Verdicts) string {
-	if of.Total() == 0 {
+func portion(n int, total int) string {
+	if total == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%d (%s)", n, percent(float64(n)/float64(of.Total())))
+	return fmt.Sprintf("%d (%s)", n, percent(float64(n)/float64(total)))
 }
 
 // percent never rounds a few mistakes away.
@@ -112,7 +112,7 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.2f%%", fraction*100)
 }
 
-// visible keeps a name from moving a terminal's cursor or breaking a picture's XML.
+// visible keeps a name from moving a terminal's cursor.
 func visible(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) {
