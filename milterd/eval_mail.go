@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/measure"
+	"pdfverdict/classify/train/table"
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/milterd/internal/policy"
+)
+
+// addMail counts each message or file once, by what the daemon would do with it.
+// Its score, votes and columns are those of its worst PDF.
+func (ev *evaluation) addMail(ctx context.Context, e *engine, mail labelledPaths) error {
+	worstPDFs := &table.Table{Columns: features.Columns}
+	err := mail.judge(ctx, e, func(item labelledItem) error {
+		if item.report.Verdict == policy.None {
+			ev.NoPDF++
+			return nil
+		}
+		worst, _ := item.report.Worst()
+		outcome := measure.Outcome{Malicious: item.malicious}
+		outcome.Verdict, outcome.Score, outcome.Votes = fate(item.report), worst.Score, worst.Votes
+		if worst.Columns != nil {
+			row := table.Row{Source: filepath.Dir(item.path), Values: worst.Columns}
+			worstPDFs.Rows = append(worstPDFs.Rows, row)
+			outcome.Group = ev.By.Groups(&table.Table{Columns: features.Columns, Rows: []table.Row{row}})[0]
+		}
+		ev.Add(item.root, outcome)
+		ev.Sweep.Add(item.malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.report, t)) })
+		return nil
+	})
+	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.classifier})
+	return err
+}
+
+// fate counts whatever is delivered as clean, and whatever is stopped without
+// being called malicious as uncertain.
+func fate(report policy.Report) classify.Verdict {
+	switch {
+	case report.Action == config.Accept:
+		return classify.Clean
+	case report.Verdict == policy.Malicious:
+		return classify.Malicious
+	}
+	return classify.Uncertain
+}
+
+func judgeAgain(e *engine, report policy.Report, t classify.Thresholds) policy.Report {
+	cfg := *e.config
+	cfg.Thresholds.MaliciousScore, cfg.Thresholds.MinAgreement = t.MaliciousScore, t.MinAgreement
+	return (&policy.Policy{Config: &cfg, Classifier: e.classifier}).Judge(report.Read, policy.Envelope{})
+}
