@@ -3,6 +3,7 @@ package train
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -38,6 +39,7 @@ func improveView(view *classify.View, set Set, o Options) (classify.Predictor, e
 	if err := join(set, anchors).check(); err != nil {
 		return nil, err
 	}
+	set = withVariants(view.Predictor, set, o.random("variants", 0))
 	if isLayout(anchors) {
 		anchors = join(anchors, paddedEveryWay(anchors, len(anchors.X), o.random("anchors", 0)))
 	}
@@ -50,6 +52,24 @@ func improveView(view *classify.View, set Set, o Options) (classify.Predictor, e
 		return &pair, nil
 	}
 	return nil, errors.New("only the recipes pair and forest can be improved: train a new model with --recipe")
+}
+
+// withVariants adds blends of the rows that the model gets wrong. Their unseen
+// siblings will reach leaves next to those that the rows themselves reach.
+func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
+	for _, malicious := range []bool{false, true} {
+		wrong := set.Subset(set.where(func(row int) bool {
+			votes, _ := old.Predict(set.X[row])
+			return set.Y[row] == malicious && math.Abs(votes-target(malicious)) > float64(0.1)
+		}))
+		if len(wrong.X) > 0 && float64(300) > 0 {
+			k := int(float64(300))
+			for range int(float64(1)) {
+				set = join(set, synthesise(wrong, k, rng))
+			}
+		}
+	}
+	return set
 }
 
 // splitReference parts a view's reference rows into those that steady its
@@ -111,6 +131,7 @@ func (r regrower) copy(place int, rows []int, way []turn) {
 	local := join(lessons, r.defenders(says, wrong, way))
 	g := newGrower(local, r.rng)
 	g.tree = r.tree
+	g.offer = max(g.offer, int(float64(0.5)*float64(len(local.Columns))))
 	g.grow(local.where(func(int) bool { return true }), 0)
 	r.tree = g.tree
 }

@@ -22,10 +22,13 @@ type grower struct {
 	*splitter
 	rng  *rand.Rand
 	tree classify.Tree
+	// offer is the number of columns that golearn chooses from at each node.
+	offer int
 }
 
 func newGrower(set Set, rng *rand.Rand) *grower {
-	return &grower{splitter: newSplitter(set), rng: rng}
+	offer := max(int(math.Ceil(math.Sqrt(float64(len(set.Columns)))/2)), 2)
+	return &grower{splitter: newSplitter(set), rng: rng, offer: offer}
 }
 
 // grow appends the subtree that tells the rows apart. It reorders them.
@@ -69,14 +72,13 @@ func (g *grower) sample(malicious, benign []int) []int {
 
 // choose offers golearn a random few of the columns that vary, and others if those fail.
 func (g *grower) choose(rows []int) (column int, threshold float32, ok bool) {
-	offer := int(math.Ceil(math.Sqrt(float64(len(g.columns))) * float64(0.5)))
 	var offered []int
 	for i, candidate := range g.rng.Perm(len(g.columns)) {
 		first := g.value(rows[0], candidate)
 		if slices.ContainsFunc(rows, func(row int) bool { return g.value(row, candidate) != first }) {
 			offered = append(offered, candidate)
 		}
-		if len(offered) == offer || len(offered) > 0 && i == len(g.columns)-1 {
+		if len(offered) == g.offer || len(offered) > 0 && i == len(g.columns)-1 {
 			if column, threshold, ok = g.split(rows, offered); ok {
 				break
 			}
