@@ -13,7 +13,8 @@ type cellKind int
 
 const (
 	number  cellKind = iota
-	unknown          // the cell says that its value is not known
+	blank            // empty, or a program's word for that
+	unclear          // the third answer in a column of yes and no
 	text
 )
 
@@ -22,6 +23,8 @@ const (
 type numberFormat struct {
 	commaAllowed bool
 	mark         byte // the first one seen
+	// proven says that some cell, such as 0,5, cannot be read as thousands.
+	proven bool
 }
 
 // read gives a cell's value, which is Missing unless its kind is number.
@@ -40,16 +43,18 @@ func (f *numberFormat) read(cell string) (float64, cellKind) {
 		return 1, number
 	case "false", "no":
 		return 0, number
-	case "", "nan", "na", "n/a", "null", "?", "unclear":
-		return Missing, unknown
+	case "", "nan", "na", "n/a", "null", "?":
+		return Missing, blank
+	case "unclear":
+		return Missing, unclear
 	}
 	return Missing, text
 }
 
 func (f *numberFormat) decimal(cell string) (float64, bool) {
-	mark := f.mark
-	if i := strings.IndexAny(cell, ".,"); i >= 0 {
-		mark = cell[i]
+	mark, place := f.mark, strings.IndexAny(cell, ".,")
+	if place >= 0 {
+		mark = cell[place]
 	}
 	if f.mark != 0 && mark != f.mark || mark == ',' && !f.commaAllowed {
 		return 0, false
@@ -59,13 +64,22 @@ func (f *numberFormat) decimal(cell string) (float64, bool) {
 		return 0, false
 	}
 	f.mark = mark
+	if place >= 0 && (len(cell)-place != len(".000") || math.Abs(value) < 1 || math.Abs(value) >= 1000) {
+		f.proven = true
+	}
 	return value, true
 }
+
+// ambiguous says that all the marks so far may be grouping thousands. Where
+// commas part the cells, a point is never used for that.
+func (f *numberFormat) ambiguous() bool { return f.commaAllowed && f.mark != 0 && !f.proven }
+
+const ambiguity = "is ambiguous; use no thousands separators, a point as the decimal mark, and commas between cells"
 
 // problem says why read took a cell for text.
 func (f *numberFormat) problem(cell string) string {
 	if strings.ContainsAny(cell, ".,") && strings.Trim(cell, "0123456789.,- ") == "" {
-		return "is ambiguous; use a point as the decimal mark throughout, and no thousands separators"
+		return ambiguity
 	}
 	return "is not a usable number; write one, or -1 if the value is unknown"
 }
@@ -96,7 +110,7 @@ func readLabel(cell string) (Label, bool) {
 		return Benign, true
 	}
 	switch value, kind := (&numberFormat{commaAllowed: true}).read(cell); {
-	case kind == unknown:
+	case kind == blank || kind == unclear:
 		return Unlabelled, true
 	case value == 1:
 		return Malicious, true

@@ -25,6 +25,9 @@ func TestPublishedTables(t *testing.T) {
 		"evasion/mimicus_FT_mimicry": {135, 0, 52, 0, 0},
 	} {
 		table, err := Read(filepath.Join(data, "tables", name+".csv.gz"))
+		if err == nil {
+			err = table.Adopt(table.Columns)
+		}
 		if err != nil {
 			t.Error(err)
 			continue

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -13,6 +14,10 @@ import (
 //   - The column of PDF headers holds whatever the file began with.
 //   - In a row with a quarter or more of its values missing the extractor has
 //     failed, and published tables have its error message there.
+//
+// A blank or NaN is also missing in such a row, and in a column that says -1
+// elsewhere. Anywhere else -1 would be a value that the column never has, so
+// the cell is an error once a model wants that column.
 
 // minFailedCells keeps one missing value from excusing text in a narrow table.
 const minFailedCells = 5
@@ -25,6 +30,7 @@ type parser struct {
 	name, source, label int
 	columns             []column
 	numbers             numberFormat
+	firstAmbiguous      *CellError
 	table               Table
 }
 
@@ -33,8 +39,10 @@ type column struct {
 	position   int
 	pdfHeader  bool
 	hasNumbers bool
-	unknown    int        // cells taken as missing
-	stray      *CellError // the first text that has no excuse
+	hasMissing bool // some cell says -1
+	unknown    int  // cells taken as missing
+	// The first text and the first blank outside failed rows.
+	stray, gap *CellError
 }
 
 func newParser(file string, line int, header []string, separator rune) (*parser, error) {
@@ -128,30 +136,30 @@ func (p *parser) fit(line int, cells []string) ([]string, error) {
 }
 
 func (p *parser) readValues(line int, cells []string) []float64 {
-	values := make([]float64, len(p.columns))
-	var strays []*column
+	values, kinds := make([]float64, len(p.columns)), make([]cellKind, len(p.columns))
 	missing := 0
-	for i := range p.columns {
-		c := &p.columns[i]
-		value, kind := p.numbers.read(cells[c.position])
-		values[i] = value
-		switch {
-		case kind == number:
-			c.hasNumbers = true
-		case kind == unknown || c.pdfHeader:
-			c.unknown++
-		default:
-			strays = append(strays, c)
-		}
-		if value == Missing && kind != text {
+	for i, c := range p.columns {
+		if values[i], kinds[i] = p.numbers.read(cells[c.position]); values[i] == Missing && kinds[i] != text {
 			missing++
 		}
+		if p.firstAmbiguous == nil && p.numbers.ambiguous() {
+			p.firstAmbiguous = p.fault(line, cells, c.position, ambiguity)
+		}
 	}
-	for _, c := range strays {
-		if missing >= max(minFailedCells, len(values)/4) {
-			c.unknown++
-		} else if c.stray == nil {
+	failed := missing >= max(minFailedCells, len(values)/4)
+	for i, kind := range kinds {
+		c := &p.columns[i]
+		if kind == number {
+			c.hasNumbers, c.hasMissing = true, c.hasMissing || values[i] == Missing
+			continue
+		}
+		c.unknown++
+		switch {
+		case failed || c.pdfHeader:
+		case kind == text && c.stray == nil:
 			c.stray = p.fault(line, cells, c.position, p.numbers.problem(cells[c.position]))
+		case kind == blank && c.gap == nil:
+			c.gap = p.fault(line, cells, c.position, "is no value; write a number, or -1 if it is unknown")
 		}
 	}
 	return values
@@ -163,11 +171,12 @@ func (p *parser) finish() (*Table, error) {
 	var kept []int
 	var first *CellError
 	for i, c := range p.columns {
+		if fault := cmp.Or(c.stray, c.gap); fault != nil && !c.hasMissing {
+			t.unfit = append(t.unfit, fault)
+		}
 		switch {
-		case !c.hasNumbers && c.stray != nil:
-			t.text = append(t.text, c.stray)
 		case !c.hasNumbers:
-			t.text = append(t.text, &CellError{p.path, 1, p.header[c.position], p.header[c.position], "has no values; fill the column in or remove it"})
+			t.leftOut = append(t.leftOut, p.header[c.position])
 		case c.stray == nil:
 			kept = append(kept, i)
 			t.Columns = append(t.Columns, p.header[c.position])
@@ -178,6 +187,9 @@ func (p *parser) finish() (*Table, error) {
 	}
 	if first != nil {
 		return nil, first
+	}
+	if p.numbers.ambiguous() {
+		return nil, p.firstAmbiguous
 	}
 	if kept == nil {
 		return nil, fmt.Errorf("%s: no column holds numbers; give a table such as `milterd features` prints", p.path)

@@ -42,9 +42,10 @@ type Table struct {
 
 	// Unknown counts the cells that were taken as Missing without saying -1.
 	Unknown int
-	// text has the first cell of each column that was left out for holding
-	// no number at all.
-	text []*CellError
+	// leftOut names the columns that hold no number at all.
+	leftOut []string
+	// unfit has a cell of each column that no model may use.
+	unfit []*CellError
 }
 
 // CellError is a fault in one cell.
@@ -62,13 +63,13 @@ func (e *CellError) Error() string {
 
 // Adopt gives the table's columns the spelling that they have in wanted,
 // from which they may differ in case, spaces and punctuation. It fails if a
-// wanted column was left out as text.
+// wanted column holds text or has a gap.
 func (t *Table) Adopt(wanted []string) error {
 	spelling := make(map[string]string, len(wanted))
 	for _, name := range wanted {
 		spelling[key(name)] = name
 	}
-	for _, cell := range t.text {
+	for _, cell := range t.unfit {
 		if _, ok := spelling[key(cell.Column)]; ok {
 			return cell
 		}
@@ -87,8 +88,8 @@ func (t *Table) Notes() []string {
 	if t.Unknown > 0 {
 		notes = append(notes, fmt.Sprintf("%s: cells taken as missing (-1): %d", t.Name, t.Unknown))
 	}
-	for _, cell := range t.text {
-		notes = append(notes, fmt.Sprintf("%s: column %.40q is left out: it holds no numbers", t.Name, cell.Column))
+	for _, column := range t.leftOut {
+		notes = append(notes, fmt.Sprintf("%s: column %.40q is left out: it holds no numbers", t.Name, column))
 	}
 	return notes
 }

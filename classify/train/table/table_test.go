@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/csv"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -60,7 +61,6 @@ func TestWaysOfSavingGiveOneTable(t *testing.T) {
 		"word labels":      replace("FALSE", "Benign", "TRUE", "MALICIOUS"),
 		"yes and no":       replace("FALSE", "no", "TRUE", "Yes"),
 		"label not typed":  replace("1e-3,", "1e-3"),
-		"blank cell":       replace("-1", ""),
 		"row numbers":      replace("filename", ",filename", "bank", "0,bank", "b.pdf", "1,b.pdf", "c.pdf", "2,c.pdf"),
 		"remarks":          replace("class", "class,note", "FALSE", "FALSE,ours", "TRUE", "TRUE,", "1e-3,", "1e-3,,odd"),
 	} {
@@ -102,6 +102,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"a,b\n1,2\n1,1e300\n":         `row 3, column "b"`,
 		"a,b\n1,2\n1,\"1,234\"\n":     `row 3, column "b": "1,234" is ambiguous`,
 		"a;b\n0,5;2\n1;1.234\n":       `row 3, column "b": "1.234" is ambiguous`,
+		"a;b\n5;2\n1;1.234\n":         `row 3, column "b": "1.234" is ambiguous`,
 		"a,class\n1,maybe\n":          `row 2, column "class": "maybe" is not a label`,
 		"a,class\n1,-1\n":             `"-1" is not a label`,
 		"a,b,c\n1,2\n":                "row 2, column 3: the row has 2 cells and the header 3",
@@ -124,10 +125,17 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 	}
 }
 
-func TestWantedColumnMustNotBeText(t *testing.T) {
-	err := parse(t, "a,Size\n1,large\n").Adopt([]string{"size"})
-	if err == nil || !strings.Contains(err.Error(), `row 2, column "Size": "large"`) {
-		t.Errorf("got %v", err)
+func TestWantedColumnMustBeWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"a,Size\n1,large\n":       `row 2, column "Size": "large" is not a usable number`,
+		"a,Size\n1,\n":            `row 2, column "Size": "" is no value`,
+		"a,Size\n1,5\n2,NaN\n":    `row 3, column "Size": "NaN" is no value; write a number, or -1`,
+		"a,Size\n1,-1\n2,NaN\n":   "<nil>",
+		"a,Size\n1,5\n,6\nNA,7\n": "<nil>",
+	} {
+		if got := fmt.Sprint(parse(t, text).Adopt([]string{"size"})); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
 	}
 }
 
