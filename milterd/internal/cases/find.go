@@ -3,7 +3,6 @@ package cases
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -79,21 +78,6 @@ func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
 	return found, nil
 }
 
-// Details is a case with all that is known of it.
-type Details struct {
-	Case
-	Report policy.Report
-	Rows   []Row
-	Events []Event
-}
-
-// Event is an entry of the audit record.
-type Event struct {
-	At    time.Time `json:"at"`
-	Actor string    `json:"actor"`
-	What  string    `json:"what"`
-}
-
 // ErrNoCase is returned for an unknown ID.
 var ErrNoCase = errors.New("no such case")
 
@@ -109,38 +93,6 @@ func (s *Store) Get(ctx context.Context, id ID) (Case, error) {
 		return Case{}, ErrNoCase
 	}
 	return found[0], nil
-}
-
-// Details returns one case in full.
-func (s *Store) Details(ctx context.Context, id ID) (d Details, err error) {
-	if d.Case, err = s.Get(ctx, id); err != nil {
-		return d, err
-	}
-	if d.Rows, err = s.rows(ctx, `case_id = $1 ORDER BY pdf`, id); err != nil {
-		return d, err
-	}
-	if d.Events, err = s.events(ctx, id); err != nil {
-		return d, err
-	}
-	return d, s.each(ctx, func(rows *sql.Rows) error {
-		var report []byte
-		if err := rows.Scan(&report); err != nil {
-			return err
-		}
-		return json.Unmarshal(report, &d.Report)
-	}, `SELECT report FROM reports WHERE case_id = $1`, id)
-}
-
-func (s *Store) events(ctx context.Context, id ID) (events []Event, err error) {
-	err = s.each(ctx, func(rows *sql.Rows) error {
-		var e Event
-		var at int64
-		err := rows.Scan(&at, &e.Actor, &e.What)
-		e.At = time.Unix(0, at)
-		events = append(events, e)
-		return err
-	}, `SELECT at_nano, actor, what FROM events WHERE case_id = $1 ORDER BY at_nano`, id)
-	return events, err
 }
 
 // Backlog is the mail that waits, on all the hosts of a store.

@@ -47,7 +47,12 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 	defer cancel()
 	// A hung disk does not heed the context.
 	done := make(chan error, 1)
-	go func() { done <- s.add(ctx, func(tx *sql.Tx) error { return s.insert(ctx, tx, m) }) }()
+	go func() {
+		done <- s.add(ctx, func(tx *sql.Tx) error {
+			_, err := s.insert(ctx, tx, m)
+			return err
+		})
+	}()
 	select {
 	case err := <-done:
 		return err
@@ -56,17 +61,18 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 	}
 }
 
-// Restore opens cases for messages that were held while the store was down.
-// Unlike Record it creates no store, which is the daemon's to own.
-func (s *Store) Restore(ctx context.Context, messages ...Message) error {
-	return s.change(ctx, func(tx *sql.Tx) error {
-		for _, m := range messages {
-			if err := s.insert(ctx, tx, m); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+// Restore opens a case for a message that was held while the store was down.
+// Unlike Record it creates no store, which is the daemon's to own, and returns
+// zero if there is none.
+func (s *Store) Restore(ctx context.Context, m Message) (ID, error) {
+	var id ID
+	if err := s.change(ctx, func(tx *sql.Tx) (err error) {
+		id, err = s.insert(ctx, tx, m)
+		return err
+	}); err != nil {
+		return 0, err
+	}
+	return id, nil
 }
 
 // Case returns the case that m would open.
@@ -111,7 +117,7 @@ func newID(heldAt time.Time) ID {
 	return ID(heldAt.Unix()*perSecond + int64(heldAt.Nanosecond()/1000)<<10 + rand.Int64N(1<<10))
 }
 
-func (s *Store) insert(ctx context.Context, tx *sql.Tx, m Message) error {
+func (s *Store) insert(ctx context.Context, tx *sql.Tx, m Message) (ID, error) {
 	c := m.Case()
 	for fresh := false; !fresh; {
 		var err error
@@ -122,20 +128,20 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, m Message) error {
 			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
 			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason)
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
 	report, err := json.Marshal(m.Report)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if _, err := tx.ExecContext(ctx, `INSERT INTO reports VALUES ($1, $2)`, c.ID, string(report)); err != nil {
-		return err
+		return 0, err
 	}
 	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, searchText(c, m.Report)); err != nil {
-		return err
+		return 0, err
 	}
-	return s.insertRows(ctx, tx, c.ID, m.Report)
+	return c.ID, s.insertRows(ctx, tx, c.ID, m.Report)
 }
 
 // searchText is folded here because the two databases fold letter case differently.

@@ -1,0 +1,115 @@
+package quarantine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/mta"
+	"pdfverdict/milterd/internal/notice"
+)
+
+// Chores are the timer's settings.
+type Chores struct {
+	// DeleteAfter is how long our held mail is kept. Zero is for ever.
+	DeleteAfter time.Duration
+	Retention   time.Duration
+	Notices     notice.Settings
+}
+
+// Apply carries out the decisions on this host's mail, expires it, sends
+// notices and drops old cases. It calls done for each thing that it does, and
+// goes on past a message that fails.
+func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, what string)) error {
+	if !s.desk.Privileged {
+		return errors.New("only root can change the hold queue; run this with sudo")
+	}
+	if err := errors.Join(s.QueueErr, s.StoreErr); err != nil {
+		return err
+	}
+	defer s.Flush(ctx)
+	var errs []error
+	for _, e := range s.Entries {
+		if e.Mail == nil || e.ID == 0 {
+			continue
+		}
+		what, err := s.tend(ctx, e, chores)
+		if what != "" {
+			done(e.QueueID, what)
+		}
+		if err != nil && !errors.Is(err, mta.ErrNotHeld) && !errors.Is(err, ErrNotHeld) {
+			errs = append(errs, fmt.Errorf("%s: %w", e.QueueID, err))
+		}
+	}
+	return errors.Join(append(errs, s.desk.Store.Prune(ctx, time.Now().Add(-chores.Retention)))...)
+}
+
+func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string, err error) {
+	expired := chores.DeleteAfter > 0 && time.Since(e.Mail.Arrived) > chores.DeleteAfter
+	if e.Decision == "" && !expired {
+		return s.notify(ctx, e, chores.Notices)
+	}
+	// A long run gives people time to change their minds.
+	now, err := s.desk.Store.Get(ctx, e.ID)
+	switch {
+	case err != nil || now.State != cases.Held:
+		return "", err
+	case now.Decision != "":
+		if err := s.carryOut(ctx, e, now.Decision); err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("%s for %s", now.Decision.Outcome(), now.DecidedBy), s.finish(ctx, e, now.Decision)
+	case expired:
+		return s.Decide(ctx, e, Order{Actor: "quarantine.delete_after", Decision: cases.Delete})
+	}
+	return "", nil
+}
+
+// noticeAge keeps a setting that was just turned on from sending notices about old mail.
+const noticeAge = 24 * time.Hour
+
+// notify takes addresses from the queue where it can, not from the store.
+func (s *Survey) notify(ctx context.Context, e Entry, settings notice.Settings) (string, error) {
+	if e.Notified || time.Since(e.Mail.Arrived) > noticeAge {
+		return "", nil
+	}
+	c := e.Case
+	c.QueueSender, c.Recipients = e.Mail.Sender, e.Mail.Recipients
+	letters := settings.About(c)
+	if len(letters) == 0 {
+		return "", nil
+	}
+	if mine, err := s.desk.Store.SetNotified(ctx, e.ID, true); !mine {
+		return "", err
+	}
+	for i, letter := range letters {
+		if err := s.queue.Submit(ctx, letter.To, letter.Text); err != nil {
+			if i == 0 { // nobody has had one, so the next run may try again
+				_, _ = s.desk.Store.SetNotified(ctx, e.ID, false)
+			}
+			return "", fmt.Errorf("notice to %s: %w", letter.To, err)
+		}
+	}
+	return "notice sent", nil
+}
+
+// Digest mails the list of this host's held mail, and returns its length. It
+// sends nothing if nothing is held, and works while the store is down.
+func (s *Survey) Digest(ctx context.Context, settings notice.Settings, to string) (int, error) {
+	if s.QueueErr != nil {
+		return 0, s.QueueErr
+	}
+	var held []cases.Case
+	for _, e := range s.Entries {
+		if e.Mail != nil {
+			held = append(held, e.Case)
+		}
+	}
+	if len(held) == 0 {
+		return 0, nil
+	}
+	letter := settings.Digest(to, held)
+	return len(held), s.queue.Submit(ctx, letter.To, letter.Text)
+}

@@ -1,0 +1,132 @@
+package review
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"regexp"
+	"time"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"pdfverdict/milterd/internal/cases"
+)
+
+const (
+	cookieName  = "pdfverdict_session"
+	minPassword = 12
+	maxPassword = 72 // bcrypt's limit
+	maxName     = 64
+)
+
+// SetPassword adds a login or changes its password, which ends its sessions.
+func SetPassword(ctx context.Context, store *cases.Store, name, password string) error {
+	if valid, _ := regexp.MatchString(`^\w[\w.@-]*$`, name); !valid || len(name) > maxName {
+		return fmt.Errorf("%q cannot be a login; use up to %d letters, digits and the signs . _ @ -", name, maxName)
+	}
+	if len(password) < minPassword || len(password) > maxPassword {
+		return fmt.Errorf("the password has %d bytes; use %d to %d", len(password), minPassword, maxPassword)
+	}
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	if err != nil {
+		return err
+	}
+	return store.SetReviewer(ctx, name, string(hash))
+}
+
+// loggedIn guards a handler. It asks the store each time, so that a removed
+// login loses access at once.
+func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *session)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var who *session
+		if cookie, err := r.Cookie(cookieName); err == nil {
+			who = s.sessions.find(cookie.Value, time.Now())
+		}
+		if who == nil {
+			redirect(w, "login")
+			return
+		}
+		hashes, err := s.Store.Reviewers(r.Context())
+		switch {
+		case err != nil:
+			s.storeDown(w, nil, err)
+		case hashes[who.Name] != who.passwordHash:
+			s.sessions.end(who)
+			redirect(w, "login")
+		case r.Method == http.MethodPost && subtle.ConstantTimeCompare([]byte(r.PostFormValue("token")), []byte(who.Token)) != 1:
+			s.refuse(w, http.StatusForbidden, who, "This form is from an earlier login or another site, so nothing was done. Reload the page.")
+		default:
+			next(w, r, who)
+		}
+	}
+}
+
+type loginPage struct {
+	Name     string
+	Problem  string
+	NoLogins bool
+}
+
+func (s *server) loginForm(w http.ResponseWriter, r *http.Request) {
+	hashes, err := s.Store.Reviewers(r.Context())
+	if err != nil {
+		s.storeDown(w, nil, err)
+		return
+	}
+	s.render(w, http.StatusOK, "login", page{Title: "Log in", Body: loginPage{NoLogins: len(hashes) == 0}})
+}
+
+func (s *server) login(w http.ResponseWriter, r *http.Request) {
+	name := cases.Clip(r.PostFormValue("name"), maxName)
+	client, _, _ := net.SplitHostPort(r.RemoteAddr)
+	hashes, err := s.Store.Reviewers(r.Context())
+	if err != nil {
+		s.storeDown(w, nil, err)
+		return
+	}
+	err = s.guesses.try(client+" "+name, time.Now(), func() bool { return passwordFits(hashes, name, r.PostFormValue("password")) })
+	if err != nil {
+		// An unknown name may be a password typed in the wrong field.
+		if _, known := hashes[name]; known {
+			s.Log.Warn("login refused", "name", name, "client", client, "cause", err)
+		} else {
+			s.Log.Warn("login refused", "client", client, "cause", err)
+		}
+		status, problem := http.StatusForbidden, "Wrong name or password."
+		if errors.Is(err, errThrottled) {
+			status, problem = http.StatusTooManyRequests, "Too many attempts. Wait a minute."
+		}
+		s.render(w, status, "login", page{Title: "Log in", Body: loginPage{name, problem, len(hashes) == 0}})
+		return
+	}
+	s.Log.Info("login", "name", name, "client", client)
+	s.setCookie(w, s.sessions.start(name, hashes[name], time.Now()).cookie, int(sessionLife.Seconds()))
+	redirect(w, "./")
+}
+
+// passwordFits takes as long for an unknown name, so that timing gives no names away.
+func passwordFits(hashes map[string]string, name, password string) bool {
+	hash, known := hashes[name]
+	if !known {
+		for _, hash = range hashes {
+			break
+		}
+	}
+	return bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)) == nil && known
+}
+
+func (s *server) logout(w http.ResponseWriter, _ *http.Request, who *session) {
+	s.sessions.end(who)
+	s.setCookie(w, "", -1)
+	redirect(w, "login")
+}
+
+func (s *server) setCookie(w http.ResponseWriter, value string, seconds int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: cookieName, Value: value, MaxAge: seconds,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.PublicURL.Scheme == "https",
+	})
+}
