@@ -1,5 +1,10 @@
 package config
 
+import (
+	"errors"
+	"net/url"
+)
+
 // Store holds the [store] table.
 type Store struct {
 	StateDir  string   `toml:"state_dir" doc:"The folder of the SQLite store. Empty means $STATE_DIRECTORY, else /var/lib/pdfverdict if usable, else the user's XDG state folder."`
@@ -22,5 +27,18 @@ type HeldMail struct {
 // Review holds the [review] table.
 type Review struct {
 	Listen HostPort `toml:"listen" default:"127.0.0.1:7373" doc:"HOST:PORT. The page speaks plain HTTP: reach it through SSH or a proxy that adds TLS."`
-	URL    string   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest links to it."`
+	URL    WebURL   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest links to it."`
+}
+
+// WebURL is the address of a page, or empty.
+type WebURL string
+
+// UnmarshalText insists on a scheme, which decides whether cookies need TLS.
+func (w *WebURL) UnmarshalText(text []byte) error {
+	parsed, err := url.Parse(string(text))
+	if len(text) > 0 && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return errors.New(`write a whole address, such as "https://review.example.com"`)
+	}
+	*w = WebURL(text)
+	return nil
 }

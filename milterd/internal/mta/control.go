@@ -86,13 +86,16 @@ func withLock(path string, work func(*os.File) error) error {
 	return work(file)
 }
 
-// lock uses both of the locks that Sendmail can be built with.
+// lock uses both of the locks that Sendmail can be built with. It waits a
+// little, since Sendmail keeps a message locked for a moment after accepting it.
 func lock(file *os.File) error {
-	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil ||
-		syscall.FcntlFlock(file.Fd(), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_WRLCK}) != nil {
-		return fmt.Errorf("%s is in use; try again", file.Name())
+	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil &&
+			syscall.FcntlFlock(file.Fd(), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_WRLCK}) == nil {
+			return nil
+		}
 	}
-	return nil
+	return fmt.Errorf("%s is in use; try again", file.Name())
 }
 
 // lift turns a held control file into a queued one. It only renames, so that a
@@ -126,10 +129,14 @@ func lift(held *os.File, id string) error {
 
 // unquarantined drops the reason and restarts the message's lifetime.
 func unquarantined(data []byte, now time.Time) (lifted []byte) {
+	var record byte
 	for line := range bytes.Lines(data) {
-		switch line[0] {
-		case 'q':
-		case 'T':
+		if line[0] != '\n' && !isFolded(string(line)) {
+			record = line[0]
+		}
+		switch {
+		case record == 'q':
+		case line[0] == 'T':
 			lifted = fmt.Appendf(lifted, "T%d\n", now.Unix())
 		default:
 			lifted = append(lifted, line...)

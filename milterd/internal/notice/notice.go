@@ -43,7 +43,7 @@ func (s Settings) About(c cases.Case) (letters []Letter) {
 		return letters
 	}
 	for _, to := range slices.Compact(slices.Sorted(slices.Values(c.Recipients))) {
-		if slices.ContainsFunc(s.Recipients, func(d config.DomainName) bool { return d.Has(to) }) && isMailbox(to) {
+		if slices.Contains(s.Recipients, config.DomainOf(to)) && isMailbox(to) {
 			letters = append(letters, s.letter(c.Host, to, "A message to you is held for review", recipientText(c)))
 		}
 	}

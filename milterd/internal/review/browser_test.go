@@ -1,0 +1,138 @@
+//go:build e2e
+
+package review
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/cases/casetest"
+	"pdfverdict/milterd/internal/policy"
+)
+
+var screenshots = flag.String("screenshots", "", "write a picture of each page to this folder")
+
+type css = chromedp.CSS
+
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func startBrowser(t *testing.T) browser {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.NoSandbox)...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return browser{t, ctx}
+}
+
+func ask[T any](b browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	result, err := chromedp.Run(b.ctx, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return result
+}
+
+// open takes steps that end on a new page, which must have the text.
+func (b browser) open(text string, steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if _, err := chromedp.RunResponse(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+	if got := ask(b, chromedp.Evaluate[string]("document.body.innerText")); !strings.Contains(got, text) {
+		b.t.Fatalf("no %q in:\n%s", text, got)
+	}
+}
+
+// inspect checks that the page fits a phone and a desktop.
+func (b browser) inspect(name string) {
+	b.t.Helper()
+	for _, width := range []int64{360, 1100} {
+		ask(b, chromedp.EmulateViewport(width, 600))
+		if over := ask(b, chromedp.Evaluate[int]("document.documentElement.scrollWidth - innerWidth")); over > 0 {
+			b.t.Errorf("at %d pixels, the %s page is %d too wide", width, name, over)
+		}
+		if *screenshots != "" {
+			path := filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, width))
+			if err := os.WriteFile(path, ask(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
+				b.t.Fatal(err)
+			}
+		}
+	}
+}
+
+func holdExamples(t *testing.T, store *cases.Store) (held []cases.Case) {
+	for i, example := range []struct {
+		subject, sender, reason string
+		verdict                 policy.Verdict
+	}{
+		{"Timesheet for week 14", "hr@agency.example.net", "timesheet.pdf: the trees disagree", policy.Uncertain},
+		{"Scans from the site visit", "copier@example.com", "more than 2000 PDFs in the message", policy.Unscanned},
+		{"Your parcel is waiting", "noreply@delivery.example.org", "label.pdf: script-packed", policy.Malicious},
+		{"Invoice 2291, due in 14 days", "billing@supplier.example.org", "invoice.pdf: script-on-open", policy.Uncertain},
+	} {
+		m := casetest.Message(fmt.Sprintf("4F2A81C0D%d", i))
+		m.Subject, m.Envelope.Sender, m.Report.Reason, m.Report.Verdict = example.subject, example.sender, example.reason, example.verdict
+		m.Host, m.HeldAt = fmt.Sprintf("mx%d.example.com", i%2+1), time.Now().Add(-time.Duration(50/(1+i*i*i))*time.Hour)
+		held = append(held, casetest.Hold(t, store, m))
+	}
+	return held
+}
+
+func TestInChromium(t *testing.T) {
+	v := loggedIn(t)
+	held := holdExamples(t, v.store)
+	// As behind a proxy that serves the page under a path.
+	server := httptest.NewServer(http.StripPrefix("/mail", v.site))
+	defer server.Close()
+	b := startBrowser(t)
+
+	b.open("Log in", chromedp.Navigate(server.URL+"/mail/"))
+	b.inspect("login")
+	b.open("4 waiting", chromedp.SendKeys(css("[name=name]"), "ann"), chromedp.SendKeys(css("[name=password]"), password+"\r"))
+	b.inspect("list")
+
+	b.open("Invoice 2291", chromedp.SendKeys(css("[name=q]"), "SUPPLIER\r"))
+	b.open("hxxps", chromedp.Click(css(".what a")))
+	b.inspect("case")
+	b.open("1 message will be released", chromedp.Click(css("[value=release]")))
+	v.wantStatus(held[3], "release pending")
+
+	b.open("Timesheet", chromedp.SetValue(css("[name=host]"), "mx1.example.com"), chromedp.Click(css("[role=search] button")))
+	b.open("Delete this mail?", chromedp.Click(css("#all")), chromedp.Click(css("[value=delete]")))
+	b.inspect("confirm")
+	b.open("2 messages will be deleted", chromedp.Click(css("[name=confirmed]")))
+	for i, want := range []string{"delete pending", "held", "delete pending"} {
+		v.wantStatus(held[i], want)
+	}
+
+	hostile := casetest.Message("BBBBBB")
+	hostile.Subject = "<script>document.title='run'</script>" + strings.Repeat("W", 400)
+	hostile.Envelope.Sender, hostile.Report.Reason, hostile.Report.PDFs[0].Name = hostile.Subject, hostile.Subject, hostile.Subject
+	casetest.Hold(t, v.store, hostile)
+	b.open("<script>", chromedp.Navigate(server.URL+"/mail/"))
+	b.inspect("hostile-list")
+	b.open("<script>", chromedp.Click(css(".what a")))
+	b.inspect("hostile-case")
+	const inject = `document.body.append(Object.assign(document.createElement("script"), {text: "document.title = 'run'"})); document.title`
+	if ask(b, chromedp.Evaluate[string](inject)) == "run" {
+		t.Error("the content policy lets an inline script run")
+	}
+	b.open("Log in", chromedp.Click(css("header button")))
+}
