@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/mime"
 )
 
 // Message is what the daemon knows of a message that it has the MTA hold.
@@ -84,7 +85,7 @@ func (m Message) Case() Case {
 		Login:     Clip(m.Envelope.Login, maxText),
 		Sender:    Clip(m.Envelope.Sender, maxText),
 		MessageID: Clip(strings.TrimSpace(m.MessageID), maxText),
-		Subject:   Clip(m.Report.Mask(strings.TrimSpace(m.Subject)), maxText),
+		Subject:   Clip(m.Report.Mask(strings.TrimSpace(mime.DecodeHeader(m.Subject))), maxText),
 		Verdict:   m.Report.Verdict,
 		Reason:    Clip(m.Report.Reason, maxText),
 		State:     Held,

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+
+	"github.com/spf13/cobra"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/notice"
+	"pdfverdict/milterd/internal/quarantine"
+)
+
+func (a *app) quarantineCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "quarantine",
+		Short: "List, release and delete held mail",
+		Long: `Works on the mail in Postfix's or Sendmail's hold queue, by queue id.
+
+Run as root on the mail host, a decision takes effect at once. Otherwise it is
+recorded, and that host's timer carries it out. $MAIL_CONFIG selects a Postfix
+instance.`,
+		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine release 4F2A81C0D3",
+	}
+	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(),
+		a.exportCommand(), a.applyCommand(), a.digestCommand())
+}
+
+// surveyed is what a subcommand of quarantine starts from.
+type surveyed struct {
+	*quarantine.Survey
+	cfg   *config.Config
+	store *cases.Store
+}
+
+func (a *app) withSurvey(cmd *cobra.Command, work func(surveyed) error) error {
+	return a.withStore(func(cfg *config.Config, store *cases.Store) error {
+		return work(surveyed{newDesk(cfg, store).Survey(cmd.Context()), cfg, store})
+	})
+}
+
+// withPartialSurvey goes on with a warning if only one of store and queue can be read.
+func (a *app) withPartialSurvey(cmd *cobra.Command, work func(surveyed) error) error {
+	return a.withSurvey(cmd, func(s surveyed) error {
+		switch {
+		case s.StoreErr != nil && s.QueueErr != nil:
+			return errors.Join(s.QueueErr, s.StoreErr)
+		case s.StoreErr != nil:
+			cmd.PrintErrln("warning: going by the hold queue alone:", printable(s.StoreErr.Error()))
+		case s.QueueErr != nil:
+			cmd.PrintErrln("warning: going by the cases alone:", printable(s.QueueErr.Error()))
+		}
+		return work(s)
+	})
+}
+
+func addHostFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("host", "", "only the mail host with this `name`, where several share a store")
+}
+
+func (a *app) releaseCommand() *cobra.Command {
+	order := &quarantine.Order{Decision: cases.Release}
+	cmd := a.decisionCommand(order, &cobra.Command{
+		Use:     "release ID...",
+		Short:   "Deliver held messages",
+		Long:    "Delivers held messages. Their PDFs count as benign in training.",
+		Example: "  sudo milterd quarantine release 4F2A81C0D3",
+	})
+	cmd.Flags().BoolVar(&order.Unjudged, "unjudged", false, "also release mail that pdfverdict never judged")
+	return cmd
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	order := &quarantine.Order{Decision: cases.Delete}
+	cmd := a.decisionCommand(order, &cobra.Command{
+		Use:     "delete ID...",
+		Short:   "Delete held messages",
+		Long:    "Deletes held messages for good. Neither sender nor recipient is told.",
+		Example: "  sudo milterd quarantine delete --malicious 4F2A81C0D3",
+	})
+	cmd.Flags().BoolVar(&order.Malicious, "malicious", false, "count each message's worst PDF as malicious in training")
+	return cmd
+}
+
+func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command) *cobra.Command {
+	host := addHostFlag(cmd)
+	cmd.Args = needs(cobra.MinimumNArgs(1))
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		order.Actor = operatorName()
+		return a.withPartialSurvey(cmd, func(s surveyed) error { return decideEach(cmd, s, ids, *host, *order) })
+	}
+	return cmd
+}
+
+func decideEach(cmd *cobra.Command, s surveyed, ids []string, host string, order quarantine.Order) error {
+	defer s.Flush(cmd.Context())
+	failed := 0
+	done := map[string]bool{}
+	for _, id := range ids {
+		if done[id] {
+			continue
+		}
+		done[id] = true
+		var outcome string
+		entry, err := s.Lookup(cmd.Context(), id, host)
+		if err == nil {
+			outcome, err = s.Decide(cmd.Context(), entry, order)
+		}
+		if err != nil {
+			failed++
+			outcome = err.Error()
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+outcome))
+	}
+	if failed > 0 {
+		return fmt.Errorf("could not %s %d of %d", order.Decision, failed, len(done))
+	}
+	return nil
+}
+
+// operatorName is for the audit record, where "root" would say little.
+func operatorName() string {
+	name := fmt.Sprint("user ", os.Getuid())
+	if account, err := user.Current(); err == nil {
+		name = account.Username
+	}
+	return cmp.Or(os.Getenv("SUDO_USER"), name) + " (command line)"
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "apply",
+		Short: "Carry out recorded decisions (run by a timer)",
+		Long: `Carries out the decisions on this host's mail, sends notices, closes the cases
+of mail that left the queue, and applies quarantine.delete_after and
+store.retention. Run it as root every minute. It prints what it does.`,
+		Example: "  sudo milterd quarantine apply",
+		Args:    needs(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withSurvey(cmd, func(s surveyed) error {
+				chores := quarantine.Chores{
+					DeleteAfter: s.cfg.Quarantine.DeleteAfter.Std(),
+					Retention:   s.cfg.Store.Retention.Std(),
+					Notices:     noticeSettings(s.cfg),
+				}
+				return s.Apply(cmd.Context(), chores, func(id, what string) {
+					fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+what))
+				})
+			})
+		},
+	}
+}
+
+func (a *app) digestCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "digest",
+		Short:   "Mail the list of held messages (run by a timer)",
+		Long:    "Mails quarantine.digest_to the list of this host's held mail, if there is any. Run it as root once a day.",
+		Example: "  sudo milterd quarantine digest",
+		Args:    needs(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withPartialSurvey(cmd, func(s surveyed) error {
+				to := s.cfg.Quarantine.DigestTo
+				if to == "" {
+					return nil
+				}
+				held, err := s.Digest(cmd.Context(), noticeSettings(s.cfg), to)
+				if held > 0 && err == nil {
+					fmt.Fprintf(cmd.OutOrStdout(), "digest of %d sent to %s\n", held, to)
+				}
+				return err
+			})
+		},
+	}
+}
+
+func noticeSettings(cfg *config.Config) notice.Settings {
+	return notice.Settings{
+		From:       cmp.Or(cfg.Quarantine.NoticeFrom, "postmaster"),
+		Senders:    cfg.Quarantine.NotifySenders,
+		Recipients: cfg.Quarantine.NotifyRecipients,
+		ReviewURL:  string(cfg.Review.URL),
+	}
+}

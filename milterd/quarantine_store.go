@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"pdfverdict/classify/train/table"
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/mta"
+	"pdfverdict/milterd/internal/quarantine"
+)
+
+// newStore cannot fail: the store connects when it is first used.
+func newStore(cfg *config.Config) *cases.Store {
+	return cases.New(cases.Options{Dir: cfg.Store.StateDir, Postgres: string(cfg.Store.Postgres), Columns: features.Columns})
+}
+
+func findQueue(cfg *config.Config) (mta.Queue, error) {
+	return mta.Find(cfg.Quarantine.MTA, cfg.Quarantine.SendmailCommand)
+}
+
+func newDesk(cfg *config.Config, store *cases.Store) *quarantine.Desk {
+	return &quarantine.Desk{
+		Store:      store,
+		Queue:      func() (mta.Queue, error) { return findQueue(cfg) },
+		Host:       cfg.Store.Host,
+		Privileged: os.Geteuid() == 0,
+	}
+}
+
+// withStore runs work with the configuration and its store.
+func (a *app) withStore(work func(*config.Config, *cases.Store) error) error {
+	cfg, err := a.config()
+	if err != nil {
+		return err
+	}
+	store := newStore(cfg)
+	defer store.Close()
+	return work(cfg, store)
+}
+
+// reviewedTable has a row for each PDF that a decision has labelled. A row from
+// before one of today's columns existed is left out.
+func reviewedTable(ctx context.Context, cfg *config.Config) (*table.Table, error) {
+	store := newStore(cfg)
+	defer store.Close()
+	rows, err := store.LabelledRows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	labels := map[cases.Label]table.Label{cases.Benign: table.Benign, cases.Malicious: table.Malicious}
+	reviewed := &table.Table{Name: "cases", Columns: features.Columns}
+	for _, row := range rows {
+		if values, ok := row.In(features.Columns); ok {
+			reviewed.Rows = append(reviewed.Rows, table.Row{Name: row.SHA256, Source: "cases", Label: labels[row.Label], Values: values})
+		}
+	}
+	return reviewed, nil
+}
