@@ -58,6 +58,7 @@ Exit status: 0 fine; 1 scan would stop something; 2 an error.`,
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		a.serveCommand(),
 		a.scanCommand(),
 		a.explainCommand(),
 		a.featuresCommand(),

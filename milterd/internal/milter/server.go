@@ -81,17 +81,16 @@ func (s *Server) Reconfigure(settings Settings) (waitForOld func()) {
 	return old.users.Wait
 }
 
-// Serve answers connections until ctx ends. It then closes the listener,
+// Serve answers connections until ctx ends. It then closes the listeners,
 // finishes the messages in flight and returns.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) {
-	accepting := make(chan struct{})
-	go func() {
-		defer close(accepting)
-		s.accept(ctx, listener)
-	}()
+func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) {
+	var accepting sync.WaitGroup
+	for _, listener := range listeners {
+		accepting.Go(func() { s.accept(ctx, listener) })
+		context.AfterFunc(ctx, func() { listener.Close() })
+	}
 	s.watch(ctx)
-	listener.Close()
-	<-accepting
+	accepting.Wait()
 	s.drain()
 	s.memory.trim(0)
 }

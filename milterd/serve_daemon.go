@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	systemd "github.com/coreos/go-systemd/v22/daemon"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/maillog"
+	"pdfverdict/milterd/internal/metrics"
+	"pdfverdict/milterd/internal/milter"
+)
+
+// daemon joins the milter to the engine, the store and the metrics. A reload
+// replaces only the engine.
+type daemon struct {
+	atStart *config.Config
+	log     *maillog.Log
+	store   *cases.Store
+	metrics *metrics.Metrics
+	server  *milter.Server
+	engine  atomic.Pointer[engine]
+	// running counts the server and the old engines that still have messages.
+	running sync.WaitGroup
+}
+
+// startDaemon serves until ctx ends.
+func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*daemon, error) {
+	d := &daemon{atStart: cfg, log: log, store: newStore(cfg)}
+	first, err := d.newEngine(cfg)
+	if err != nil {
+		return nil, err
+	}
+	d.engine.Store(first)
+	d.metrics, err = serveMetrics(cfg.Metrics.Listen, d.store, func(ctx context.Context) error {
+		return d.engine.Load().checkHealth(ctx)
+	})
+	if err != nil {
+		first.close()
+		return nil, err
+	}
+	listeners, names, err := listen(cfg.Milter)
+	if err != nil {
+		first.close()
+		return nil, err
+	}
+
+	d.server = milter.NewServer(milterSettings(first), log, milter.Hooks{Held: d.record, Observe: d.observe})
+	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
+	if len(first.lacking) > 0 {
+		log.Warning("the workers' sandbox is incomplete", errors.New(strings.Join(first.lacking, "; ")))
+	}
+	log.Ready(strings.Join(names, " "), first.model.ID(), cfg.Milter.MonitorOnly)
+	d.notify(systemd.SdNotifyReady)
+	return d, nil
+}
+
+func (d *daemon) newEngine(cfg *config.Config) (*engine, error) {
+	e, err := newEngine(cfg)
+	if err != nil {
+		return nil, err
+	}
+	e.workers.OnLoss = func(cause error) {
+		d.log.Warning("a worker was lost", cause)
+		d.metrics.WorkerLost()
+	}
+	return e, nil
+}
+
+func milterSettings(e *engine) milter.Settings {
+	return milter.Settings{
+		Judge: e.judge, JudgeUnread: e.judgeUnread,
+		Limits: e.config.Limits, MonitorOnly: e.config.Milter.MonitorOnly,
+	}
+}
+
+func (d *daemon) reload(readConfig func() (*config.Config, error)) {
+	d.notify(systemd.SdNotifyReloading + "\n" + systemd.SdNotifyMonotonicUsec())
+	defer d.notify(systemd.SdNotifyReady)
+
+	var next *engine
+	cfg, err := readConfig()
+	if err == nil {
+		next, err = d.newEngine(cfg)
+	}
+	if err != nil {
+		d.log.ReloadFailed(err)
+		return
+	}
+	old := d.engine.Swap(next)
+	waitForOld := d.server.Reconfigure(milterSettings(next))
+	d.running.Go(func() {
+		waitForOld()
+		old.close()
+	})
+	d.warnOfFixedSettings(cfg)
+	d.log.Reloaded(next.model.ID(), cfg.Milter.MonitorOnly)
+}
+
+func (d *daemon) warnOfFixedSettings(cfg *config.Config) {
+	old := d.atStart
+	for setting, changed := range map[string]bool{
+		"milter.listen":       cfg.Milter.Listen != old.Milter.Listen,
+		"milter.socket_mode":  cfg.Milter.SocketMode != old.Milter.SocketMode,
+		"milter.socket_group": cfg.Milter.SocketGroup != old.Milter.SocketGroup,
+		"log.format":          cfg.Log.Format != old.Log.Format,
+		"metrics.listen":      cfg.Metrics.Listen != old.Metrics.Listen,
+		"store.state_dir":     cfg.Store.StateDir != old.Store.StateDir,
+		"store.postgres":      cfg.Store.Postgres != old.Store.Postgres,
+	} {
+		if changed {
+			d.log.NeedsRestart(setting)
+		}
+	}
+}
+
+// stop waits for the messages in flight, once the context of startDaemon has ended.
+func (d *daemon) stop() {
+	d.notify(systemd.SdNotifyStopping)
+	d.log.Stopping()
+	d.running.Wait()
+	d.engine.Load().close()
+	d.store.Close()
+	d.log.Stopped()
+}
+
+func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
+	return d.store.Record(ctx, cases.Message{
+		Host:    cmp.Or(d.engine.Load().config.Store.Host, m.Host),
+		QueueID: m.QueueID, Subject: m.Subject, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
+	})
+}
+
+func (d *daemon) observe(m *maillog.Message) {
+	if m.Trouble != nil {
+		d.metrics.Deferred()
+		return
+	}
+	d.metrics.Judged(m.Report, m.Took)
+}
