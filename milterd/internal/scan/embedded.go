@@ -1,0 +1,56 @@
+package scan
+
+import (
+	"slices"
+
+	"pdfverdict/features"
+	"pdfverdict/features/finding"
+	"pdfverdict/features/payload"
+	"pdfverdict/mime"
+)
+
+// maxNotes bounds each list of reasons, and the findings of one kind.
+const maxNotes = 20
+
+// note adds text to a list that is short and has no repeats.
+func note(list []string, text string) []string {
+	if len(list) >= maxNotes || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}
+
+// readAttachment looks inside a file that is embedded in the PDF at index.
+// Package features has judged the file itself, but cannot open archives.
+func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attachment) {
+	// The list grows meanwhile, so a pointer into it would go stale.
+	pdf := func() *PDF { return &j.result.PDFs[index] }
+	v := j.visitor()
+	v.Member = func(name string, data []byte) {
+		findings, recognised := payload.Judge(name, data)
+		for _, f := range findings {
+			pdf().addFinding(f.In(attachment.Object))
+		}
+		if !recognised {
+			pdf().Doubts = note(pdf().Doubts, name+" in the attachment "+attachment.Name+" is not known to be harmless")
+		}
+	}
+	v.Problem = func(loss mime.Loss, text string) {
+		pdf().Doubts = note(pdf().Doubts, text)
+		j.problem(loss, text)
+	}
+	j.walker.Embedded(host, attachment.Name, attachment.Data, v)
+}
+
+// addFinding bounds each kind apart, so that a crowd of one cannot hide another.
+func (p *PDF) addFinding(f finding.Finding) {
+	alike := 0
+	for _, other := range p.Findings {
+		if other.ID == f.ID {
+			alike++
+		}
+	}
+	if alike < maxNotes && !slices.Contains(p.Findings, f) {
+		p.Findings = append(p.Findings, f)
+	}
+}

@@ -1,0 +1,35 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// mask hides the passwords in every text of the result.
+func (r *Result) mask() {
+	if len(r.Passwords) == 0 {
+		return
+	}
+	// Masking a short password first could leave the rest of a longer one.
+	slices.SortStableFunc(r.Passwords, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	one := func(text *string) { *text = Mask(*text, r.Passwords) }
+	all := func(lists ...[]string) {
+		for _, list := range lists {
+			for i := range list {
+				one(&list[i])
+			}
+		}
+	}
+	all(r.Unread, r.Locked, r.Skipped)
+	for i := range r.PDFs {
+		p := &r.PDFs[i]
+		p.Inside = slices.Clone(p.Inside) // PDFs of one container share it
+		all(p.Inside, p.Links, p.Doubts)
+		one(&p.Name)
+		one(&p.Unread)
+		for k := range p.Findings {
+			one(&p.Findings[k].Detail)
+			one(&p.Findings[k].Excerpt)
+		}
+	}
+}

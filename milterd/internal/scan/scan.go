@@ -1,0 +1,138 @@
+// Package scan reads all the PDFs of a message or file, and judges none. It
+// joins package mime, which finds them, to package features, which reads each
+// and may find more files inside, under one budget. Start with Scanner.Scan.
+package scan
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"sync"
+
+	"pdfverdict/features"
+	"pdfverdict/features/link"
+	"pdfverdict/mime"
+)
+
+// Scanner reads one input after another. It is not safe for concurrent use.
+type Scanner struct {
+	settings Settings
+	walker   *mime.Walker
+	links    *link.Rules
+	read     func([]byte, features.Options) features.Document
+}
+
+// New returns a Scanner with these settings.
+func New(s Settings) *Scanner {
+	return &Scanner{
+		settings: s,
+		walker:   mime.NewWalker(mime.Limits{Parts: s.Parts, Nesting: s.Nesting, PDFs: s.PDFs, Guesses: s.PasswordGuesses}),
+		links:    link.NewRules(s.BlockedDomains, s.TrustedDomains),
+		read:     features.Read,
+	}
+}
+
+// Scan reads the input. What goes wrong, a panic too, is in the Result, which
+// shares no memory with the input.
+func (s *Scanner) Scan(in Input) Result {
+	// The daemon does not send such a message here, so this keeps the commands
+	// in step with it however low the limits are.
+	if in.Message && !mime.MayHoldPDF(in.Data) {
+		return Result{}
+	}
+	j := job{Scanner: s, budget: budget{left: s.settings.DecodedBytes}}
+	j.recipients = sync.OnceValue(func() []string { return recipients(in) })
+	if err := guard(func() { j.walk(in) }); err != nil {
+		j.problem(mime.Unread, err.Error())
+	}
+	j.result.mask()
+	return j.result
+}
+
+func recipients(in Input) []string {
+	if len(in.Recipients) == 0 && (in.Message || mime.LooksLikeMessage(in.Data)) {
+		return mime.Recipients(in.Data)
+	}
+	return in.Recipients
+}
+
+// guard turns a panic into an error.
+func guard(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the reader failed: %.200s", fmt.Sprint(cause))
+		}
+	}()
+	work()
+	return nil
+}
+
+// job is the scan of one input.
+type job struct {
+	*Scanner
+	budget     budget
+	recipients func() []string
+	result     Result
+}
+
+func (j *job) walk(in Input) {
+	if in.Message {
+		j.walker.Message(in.Data, &j.budget, j.visitor())
+	} else {
+		j.walker.File(in.Name, in.Data, &j.budget, j.visitor())
+	}
+}
+
+func (j *job) visitor() mime.Visitor {
+	return mime.Visitor{PDF: j.readPDF, Problem: j.problem, Password: func(word string) {
+		j.result.Passwords = append(j.result.Passwords, word)
+	}}
+}
+
+func (j *job) problem(loss mime.Loss, text string) {
+	switch loss {
+	case mime.Unread:
+		j.result.Unread = note(j.result.Unread, text)
+	case mime.Locked:
+		j.result.Locked = note(j.result.Locked, text)
+	case mime.Skipped:
+		j.result.Skipped = note(j.result.Skipped, text)
+	}
+}
+
+// readPDF lists a PDF, and after it those that it holds.
+func (j *job) readPDF(found mime.PDF) {
+	doc := j.document(found.Data)
+	if found.Cut != nil {
+		doc.Unread = "it is damaged or cut short: " + found.Cut.Error()
+	}
+	if doc.Password != "" {
+		j.walker.Worked(doc.Password)
+	}
+	sum := sha256.Sum256(found.Data)
+	index := len(j.result.PDFs)
+	j.result.PDFs = append(j.result.PDFs, PDF{
+		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
+		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links,
+		Locked: doc.Locked, Unread: doc.Unread, Doubts: doc.Doubts,
+	})
+	for _, attachment := range doc.Attachments {
+		j.readAttachment(index, found, attachment)
+	}
+}
+
+// document reads one PDF. A panic costs that PDF and not the others.
+func (j *job) document(data []byte) (doc features.Document) {
+	options := features.Options{
+		Budget:     &j.budget,
+		MaxObjects: j.settings.Objects,
+		MaxNesting: j.settings.Nesting,
+		Passwords:  j.walker.Passwords,
+		Recipients: j.recipients(),
+		Links:      j.links,
+	}
+	if err := guard(func() { doc = j.read(data, options) }); err != nil {
+		return features.Document{Columns: make([]float64, len(features.Columns)), Unread: err.Error()}
+	}
+	return doc
+}

@@ -1,0 +1,95 @@
+package password
+
+import (
+	"html"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Stems are found inside a word, to allow for compounds and endings. Short
+// keywords must be the whole word. Both lists are in lower case, and of a
+// phrase such as "mot de passe" they hold the telling word.
+const (
+	stems = "passw passcode passphrase kennwort kennwört contrase wachtwoord lösenord løsenord adgangskode passord " +
+		"kodeord salasan hasł hasl hesl jelsz parol şifre sifre lozink geslo slaptažod senha palavra-passe contrasenya " +
+		"парол κωδικ סיסמ مرور السر رمز पासवर्ड รหัส khẩu 密码 密碼 口令 解压码 パスワード 暗証 비밀번호 암호"
+	shortKeywords = "pass pw pwd psw pin code key passe mdp clave chiave codice código codigo kod код sandi laluan unlock"
+)
+
+func isKeyword(word string) bool {
+	word = strings.ToLower(word)
+	for stem := range strings.SplitSeq(stems, " ") {
+		if strings.Contains(word, stem) {
+			return true
+		}
+	}
+	word, _, _ = strings.Cut(word, "=")
+	word = strings.TrimFunc(word, unicode.IsPunct)
+	for keyword := range strings.SplitSeq(shortKeywords, " ") {
+		if word == keyword {
+			return true
+		}
+	}
+	return false
+}
+
+type word struct {
+	text string
+	end  int
+}
+
+// splitWords splits at blanks and colons, and where a script that is written
+// without blanks meets another.
+func splitWords(text string) []word {
+	var words []word
+	start, wasUnspaced := 0, false
+	flush := func(end int) {
+		if end > start {
+			words = append(words, word{text[start:end], end})
+		}
+		start = end
+	}
+	for i, r := range text {
+		if unicode.IsSpace(r) || strings.ContainsRune(":：。、，（）「」【】", r) {
+			flush(i)
+			start += len(string(r))
+		} else if unspaced := isUnspaced(r); unspaced != wasUnspaced {
+			flush(i)
+			wasUnspaced = unspaced
+		}
+	}
+	flush(len(text))
+	return words
+}
+
+func isUnspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+// visibleText returns what a reader sees of HTML. Inline tags do not end a
+// word, so a password that is spread over several comes out whole.
+func visibleText(markup string) string {
+	var text strings.Builder
+	for markup != "" {
+		var plain, tag string
+		plain, markup, _ = strings.Cut(markup, "<")
+		text.WriteString(html.UnescapeString(strings.ReplaceAll(plain, "\n", " ")))
+		if strings.HasPrefix(markup, "!--") {
+			_, markup, _ = strings.Cut(markup, "-->")
+			continue
+		}
+		tag, markup, _ = strings.Cut(markup, ">")
+		if end := strings.IndexFunc(tag, unicode.IsSpace); end >= 0 {
+			tag = tag[:end]
+		}
+		switch tag = strings.ToLower(tag); {
+		case tag == "style" || tag == "script":
+			_, markup, _ = strings.Cut(markup, "</")
+			_, markup, _ = strings.Cut(markup, ">")
+		case !slices.Contains([]string{"a", "b", "i", "u", "em", "strong", "span", "font", "code", "tt", "mark", "small", "big", "wbr"}, strings.Trim(tag, "/")):
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}

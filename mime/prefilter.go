@@ -1,0 +1,156 @@
+package mime
+
+import (
+	"bytes"
+
+	"pdfverdict/mime/transfer"
+)
+
+// The walk looks further into the text of a message only if it has one of
+// these marks, or a line that starts a uuencoded file.
+const (
+	markHeader = "%PDF-"
+	markObject = "endobj"
+	markBinary = "\x00"
+	markBegin  = "begin"
+)
+
+// maxPlainParts keeps a message that is passed unread far from the default
+// limits on parts and nesting.
+const maxPlainParts = 32
+
+// MayHoldPDF reports whether a message needs to be walked. It decodes nothing
+// and allocates nothing, so it is safe to run outside a sandbox. False proves
+// that a walk would find nothing: every part is unnamed text or HTML, none is
+// in base64, and the text has none of the marks that a walk follows up.
+func MayHoldPDF(message []byte) bool {
+	if bytes.IndexByte(message, '\n') < 0 {
+		return true
+	}
+	dashLines, quoted := 0, false
+	for rest := trimLead(message); len(rest) > 0; {
+		line, after := cutLine(rest)
+		switch {
+		case len(line) == 0:
+		case line[0]|0x20 == 'c' && hasPrefixFold(line, "content-"):
+			field, _ := cutField(rest)
+			if !isPlainField(field) {
+				return true
+			}
+			quoted = quoted || containsFold(field, "quoted")
+		case bytes.HasPrefix(line, []byte("--")):
+			// The first field of a part counts even if it is indented.
+			if dashLines++; dashLines > maxPlainParts || hasPrefixFold(bytes.TrimLeft(after, " \t"), "content-") && isBlank(after[0]) {
+				return true
+			}
+		case startsUUBlock(line):
+			return true
+		}
+		rest = after
+	}
+	return hasMark(message) || quoted && mayHideMark(message)
+}
+
+// isPlainField reports whether a Content field leaves its part mere text.
+func isPlainField(field []byte) bool {
+	name, value, _ := splitField(field)
+	word, _, _ := bytes.Cut(value, []byte(";"))
+	isOneOf := func(words ...string) bool {
+		for _, w := range words {
+			if equalFold(bytes.TrimSpace(word), w) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case equalFold(name, "content-type"):
+		return isOneOf("text/plain", "text/html", "multipart/alternative", "multipart/mixed", "multipart/related") && !containsFold(value, "name")
+	case equalFold(name, "content-disposition"):
+		return isOneOf("inline") && !containsFold(value, "name")
+	case equalFold(name, "content-transfer-encoding"):
+		return isOneOf("7bit", "8bit", "binary", "quoted-printable")
+	}
+	return true
+}
+
+func containsFold(text []byte, word string) bool {
+	for i, c := range text {
+		if c|0x20 == word[0] && hasPrefixFold(text[i:], word) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasMark(text []byte) bool {
+	// Searching from the rare letter first is several times faster on prose.
+	return bytes.Contains(text, []byte(markBinary)) || bytes.Contains(text, []byte(markHeader)) ||
+		endsAtRareLetter(text, markObject)
+}
+
+func endsAtRareLetter(text []byte, word string) bool {
+	for end := 0; ; {
+		at := bytes.IndexByte(text[end:], word[len(word)-1])
+		if at < 0 {
+			return false
+		}
+		if end += at + 1; bytes.HasSuffix(text[:end], []byte(word)) {
+			return true
+		}
+	}
+}
+
+// startsUUBlock errs toward yes, since escapes may follow the word.
+func startsUUBlock(text []byte) bool {
+	rest, ok := bytes.CutPrefix(text, []byte(markBegin))
+	return ok && (len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z') &&
+		!(len(rest) > 1 && rest[0] == ' ' && 'a' <= rest[1]|0x20 && rest[1]|0x20 <= 'z')
+}
+
+// mayHideMark reports whether quoted-printable could spell a mark: by an
+// escape that no encoder needs, or across a soft line break.
+func mayHideMark(text []byte) bool {
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(text[at:], '=')
+		if next < 0 {
+			return false
+		}
+		at += next
+		before, after := text[:at], text[at+1:]
+		if c, ok := transfer.Escaped(after); ok {
+			if spellsMark(c, after[2:]) {
+				return true
+			}
+		} else if rest := bytes.TrimLeft(after, " \t\r"); len(rest) > 0 && rest[0] == '\n' && joinsMark(before, rest[1:]) {
+			return true
+		}
+	}
+}
+
+// spellsMark reports whether the escaped byte c could be part of a mark, or
+// end the line before one.
+func spellsMark(c byte, after []byte) bool {
+	if c == '\n' {
+		return len(after) > 0 && after[0] == 'b' && (startsUUBlock(after) || bytes.IndexByte(after[:min(len(after), len(markBegin))], '=') >= 0)
+	}
+	return bytes.IndexByte([]byte(markHeader+markObject+markBinary+markBegin), c) >= 0
+}
+
+// joinsMark reports whether a mark could straddle a soft line break.
+func joinsMark(before, after []byte) bool {
+	for _, mark := range [...]string{markHeader, markObject, markBegin} {
+		for cut := 1; cut < len(mark); cut++ {
+			if !bytes.HasSuffix(before, []byte(mark[:cut])) {
+				continue
+			}
+			// The rest is there, or is cut short by another break.
+			rest := after[:min(len(after), len(mark)-cut)]
+			rest, _, _ = bytes.Cut(rest, []byte("="))
+			if bytes.HasPrefix([]byte(mark[cut:]), rest) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,56 @@
+package mime
+
+import (
+	"io"
+	stdmime "mime"
+	"strings"
+
+	textencoding "golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+// DecodeHeader returns the value of a header field as one line of valid UTF-8,
+// with its encoded words decoded. Encoded control characters come through, so
+// the result must still be quoted wherever it is written.
+func DecodeHeader(value string) string {
+	value = unfold([]byte(value))
+	decoder := stdmime.WordDecoder{CharsetReader: func(name string, input io.Reader) (io.Reader, error) {
+		return charset(name).NewDecoder().Reader(input), nil
+	}}
+	if decoded, err := decoder.DecodeHeader(value); err == nil {
+		value = decoded
+	}
+	return strings.ToValidUTF8(value, "\uFFFD")
+}
+
+// charset returns the named character set. An unknown one leaves the bytes as
+// they are, which keeps their ASCII legible.
+func charset(name string) textencoding.Encoding {
+	if known, err := htmlindex.Get(name); err == nil {
+		return known
+	}
+	return textencoding.Nop
+}
+
+func toUTF8(text []byte, charsetName string) string {
+	// Decoders replace what they cannot read; they do not fail on it.
+	decoded, _ := charset(charsetName).NewDecoder().Bytes(text)
+	return string(decoded)
+}
+
+const maxRecipients = 100
+
+// Recipients returns the addresses in the To and Cc fields of a message. One
+// malformed address does not hide the others.
+func Recipients(message []byte) []string {
+	var addresses []string
+	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`<>(),;:"`, r) }
+	for _, field := range parseHeader(trimLead(message)).recipients {
+		for word := range strings.FieldsFuncSeq(string(field), isSeparator) {
+			if strings.Index(word, "@") > 0 && len(addresses) < maxRecipients {
+				addresses = append(addresses, strings.Trim(word, "'"))
+			}
+		}
+	}
+	return addresses
+}
