@@ -50,13 +50,15 @@ func (l *Log) Message(m *Message) {
 	if m.Action != report.Action {
 		line.add(slog.String("would", string(report.Action)))
 	}
-	line.add(slog.String("reason", clip(link.Defang(reason(report)))))
+	line.add(slog.String("reason", reason(report)))
 	if worst, found := report.Worst(); found {
 		line.add(slog.Int("pdfs", len(report.PDFs)), slog.String("name", clip(link.Defang(worst.Name))),
 			slog.String("sha256", worst.SHA256))
 	}
 	line.addText("exception", report.Exception)
-	line.addText("notes", link.Defang(strings.Join(report.Notes, "; ")))
+	if len(report.Notes) > 0 {
+		line.addText("notes", link.Defang(strings.Join(report.Notes, "; ")))
+	}
 	if m.Forged > 0 {
 		line.add(slog.Int("forged_headers", m.Forged))
 	}
@@ -72,13 +74,10 @@ func (l *Log) Message(m *Message) {
 }
 
 func reason(report *policy.Report) string {
-	switch {
-	case report.Reason != "":
-		return report.Reason
-	case report.Verdict == policy.None:
+	if report.Verdict == policy.None {
 		return "no PDF"
 	}
-	return "nothing found"
+	return clip(link.Defang(report.Reason))
 }
 
 // line collects the fields of a message's line.

@@ -61,7 +61,7 @@ func newWire(conn net.Conn, session *session, pool *sync.Pool) *wire {
 // Read reports every failure as the end, because go-milter would log anything
 // else without a queue id. Close reports the cause.
 func (w *wire) Read(p []byte) (int, error) {
-	if len(w.unread) == 0 {
+	for len(w.unread) == 0 {
 		if err := w.advance(); err != nil {
 			w.end(err)
 			return 0, io.EOF
@@ -172,6 +172,12 @@ func (w *wire) inspect(payload []byte) error {
 			return fmt.Errorf("malformed %q packet", w.code)
 		}
 		w.agreed = wantedSteps & gomilter.OptProtocol(binary.BigEndian.Uint32(w.unread[stepsOffset:]))
+	case gomilter.CodeMacro:
+		// Postfix repeats the same macros before every header and chunk, and go-milter
+		// would build a map of each set. They come again when the headers end.
+		if len(payload) > 0 && (payload[0] == byte(gomilter.CodeHeader) || payload[0] == byte(gomilter.CodeBody)) {
+			w.unread = nil
+		}
 	case gomilter.CodeConn:
 		// Sendmail tags an IPv6 address, which go-milter then cannot parse. The
 		// address follows the host name, its NUL, the family and the port.
