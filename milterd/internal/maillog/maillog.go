@@ -32,9 +32,6 @@ func New(w io.Writer, format string) *Log {
 // Close writes the lines that are waiting, unless the reader is stuck.
 func (l *Log) Close() { l.queue.close() }
 
-// Dropped counts the lines lost because the reader was too slow or gone.
-func (l *Log) Dropped() uint64 { return l.queue.lost.Load() }
-
 // Foreign returns a writer that makes a warning of each line from a library.
 func (l *Log) Foreign() io.Writer { return slog.NewLogLogger(l.handler, slog.LevelWarn).Writer() }
 

@@ -90,7 +90,7 @@ func TestBlockedReaderCostsLinesThatAreCounted(t *testing.T) {
 	for range sent {
 		log.NeedsRestart(strings.Repeat("x", 1000))
 	}
-	dropped := log.Dropped()
+	dropped := log.queue.lost.Load()
 
 	lines, read := bufio.NewScanner(reader), 0
 	for lines.Scan() && !strings.Contains(lines.Text(), "dropped") {
@@ -111,7 +111,7 @@ func TestClosedReaderCostsEveryLine(t *testing.T) {
 	log := New(writer, "json")
 	log.Stopping()
 	log.Stopped()
-	if log.Close(); log.Dropped() != 2 {
-		t.Errorf("%d dropped", log.Dropped())
+	if log.Close(); log.queue.lost.Load() != 2 {
+		t.Errorf("%d dropped", log.queue.lost.Load())
 	}
 }

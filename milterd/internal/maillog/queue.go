@@ -73,6 +73,7 @@ func (q *queue) drain() {
 			q.flush()
 		case <-q.closing:
 			q.flush()
+			q.flush() // the notice of a loss, if the first left one
 			return
 		}
 		select {

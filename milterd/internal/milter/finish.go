@@ -68,6 +68,9 @@ func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (rep
 	if !s.contain(m.queueID, func() { report, trouble = settings.Judge(ctx, input, m.envelope) }) {
 		return settings.JudgeUnread("the message caused an internal error", m.envelope), nil
 	}
+	if errors.Is(trouble, context.Canceled) {
+		trouble = errors.New("the MTA stopped waiting for the verdict")
+	}
 	return report, trouble
 }
 

@@ -95,9 +95,9 @@ func TestForgedHeadersGoOnEveryPath(t *testing.T) {
 		"held":                 {settingsWith(always(reportOf(policy.Uncertain, config.Quarantine))), 2},
 		"exempt":               {settingsWith(always(exempt)), 2},
 		"unmarked":             {settingsWith(always(unmarked)), 0},
-		"oversize":             {oversize, 1},
-		"monitoring, trouble":  {monitoring, 1},
-		"monitoring, overload": {crowded, 1},
+		"oversize":             {oversize, 2},
+		"monitoring, trouble":  {monitoring, 2},
+		"monitoring, overload": {crowded, 2},
 	} {
 		f := serve(t, path.settings)
 		reply := f.send(f.dial(), message)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -15,7 +16,7 @@ const (
 
 	maxDetails  = 10
 	maxFindings = 12
-	maxQuoted   = 160 // bytes of a file name, after escaping
+	maxQuoted   = 160 // bytes of a name or reason, after escaping
 )
 
 type header struct{ name, value string }
@@ -26,6 +27,10 @@ func verdictHeaders(report *policy.Report) []header {
 		return nil
 	}
 	headers := []header{{summaryHeader, summary(report)}}
+	// Postfix drops the reason for a hold, so it goes here when no PDF gives it.
+	if worst, _ := report.Worst(); worst.Verdict != report.Verdict {
+		headers = append(headers, header{detailHeader, string(report.Verdict) + reason(report.Reason)})
+	}
 	for _, verdict := range slices.Backward(policy.Verdicts) {
 		for i := range report.PDFs {
 			if pdf := &report.PDFs[i]; pdf.Verdict == verdict && len(headers) <= maxDetails {
@@ -54,8 +59,13 @@ func detail(pdf *policy.PDF) string {
 	if ids := findingIDs(pdf); len(ids) > 0 {
 		text += "; findings=" + strings.Join(ids, ",")
 	}
+	if pdf.Verdict == policy.Unscanned {
+		text += reason(pdf.Reason)
+	}
 	return text
 }
+
+func reason(text string) string { return ";\n reason=" + quote(link.Defang(text)) }
 
 func findingIDs(pdf *policy.PDF) []string {
 	var ids []string

@@ -28,6 +28,19 @@ func TestHeadersAsDocumented(t *testing.T) {
 	}
 }
 
+func TestUnscannedMailCarriesItsReason(t *testing.T) {
+	damaged := reportOf(policy.Unscanned, config.Quarantine)
+	damaged.PDFs[0].Reason = "cut short"
+	partial := reportOf(policy.Clean, config.Quarantine)
+	partial.Verdict, partial.Reason = policy.Unscanned, "cut short"
+	for _, report := range []policy.Report{damaged, partial} {
+		got := verdictHeaders(&report)[1].value
+		if !strings.HasPrefix(got, "unscanned;") || !strings.HasSuffix(got, ` reason="cut short"`) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestCapOnDetailsCannotHideTheWorstPDF(t *testing.T) {
 	report := reportOf(policy.Malicious, config.Accept)
 	report.PDFs = append(slices.Repeat(reportOf(policy.Clean, config.Accept).PDFs, 50), report.PDFs...)

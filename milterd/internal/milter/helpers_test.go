@@ -105,11 +105,22 @@ func serve(t testing.TB, settings Settings, adjust ...func(*fixture)) *fixture {
 		f.stop()
 		<-f.stopped
 		log.Close()
-		if connections, buffered := f.Load(); connections != 0 || buffered != 0 || len(f.memory.lanes) != 0 {
+		if connections, buffered := f.connections(), f.memory.inUse(); connections != 0 || buffered != 0 || len(f.memory.lanes) != 0 {
 			t.Errorf("left over: %d connections, %d bytes, %d lanes", connections, buffered, len(f.memory.lanes))
 		}
 	})
 	return f
+}
+
+func (m *memory) inUse() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.used
+}
+
+func (f *fixture) connections() int {
+	sessions, _ := f.snapshot()
+	return len(sessions)
 }
 
 func (f *fixture) dialOffering(offer gomilter.OptProtocol) *miltertest.MTA {

@@ -32,10 +32,7 @@ func TestConnectionPastTheLimitIsGreetedAndDeferred(t *testing.T) {
 	want(t, f.send(second, plainMessage), "accept")
 
 	first.Quit()
-	eventually(t, func() bool {
-		connections, _ := f.Load()
-		return connections == 2
-	})
+	eventually(t, func() bool { return f.connections() == 2 })
 	want(t, f.send(third, plainMessage), "accept")
 }
 

@@ -72,12 +72,6 @@ func (m *memory) refund(account *int64) {
 	*account = 0
 }
 
-func (m *memory) inUse() int64 {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.used
-}
-
 func (m *memory) takeRegion() *region {
 	m.mu.Lock()
 	defer m.mu.Unlock()

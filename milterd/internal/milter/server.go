@@ -153,10 +153,3 @@ func (s *Server) use() *generation {
 	s.current.users.Add(1)
 	return s.current
 }
-
-// Load tells how many connections are open and how many bytes of mail they hold.
-func (s *Server) Load() (connections int, bufferedBytes int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.sessions), s.memory.inUse()
-}

@@ -1,6 +1,7 @@
 package milter
 
 import (
+	"errors"
 	"io"
 	"net"
 	"strings"
@@ -46,7 +47,7 @@ func TestStopFinishesMessagesAndClosesIdleConnections(t *testing.T) {
 	<-scans.entered
 
 	f.stop()
-	if _, err := idle.Conn.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := idle.Conn.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Fatalf("the idle connection got %v", err)
 	}
 	close(scans.opened)
@@ -79,7 +80,7 @@ func TestSilenceClosesAConnectionButAScanIsNotSilence(t *testing.T) {
 
 	settings.Limits.IdleTime = config.Duration(200 * time.Millisecond)
 	f.Reconfigure(settings)
-	if _, err := silent.Conn.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := silent.Conn.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Fatalf("the silent connection got %v", err)
 	}
 	f.awaitLog("limits.idle_time")
@@ -100,7 +101,7 @@ func TestLongScanShowsProgressAndEndsWhenTheMTAGivesUp(t *testing.T) {
 	}
 	mta.Conn.Close()
 	<-(<-scans.entered).Done()
-	f.awaitLog("connection lost")
+	f.awaitLog(`reason="the MTA stopped waiting for the verdict"`)
 }
 
 // exhausted is a listener that fails as if there were no descriptors left.
