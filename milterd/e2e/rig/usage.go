@@ -37,15 +37,25 @@ func (p *Process) CPU() (total time.Duration) {
 		if unix.ClockGettime(int32(^pid<<3|2), &own) == nil {
 			total += time.Duration(own.Nano())
 		}
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		if len(afterName) > 14 {
-			user, _ := strconv.Atoi(afterName[13]) // of the children that have ended
-			system, _ := strconv.Atoi(afterName[14])
+		if stat := statOf(pid); len(stat) > 14 {
+			user, _ := strconv.Atoi(stat[13]) // of the children that have ended
+			system, _ := strconv.Atoi(stat[14])
 			total += time.Duration(user+system) * tick
 		}
 	}
 	return total
+}
+
+// Alive reports whether a process exists and has not ended.
+func Alive(pid int) bool {
+	stat := statOf(pid)
+	return len(stat) > 0 && stat[0] != "Z"
+}
+
+// statOf returns the fields of /proc/PID/stat that follow the name.
+func statOf(pid int) []string {
+	stat := strings.Join(fieldsOf(fmt.Sprintf("/proc/%d/stat", pid)), " ")
+	return strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
 }
 
 // Memory returns the proportional set size in bytes of the process and its descendants.
@@ -92,4 +102,15 @@ func Peak(sample func() int64, work func()) int64 {
 func fieldsOf(path string) []string {
 	text, _ := os.ReadFile(path)
 	return strings.Fields(string(text))
+}
+
+// AwaitIdle waits until the process and its descendants use next to no CPU.
+func (p *Process) AwaitIdle() {
+	p.t.Helper()
+	const window = 300 * time.Millisecond
+	p.Await("the CPU to be idle", func() bool {
+		before := p.CPU()
+		time.Sleep(window)
+		return p.CPU()-before < window/100
+	})
 }
