@@ -68,6 +68,7 @@ Exit status: 0 fine; 1 scan would stop something; 2 an error.`,
 		a.quarantineCommand(),
 		a.reviewCommand(),
 		a.configCommand(),
+		a.doctorCommand(),
 		a.versionCommand(),
 		&cobra.Command{Use: worker.Command, Hidden: true, RunE: func(*cobra.Command, []string) error { return worker.Main() }},
 	)

@@ -2,7 +2,6 @@ package mta
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 )
@@ -17,10 +16,10 @@ type Settings struct {
 func ReadSettings(ctx context.Context, queue Queue) (settings Settings, err error) {
 	switch mta := queue.(type) {
 	case *postfix:
-		var masterErr error
-		settings.PostfixMain, err = output(ctx, nil, mta.program("postconf"), "-x")
-		settings.PostfixMaster, masterErr = output(ctx, nil, mta.program("postconf"), "-Mx")
-		err = errors.Join(err, masterErr)
+		if settings.PostfixMain, err = output(ctx, nil, mta.program("postconf"), "-x"); err != nil {
+			return settings, err
+		}
+		settings.PostfixMaster, err = output(ctx, nil, mta.program("postconf"), "-Mx")
 	case *sendmail:
 		var text []byte
 		text, err = os.ReadFile(mta.configFile())
