@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -56,6 +57,9 @@ the store. The verdict "unknown" marks mail that another rule may have held.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withPartialSurvey(cmd, func(s surveyed) error {
 			entries := slices.DeleteFunc(s.Entries, func(e quarantine.Entry) bool { return *host != "" && !strings.EqualFold(*host, e.Host) })
+			if os.Geteuid() != 0 && slices.ContainsFunc(entries, func(e quarantine.Entry) bool { return e.ID == 0 }) {
+				cmd.PrintErrf("Some held mail has no case in %s; with sudo you may see more.\n", s.store)
+			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
 			switch {
 			case *asJSON:
@@ -77,7 +81,7 @@ the store. The verdict "unknown" marks mail that another rule may have held.`,
 }
 
 func printHeldTable(w io.Writer, entries []quarantine.Entry, withHost bool) {
-	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	defer columns.Flush()
 	row := func(id, host string, rest ...string) {
 		if withHost {

@@ -29,7 +29,7 @@ func newMailHost(t testing.TB) mailHost {
 	t.Cleanup(func() { h.store.Close() })
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	h.write("milterd.toml", fmt.Sprintf("store.state_dir = %q", dir))
-	h.write("postconf", "#!/bin/sh\nprintf '%s\\n' mx1 /bin/false MAILER-DAEMON 5d 5d")
+	h.write("postconf", "#!/bin/sh\nprintf '%s\\n' mx1 /bin/false MAILER-DAEMON /nonexistent 5d 5d")
 	h.write("postqueue", "#!/bin/sh\ncat \"$0.json\"")
 	return h
 }

@@ -27,7 +27,7 @@ func write(t *testing.T, path, text string) {
 }
 
 func TestPostsuperGetsOneIDAndTheQueue(t *testing.T) {
-	p := &postfix{dir: t.TempDir(), settings: &postfixSettings{lifetime: 120 * time.Hour}}
+	p := &postfix{dir: t.TempDir(), settings: &postfixSettings{queueDir: t.TempDir(), lifetime: 120 * time.Hour}}
 	write(t, p.program("postsuper"), `#!/bin/sh
 echo "$@" >>"$0.log"
 case $1$2 in
@@ -60,6 +60,27 @@ func TestLifetime(t *testing.T) {
 	for value, want := range map[string]time.Duration{"5d": 120 * time.Hour, "2": 48 * time.Hour, "90s": 90 * time.Second, "1w": 168 * time.Hour, "0": 0, "soon": 0} {
 		same(t, lifetime(value), want)
 	}
+}
+
+const queueFile = "C\x03207" + "T\x111700000000 123456" + "A\x16create_time=1700000000" + "S\x0fann@example.org"
+
+func FuzzOnlyCreateTimeChanges(f *testing.F) {
+	f.Add(queueFile)
+	f.Add("C\x00T\x00S\x16create_time=1700000000")
+	f.Fuzz(func(t *testing.T, file string) {
+		at, found := findCreateTime([]byte(file), 10)
+		if found && (!strings.HasSuffix(file[:at], "create_time=") || strings.Trim(file[at:at+10], "0123456789") != "") {
+			t.Errorf("would write at %d", at)
+		}
+	})
+}
+
+func TestRestartLifetime(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "AAAAAA")
+	write(t, path, queueFile)
+	same(t, restartLifetime(path, time.Unix(1800000000, 0)), nil)
+	got, _ := os.ReadFile(path)
+	same(t, string(got), strings.Replace(queueFile, "=17", "=18", 1))
 }
 
 const ownReceived = "Received: from c\n\tby mx (Postfix) with ESMTP id AAAAAA\n\tfor <u@example.com>; today\n"

@@ -8,7 +8,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -20,8 +19,8 @@ type postfix struct {
 }
 
 type postfixSettings struct {
-	host, sendmail, nullSender string
-	lifetime                   time.Duration
+	host, sendmail, nullSender, queueDir string
+	lifetime                             time.Duration
 }
 
 func (p *postfix) program(name string) string { return filepath.Join(p.dir, name) }
@@ -31,26 +30,16 @@ func (p *postfix) config(ctx context.Context) (*postfixSettings, error) {
 		return p.settings, nil
 	}
 	text, err := output(ctx, nil, p.program("postconf"), "-hx",
-		"myhostname", "sendmail_path", "empty_address_recipient", "maximal_queue_lifetime", "bounce_queue_lifetime")
+		"myhostname", "sendmail_path", "empty_address_recipient", "queue_directory", "maximal_queue_lifetime", "bounce_queue_lifetime")
 	if err != nil {
 		return nil, fmt.Errorf("%w; set MAIL_CONFIG to the folder of main.cf, or quarantine.mta to sendmail", err)
 	}
 	values := strings.Split(text, "\n")
-	if len(values) < 5 {
+	if len(values) < 6 {
 		return nil, fmt.Errorf("postconf printed %q; check main.cf with 'postfix check'", text)
 	}
-	p.settings = &postfixSettings{values[0], values[1], values[2], min(lifetime(values[3]), lifetime(values[4]))}
+	p.settings = &postfixSettings{values[0], values[1], values[2], values[3], min(lifetime(values[4]), lifetime(values[5]))}
 	return p.settings, nil
-}
-
-// lifetime reads a Postfix time whose default unit is days. Zero, for a value
-// that Postfix would refuse too, errs towards a fresh lifetime.
-func lifetime(value string) time.Duration {
-	const day = 24 * time.Hour
-	digits := strings.TrimRight(value, "smhdw")
-	count, _ := strconv.Atoi(digits)
-	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "": day, "w": 7 * day}
-	return time.Duration(count) * units[value[len(digits):]]
 }
 
 func (p *postfix) Host(ctx context.Context) (string, error) {
@@ -164,15 +153,15 @@ func (p *postfix) Export(ctx context.Context, m Message, w io.Writer) error {
 	return err
 }
 
-// Release requeues old mail, which would otherwise bounce at the first
-// temporary failure. Young mail is spared the second round of rewriting and
-// content filters that a requeue brings. Neither way passes a milter.
+// Release gives old mail a fresh lifetime, or it would bounce at the first
+// temporary failure. Requeueing does that too, but is the last resort: it sends
+// always_bcc a second copy, and drops the content filter that smtpd had chosen.
 func (p *postfix) Release(ctx context.Context, m Message) error {
 	settings, err := p.config(ctx)
-	if err != nil {
+	if err = errors.Join(err, checkID(m.ID)); err != nil {
 		return err
 	}
-	if time.Since(m.Arrived) < settings.lifetime/2 {
+	if time.Since(m.Arrived) < settings.lifetime/2 || restartLifetime(filepath.Join(settings.queueDir, "hold", m.ID), time.Now()) == nil {
 		return p.postsuper(ctx, "-H", m.ID, "released from hold")
 	}
 	if err := p.postsuper(ctx, "-r", m.ID, "requeued"); err != nil {

@@ -235,7 +235,7 @@ func BenchmarkPagesOf100000Cases(b *testing.B) {
 	casetest.Fill(b, v.store, 100_000)
 	for _, page := range [][2]string{
 		{"first", "/"}, {"last", fmt.Sprint("/?before=", oldest.ID+1)}, {"case", fmt.Sprint("/case?id=", oldest.ID)},
-		{"filter", "/?verdict=malicious"}, {"search", "/?q=nowhere"}, {"search all", "/?q=nowhere&state=all"},
+		{"filter", "/?verdict=malicious"}, {"search", "/?q=nowhere"}, {"search with hits", "/?q=invoice"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			for b.Loop() {

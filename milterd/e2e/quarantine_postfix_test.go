@@ -1,0 +1,131 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"pdfverdict/milterd/e2e/rig"
+	"pdfverdict/mime/mimetest"
+)
+
+func TestQuarantineTellsOnlySendersWhoLoggedIn(t *testing.T) {
+	t.Parallel()
+	o, _ := onPostfix(t, "", "smtpd_authorized_xclient_hosts=127.0.0.1")
+	o.Hold(mailToHold("forged"))
+	client := rig.Dial(o.Addr)
+	defer client.Quit()
+	client.Command(220, "XCLIENT LOGIN=sender")
+	client.Command(250, "EHLO client.example.org")
+	id := client.Send(mailToHold("mine")).QueueID
+	o.run(0, "apply")
+	o.run(0, "apply")
+	o.expectNotices(id, rig.DefaultSender)
+}
+
+func TestQuarantineUnjudgedMailNeedsAFlag(t *testing.T) {
+	t.Parallel()
+	o, _ := onPostfix(t, "", "smtpd_sender_restrictions=check_sender_access inline:{suspect@example.org=HOLD}")
+	o.Hold(mailToHold("makes the store"))
+	mail := rig.NewMail(mimetest.Message("other rule", "text"), "X-PDF-Verdict: uncertain; pdfs=1")
+	mail.Sender = "suspect@example.org"
+	id := o.Hold(mail)
+	if got := o.list()[id]; got.HasCase || got.Verdict != "unknown" {
+		t.Errorf("listed as %+v", got)
+	}
+	o.expect(o.run(2, "release", id), "--unjudged")
+	o.run(0, "release", "--unjudged", id)
+	o.expectDeliveries(mail, 1)
+}
+
+func TestQuarantineFollowsRewriting(t *testing.T) {
+	t.Parallel()
+	o, postfix := onPostfix(t, "", "sender_canonical_maps=inline:{"+rig.DefaultSender+"=SRS0+abc@forwarder.example}")
+	id := o.Hold(mailToHold("rewritten"))
+	postfix.Tool("postconf", "-e", "myhostname=renamed.example.test")
+	o.expect(o.run(0, "show", id), "invoice.pdf", "renamed.example.test", rig.DefaultSender)
+}
+
+func TestQuarantineDeliversOldMailOnce(t *testing.T) {
+	t.Parallel()
+	const lifetime = 8 * time.Second
+	o, postfix := onPostfix(t, "", "maximal_queue_lifetime=8s", "bounce_queue_lifetime=8s", "relayhost=[127.0.0.1]:"+rig.Port(rig.Address(t)),
+		"non_smtpd_milters=$smtpd_milters", "always_bcc=archive@example.com",
+		"virtual_alias_maps=inline:{{"+rig.DefaultRecipient+"="+rig.DefaultRecipient+",deputy@example.com}}")
+	mail := mailToHold("old")
+	id := o.Hold(mail)
+	time.Sleep(lifetime + time.Second)
+	o.run(0, "release", id)
+	o.Await("the first attempt to end", func() bool {
+		deferred, _ := filepath.Glob(filepath.Join(o.QueueDir, "deferred/*/*"))
+		return len(deferred) > 0 || strings.Contains(o.Log(), "expired")
+	})
+	if strings.Contains(o.Log(), "expired") {
+		t.Fatal("the message bounced")
+	}
+	postfix.Tool("postconf", "-e", "relayhost=[127.0.0.1]:"+rig.Port(o.Sink.Addr), "maximal_queue_lifetime=1d")
+	o.Signal(syscall.SIGHUP)
+	o.Await("the delivery", func() bool {
+		time.Sleep(time.Second)
+		postfix.Tool("postqueue", "-f")
+		return o.Sink.Count() > 0
+	})
+	o.AwaitEmpty()
+	var got []string
+	for _, delivery := range o.Sink.All() {
+		got = append(got, delivery.Recipients...)
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"archive@example.com", "deputy@example.com", rig.DefaultRecipient}) {
+		t.Errorf("delivered to %q", got)
+	}
+	o.expectHeld()
+}
+
+// This is a package's set-up: no settings for the store, a daemon without
+// privileges, and root for the commands.
+func TestQuarantineSharesTheDaemonsFolder(t *testing.T) {
+	t.Parallel()
+	dir, socket := rig.Dir(t), "inet:"+rig.Address(t)
+	state := rig.OwnedDir(t, dir, "state", "nobody")
+	postfix := rig.StartPostfix(t, socket)
+	root := operator{MTA: &postfix.MTA, t: t, env: []string{"STATE_DIRECTORY=" + state, "MAIL_CONFIG=" + postfix.ConfigDir}}
+	rig.Check(t, root.command("review", "passwd", "ann").Run())
+
+	user := root
+	user.user, user.config = rig.Credential(t, "nobody"), rig.WriteFile(t, dir, "milterd.toml", "milter.listen = '"+socket+"'")
+	daemon := rig.Start(t, user.command("serve"))
+	daemon.AwaitSocket("tcp", strings.TrimPrefix(socket, "inet:"))
+	mail := mailToHold("recorded")
+	id := root.Hold(mail)
+	user.expect(user.run(0, "release", id), "recorded")
+	user.run(2, "apply")
+	root.expectHeld(id)
+	daemon.Stop()
+	root.expect(root.run(0, "apply"), id+": released for ")
+	root.expectDeliveries(mail, 1)
+
+	files, err := os.ReadDir(state)
+	rig.Check(t, err)
+	for _, file := range files {
+		root.expect(rig.Run(t, "stat", "-c", "%U", filepath.Join(state, file.Name())), "nobody")
+	}
+}
+
+// A hashed hold queue hides the file whose lifetime we would restart.
+func TestQuarantineRequeuesAsALastResort(t *testing.T) {
+	t.Parallel()
+	o, _ := onPostfix(t, "", "maximal_queue_lifetime=0", "bounce_queue_lifetime=0",
+		"hash_queue_names=deferred,defer,hold", "non_smtpd_milters=$smtpd_milters")
+	mail := mailToHold("old")
+	id := o.Hold(mail)
+	o.run(0, "release", id)
+	o.expectDeliveries(mail, 1)
+	o.expect(o.Log(), "orig_id="+id)
+	o.expectHeld()
+}
