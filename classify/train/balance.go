@@ -61,9 +61,9 @@ func (s Set) balanced() Set {
 	s = s.distinct()
 	benign, malicious := s.class(false), s.class(true)
 	const familyPower = 1.0 / 3
-	maliciousShare, sourcePower := float64(0.2), float64(0.8)
+	maliciousShare, sourcePower := 0.2, 0.8
 	if isLayout(s) { // whose large sources are old, and say less about today's mail
-		maliciousShare, sourcePower = float64(0.08), float64(0.5)
+		maliciousShare, sourcePower = 0.05, 0.5
 	}
 	return join(
 		benign.damped(benign.families(), familyPower).damped(benign.Group, sourcePower).weighing(1-maliciousShare),

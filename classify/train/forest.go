@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"sort"
 	"sync/atomic"
@@ -17,15 +18,25 @@ func Forest(set Set, o Options) (classify.Predictor, error) {
 	if err := set.check(); err != nil {
 		return nil, err
 	}
-	return growForest(o, func(int) Set { return set }), nil
+	return growForest(usualVariety(set), o, func(int) Set { return set }), nil
+}
+
+// variety sets how much the trees of a forest differ.
+type variety struct {
+	offer int     // columns to choose from at each node
+	draws float64 // size of the bootstrap, over the size of the set
+}
+
+func usualVariety(set Set) variety {
+	return variety{offer: int(math.Ceil(math.Sqrt(float64(len(set.Columns))))), draws: 1.5}
 }
 
 // growForest grows each tree on a weighted bootstrap of the set that it is given.
-func growForest(o Options, setFor func(tree int) Set) *classify.Forest {
+func growForest(how variety, o Options, setFor func(tree int) Set) *classify.Forest {
 	return buildForest(cmp.Or(o.Trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
 		set := setFor(i)
-		g := newGrower(set, rng)
-		g.grow(newUrn(set).draw(int(float64(3)*float64(len(set.X))), rng), 0)
+		g := newGrower(set, how.offer, rng)
+		g.grow(newUrn(set).draw(int(how.draws*float64(len(set.X))), rng), 0)
 		return g.tree
 	})
 }

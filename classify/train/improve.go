@@ -60,14 +60,9 @@ func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
 	for _, malicious := range []bool{false, true} {
 		wrong := set.Subset(set.where(func(row int) bool {
 			votes, _ := old.Predict(set.X[row])
-			return set.Y[row] == malicious && math.Abs(votes-target(malicious)) > float64(0.1)
+			return set.Y[row] == malicious && math.Abs(votes-target(malicious)) > 0.1
 		}))
-		if len(wrong.X) > 0 && float64(300) > 0 {
-			k := int(float64(300))
-			for range int(float64(1)) {
-				set = join(set, synthesise(wrong, k, rng))
-			}
-		}
+		set = join(set, synthesise(wrong, min(16*len(wrong.X), 2000), rng))
 	}
 	return set
 }
@@ -88,7 +83,9 @@ func splitReference(view *classify.View) (anchors, checks Set) {
 func regrow(old *classify.Forest, lessons, anchors Set, o Options) *classify.Forest {
 	set := join(lessons.distinct(), anchors)
 	return buildForest(len(old.Trees), o, func(i int, rng *rand.Rand) classify.Tree {
-		r := regrower{newGrower(set, rng), old.Trees[i], len(set.X) - len(anchors.X)}
+		// Among the few rows of a leaf, a poor column would part them by chance.
+		offer := max(len(set.Columns)/2, 2)
+		r := regrower{newGrower(set, offer, rng), old.Trees[i], len(set.X) - len(anchors.X)}
 		r.copy(0, set.where(func(int) bool { return true }), nil)
 		return r.tree
 	})
@@ -129,9 +126,8 @@ func (r regrower) copy(place int, rows []int, way []turn) {
 		return
 	}
 	local := join(lessons, r.defenders(says, wrong, way))
-	g := newGrower(local, r.rng)
+	g := newGrower(local, r.offer, r.rng)
 	g.tree = r.tree
-	g.offer = max(g.offer, int(float64(0.5)*float64(len(local.Columns))))
 	g.grow(local.where(func(int) bool { return true }), 0)
 	r.tree = g.tree
 }
@@ -143,7 +139,7 @@ func (r regrower) defenders(says bool, wrong Set, way []turn) Set {
 	var near []int
 	for _, t := range slices.Backward(way) {
 		near = slices.DeleteFunc(slices.Clone(t.rows), func(row int) bool { return row < r.lessons || r.set.Y[row] != says })
-		if len(near) >= int(float64(anchorsPerLeaf)) {
+		if len(near) >= anchorsPerLeaf {
 			break
 		}
 	}

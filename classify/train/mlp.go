@@ -35,7 +35,7 @@ func fitMLP(set Set, o Options) *classify.MLP {
 	scaler := newScaler(fit)
 	next := batches(fit, scaler, rng)
 	net := newNetwork(len(set.Columns), rng)
-	steps := min(max(passesPerRound*len(fit.X)/batchSize, minBatches), int(float64(maxBatches)))
+	steps := min(max(passesPerRound*len(fit.X)/batchSize, minBatches), maxBatches)
 
 	var best *classify.MLP
 	bestLoss := math.Inf(1)

@@ -43,6 +43,8 @@ func contentCounts() []string {
 	}
 }
 
+func namePositions() []string { return []string{"pos_page", "pos_acroform", "pos_box"} }
+
 func fileCounts() []string {
 	return []string{"count_xref", "count_trailer", "count_startxref", "count_eof"}
 }
@@ -102,7 +104,7 @@ func breed(m, b record, rng *rand.Rand) []float64 {
 	size := m.get("size") + math.Round(share*b.get("size"))
 	own := m.get("size") / size
 	start := float64(rng.IntN(2)) // the malicious objects come first or last
-	for _, prefix := range []string{"pos_page", "pos_acroform", "pos_box"} {
+	for _, prefix := range namePositions() {
 		m.setSpread(prefix, m.spread(prefix).moved(start*(1-own), own).with(b.spread(prefix).moved((1-start)*own, 1-own)))
 	}
 	for _, prefix := range []string{"len_obj", "len_stream"} {
@@ -149,7 +151,7 @@ func graft(m, b record, rng *rand.Rand) []float64 {
 	payload := max(m.get("len_stream_max"), 200)
 	objects, streams := float64(1+rng.IntN(8)), float64(rng.IntN(3))
 	size := b.get("size") + payload + 100*objects
-	for _, prefix := range []string{"pos_page", "pos_acroform", "pos_box"} {
+	for _, prefix := range namePositions() {
 		b.setSpread(prefix, b.spread(prefix).moved(0, b.get("size")/size))
 	}
 	b.setSpread("len_obj", b.spread("len_obj").with(repeated(payload+60, 1)))

@@ -9,9 +9,9 @@ import (
 
 // Rows that training makes up: how many, and their weight, where the real rows weigh 1.
 const (
-	formRows, formWeight       = 1000, 0.02
-	variantRows, variantWeight = 3000, 0.01
-	paddedRows, paddedWeight   = 7000, 0.06
+	formRows, formWeight     = 1000, 0.02
+	paddedRows, paddedWeight = 7000, 0.06
+	blankWeight              = 0.002
 )
 
 // Pair is the default recipe: a forest and an MLP.
@@ -26,38 +26,56 @@ func Pair(set Set, o Options) (classify.Predictor, error) {
 	case isKeywords(set):
 		return advisedPair(set, o), nil
 	}
-	return &classify.Pair{MLP: *fitMLP(set, o), Forest: *growForest(o, func(int) Set { return set })}, nil
+	return &classify.Pair{MLP: *fitMLP(set, o), Forest: *growForest(usualVariety(set), o, func(int) Set { return set })}, nil
 }
 
 // hardenedPair shows padded copies of the malware to seven trees in ten. That is
 // enough to split the vote on a padded file, and too few to condemn an honest
-// one with a script, which its columns cannot tell from a padded one.
+// one with a script, which its columns cannot tell from a padded one. For the
+// same reason the other three trees do not see the MLP's output.
 func hardenedPair(set Set, o Options) *classify.Pair {
 	rng := o.random("hardening", 0)
-	ratios := ratiosFor(set.Columns)
-	copies := paddedEveryWay(set, paddedRows, rng).weighing(float64(paddedWeight)).extended(ratios.Extend)
-	set = join(set,
-		scriptedForms(set, formRows, rng).weighing(formWeight),
-		synthesise(set.class(true), variantRows, rng).weighing(float64(variantWeight)),
-	).extended(ratios.Extend)
-	hardened := join(set, copies)
-	forest := growForest(o, func(tree int) Set {
+	copies := paddedEveryWay(set, paddedRows, rng).weighing(paddedWeight)
+	blanks := blankFiles(set.Columns).weighing(blankWeight)
+	set = join(set, scriptedForms(set, formRows, rng).weighing(formWeight))
+
+	pair := &classify.Pair{Ratios: ratiosFor(set.Columns)}
+	pair.MLP = *fitMLP(join(set, blanks).extended(pair.Ratios.Extend), o)
+	plain, hardened := set.extended(pair.Ratios.Extend), join(set, copies, blanks).extended(pair.Inputs)
+	pair.Forest = *growForest(usualVariety(hardened), o, func(tree int) Set {
 		if tree%10 < 7 {
 			return hardened
 		}
-		return set
+		return plain
 	})
-	return &classify.Pair{Ratios: ratios, Forest: *forest, MLP: *fitMLP(set, o)}
+	return pair
 }
 
-// advisedPair lets the trees split on the MLP's output. Lures differ from honest
-// letters by degrees, and trees left to themselves are divided on too many.
+// advisedPair lets every tree split on the MLP's output. Lures differ from honest
+// letters by degrees, and trees left to themselves are divided on too many. Few
+// columns on offer keep the trees from merely repeating the MLP.
 func advisedPair(set Set, o Options) *classify.Pair {
 	set = join(set, scriptedForms(set, formRows, o.random("forms", 0)).weighing(formWeight))
 	pair := &classify.Pair{MLP: *fitMLP(set, o)}
 	advised := set.extended(pair.Inputs)
-	pair.Forest = *growForest(o, func(int) Set { return advised })
+	pair.Forest = *growForest(variety{offer: 3, draws: 3}, o, func(int) Set { return advised })
 	return pair
+}
+
+// blankFiles returns benign rows with a size and no trace of a PDF, such as an
+// error page saved under the wrong name. Unless some trees have seen them, the
+// model takes such a file for certain malware instead of doubting it.
+func blankFiles(columns []string) Set {
+	blanks, wrap := Set{Columns: columns}, records(columns)
+	for size := 100.0; size < 1e6; size *= 1.1 {
+		blank := wrap(make([]float64, len(columns)))
+		blank.set("size", math.Round(size))
+		for _, prefix := range namePositions() {
+			blank.setSpread(prefix, repeated(-1, 1))
+		}
+		blanks.add(blank.settle(), false)
+	}
+	return blanks
 }
 
 // scriptedForms returns copies of benign rows with scripts on 4 to 200 fields.

@@ -31,7 +31,7 @@ func synthesise(set Set, n int, rng *rand.Rand) Set {
 		taken[fingerprint(row)] = true
 	}
 	made := Set{Columns: set.Columns}
-	for try := 0; try < 4*n && len(made.X) < min(n, 4*len(set.X)); try++ {
+	for try := 0; try < 4*n && len(made.X) < n && len(set.X) > 0; try++ {
 		from := urn.one(rng)
 		to, nearest := from, math.Inf(1)
 		for _, other := range urn.draw(neighbourDraws, rng) {

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -26,8 +25,7 @@ type grower struct {
 	offer int
 }
 
-func newGrower(set Set, rng *rand.Rand) *grower {
-	offer := max(int(math.Ceil(math.Sqrt(float64(len(set.Columns)))/2)), 2)
+func newGrower(set Set, offer int, rng *rand.Rand) *grower {
 	return &grower{splitter: newSplitter(set), rng: rng, offer: offer}
 }
 
