@@ -11,7 +11,6 @@ import (
 
 var errNotSniffed = errors.New("is too large to look into every member; those named as PDFs or containers were read")
 
-
 // members walks the files of the container f.
 func (w *Walker) members(list container.Members, f file, at Place) {
 	inside := at.Enter(f.label())

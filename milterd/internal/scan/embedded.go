@@ -27,7 +27,7 @@ func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attac
 	pdf := func() *PDF { return &j.result.PDFs[index] }
 	v := j.visitor()
 	v.Member = func(name string, data []byte) {
-		findings, recognised := payload.Judge(name, data)
+		findings, recognised := payload.Judge(name, data[:min(len(data), payload.HeadSize)])
 		for _, f := range findings {
 			pdf().addFinding(f.In(attachment.Object))
 		}
