@@ -40,7 +40,7 @@ func (f file) claimsPDF() bool { return isPDFName(f.name) || isPDFType(f.mediaTy
 
 // deservesUnpacking reports whether a file with this head could lead to a PDF.
 func (f file) deservesUnpacking(head []byte) bool {
-	return f.claimsPDF() || f.claimsContainer() || hintsAtPDF(head) || formatOf(head) != nil || LooksLikeMessage(head)
+	return f.claimsPDF() || f.claimsContainer() || hintsAtPDF(head) || formatOf(head) != noFormat || LooksLikeMessage(head)
 }
 
 // mustBePDF reports whether the file's claim stands, so that a failure to read
@@ -57,10 +57,10 @@ func (f file) mustBePDF() bool {
 		return false
 	case isMessageType(f.mediaType):
 		// A forwarded message is named after its subject.
-		return !LooksLikeMessage(head)
+		return !LooksLikeMessage(head) && formatOf(head) == noFormat
 	case !isPDFName(f.name) && extension(f.name) != "":
 		// Some mailers give every attachment the type of the first.
-		return !isMedia(head) && formatOf(head) == nil && !hasAnyPrefix(head, "-----BEGIN ")
+		return !isMedia(head) && formatOf(head) == noFormat && !hasAnyPrefix(head, "-----BEGIN ")
 	}
 	return true
 }
@@ -74,7 +74,7 @@ func (w *Walker) file(f file, at Place) {
 	mustBePDF := f.mustBePDF()
 	if f.hasPDFMagic() || mustBePDF && isBuiltLikePDF(f.data) {
 		w.found(f, at)
-		if f.claimsContainer() || formatOf(headOf(f.data)) != nil {
+		if f.claimsContainer() || formatOf(headOf(f.data)) != noFormat {
 			w.open(f, at)
 		}
 		return
@@ -101,22 +101,22 @@ func (f file) hasPDFMagic() bool {
 // open walks the inside of f, and reports whether it has one.
 func (w *Walker) open(f file, at Place) bool {
 	inside := at.Enter(f.label())
-	format, start := formatOf(headOf(f.data)), 0
-	if format == nil && (isMessageType(f.mediaType) || extension(f.name) == ".eml" || LooksLikeMessage(f.data)) {
+	kind, start := formatOf(headOf(f.data)), 0
+	if kind == noFormat && (isMessageType(f.mediaType) || extension(f.name) == ".eml" || LooksLikeMessage(f.data)) {
 		if f.isInput {
 			inside = at
 		}
 		w.messages(f, inside)
 		return true
 	}
-	if format == nil {
-		format, start = buriedFormat(f)
+	if kind == noFormat {
+		kind, start = buriedFormat(f)
 	}
-	if format == nil {
+	if kind == noFormat {
 		return false
 	}
-	if format.isMail || w.visitor.text == nil {
-		w.members(format.list(f.name, f.data[start:], w.unlock), f, at)
+	if kind.wrapsMail() || w.visitor.text == nil {
+		w.members(kind.list(f.name, f.data[start:], w.unlock), f, at)
 	}
 	return true
 }

@@ -18,7 +18,7 @@ func (w *Walker) members(list container.Members, f file, at Place) {
 		switch {
 		case errors.Is(err, container.ErrLocked):
 			w.report(Locked, f, at, err)
-		case errors.Is(err, container.ErrTooMany):
+		case errors.Is(err, container.ErrTooLarge):
 			w.report(Unread, f, at, err)
 		case err != nil:
 			w.report(Skipped, f, at, err)
@@ -45,7 +45,7 @@ func (w *Walker) members(list container.Members, f file, at Place) {
 // member walks one file of a container. It returns false if it left the file
 // out because it is costly to reach and its name suggests nothing.
 func (w *Walker) member(m container.Member, at Place) bool {
-	f := file{name: m.Name, mediaType: m.Type, data: m.Data}
+	f := file{name: m.Name, mediaType: firstWord(m.Type), data: m.Data}
 	if m.Open == nil {
 		w.show(f, f.data)
 		if f.deservesUnpacking(headOf(f.data)) && w.admit(at) && w.mayPass(f, at) {
@@ -104,7 +104,7 @@ func (w *Walker) sniff(f file, r io.Reader, size int64, at Place) {
 		return
 	}
 	if err != nil {
-		r = failedReader{err}
+		r = container.Failing(err)
 	}
 	r = io.MultiReader(bytes.NewReader(head), r)
 	if archive.IsTar(head) && !f.claimsPDF() {
@@ -113,10 +113,6 @@ func (w *Walker) sniff(f file, r io.Reader, size int64, at Place) {
 		w.unpack(f, r, size, at)
 	}
 }
-
-type failedReader struct{ err error }
-
-func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 func (w *Walker) unpack(f file, r io.Reader, size int64, at Place) {
 	before := w.pdfs

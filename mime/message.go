@@ -106,6 +106,7 @@ func (w *Walker) leaf(h *header, f file, wasEncoded bool, at Place) {
 	if f.name == "" && isBodyType(f.mediaType) && !h.isAttachment() {
 		w.bodyText(f, at)
 	} else {
+		w.show(f, f.data)
 		w.file(f, at)
 	}
 }
@@ -186,7 +187,10 @@ func (w *Walker) uuencoded(text []byte, part file, at Place) (hasFiles bool) {
 		if f.name == "" || isPDFName(block.Name) {
 			f.name = block.Name
 		}
-		use := func(f file) { w.file(f, at.deeper()) }
+		use := func(f file) {
+			w.show(f, f.data)
+			w.file(f, at.deeper())
+		}
 		if block.Base64 {
 			w.decode(reading{block.Text, base64}, f, at, use)
 		} else {

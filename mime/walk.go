@@ -83,7 +83,7 @@ type Visitor struct {
 	Problem func(loss Loss, text string)
 	// Password, if set, gets each password that opens something.
 	Password func(string)
-	// Member, if set, gets each member of an archive with at least its head,
+	// Member, if set, gets each file in a container with at least its head,
 	// or with no data if it cannot be read.
 	Member func(name string, data []byte)
 

@@ -44,6 +44,6 @@ var (
 	ErrLocked = errors.New("needs a password that is not in the message")
 	// ErrMethod says that a member is packed in a way that we cannot undo.
 	ErrMethod = errors.New("is packed by a method that is not supported")
-	// ErrTooMany says that a list of members would not fit in memory.
-	ErrTooMany = errors.New("lists too many members")
+	// ErrTooLarge says that the members could not be listed within bounds.
+	ErrTooLarge = errors.New("has too many members, or too large a dictionary, to be listed")
 )
