@@ -1,0 +1,162 @@
+package reader
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/md5"
+	"crypto/rc4"
+	"slices"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+)
+
+// crypt decrypts one object at a time. pdfcpu decrypts only through its full
+// reader, which sees no superseded object and refuses files that viewers open.
+type crypt struct {
+	key              []byte
+	strings, streams string // methods, as /CFM names them
+	files            string
+	filters          types.Dict
+}
+
+// unlock finds the key, or marks the file as locked.
+func (f *File) unlock() {
+	var newest types.Dict
+	for _, trailer := range f.trailers {
+		if dict := f.dictOf(trailer); dict["Encrypt"] != nil && (newest["ID"] == nil || dict["ID"] != nil) {
+			newest = dict
+		}
+	}
+	settings := f.Dict(f.sole(newest["Encrypt"]))
+	if settings == nil {
+		return
+	}
+	if start := f.startTrailer(); start != nil && f.dictOf(start)["Encrypt"] == nil {
+		// A decoy: a viewer would show the file as it is.
+		f.fail("its trailers disagree on whether it is encrypted")
+		return
+	}
+	key := f.findKey(f.newLock(settings, newest))
+	if f.Locked = key == nil; f.Locked {
+		return
+	}
+	c := &crypt{key: key, strings: "V2", streams: "V2", files: "V2"}
+	if f.integer(settings["V"], 0) >= 4 {
+		c.filters = f.Dict(settings["CF"])
+		c.strings, c.streams = f.method(c, settings["StrF"]), f.method(c, settings["StmF"])
+		if c.files = c.streams; settings["EFF"] != nil {
+			c.files = f.method(c, settings["EFF"])
+		}
+	}
+	f.crypt = c
+	for _, e := range f.entries {
+		e.parsed = nil // its strings were read without the key
+	}
+}
+
+// startTrailer returns the trailer that a viewer reads first, if startxref is sound.
+func (f *File) startTrailer() *entry {
+	keyword := bytes.LastIndex(f.data, []byte("startxref"))
+	if keyword < 0 {
+		return nil
+	}
+	l := lexer{f.data, keyword + len("startxref")}
+	offset, _ := l.integer()
+	i := slices.IndexFunc(f.trailers, func(e *entry) bool { return e.offset >= offset })
+	if i < 0 {
+		return nil
+	}
+	return f.trailers[i]
+}
+
+func (f *File) findKey(l *lock) []byte {
+	if l == nil {
+		return nil
+	}
+	if key := l.open(""); key != nil || f.options.Passwords == nil {
+		return key
+	}
+	for _, password := range f.options.Passwords() {
+		if key := l.open(password); key != nil {
+			f.Password = password
+			return key
+		}
+	}
+	return nil
+}
+
+func (f *File) method(c *crypt, filter types.Object) string {
+	return f.Name(f.Dict(c.filters[f.Name(filter)])["CFM"])
+}
+
+// stringCipher returns nil for an object whose strings are in the clear.
+func (f *File) stringCipher(e *entry) func([]byte) []byte {
+	if f.crypt == nil || e.packed || e.number == 0 {
+		return nil
+	}
+	return func(text []byte) []byte { return f.crypt.decrypt(f.crypt.strings, e, text) }
+}
+
+func (f *File) decryptStream(s *Stream) []byte {
+	data := f.data[s.entry.dataStart:s.entry.dataEnd]
+	if !f.Afford(len(data)) {
+		return nil
+	}
+	kind := f.Name(s.Dict["Type"])
+	if f.crypt == nil || kind == "XRef" && s.Dict["W"] != nil {
+		return data
+	}
+	method := f.crypt.streams
+	if names, parameters := f.filters(s.Dict); len(names) > 0 && names[0] == "Crypt" {
+		method = f.method(f.crypt, parameters[0]["Name"])
+	} else if kind == "EmbeddedFile" {
+		method = f.crypt.files
+	}
+	return f.crypt.decrypt(method, s.entry, data)
+}
+
+func (c *crypt) decrypt(method string, e *entry, data []byte) []byte {
+	objectKey := func(salt string) []byte {
+		place := []byte{byte(e.number), byte(e.number >> 8), byte(e.number >> 16), byte(e.generation), byte(e.generation >> 8)}
+		sum := md5.Sum(slices.Concat(c.key, place, []byte(salt)))
+		return sum[:min(len(c.key)+len(place), md5.Size)]
+	}
+	switch method {
+	case "V2":
+		return xorRC4(objectKey(""), data)
+	case "AESV2":
+		return decryptAES(objectKey("sAlT"), data)
+	case "AESV3":
+		return decryptAES(c.key, data)
+	}
+	return data
+}
+
+func xorRC4(key, data []byte) []byte {
+	out := make([]byte, len(data))
+	if stream, err := rc4.NewCipher(key); err == nil {
+		stream.XORKeyStream(out, data)
+	}
+	return out
+}
+
+// decryptAES takes data that starts with its vector, and forgives bad padding.
+func decryptAES(key, data []byte) []byte {
+	if len(data) < 2*aes.BlockSize {
+		return nil
+	}
+	plain := decryptCBC(key, data[:aes.BlockSize], data[aes.BlockSize:])
+	if padding := int(plain[len(plain)-1]); padding <= aes.BlockSize {
+		return plain[:len(plain)-padding]
+	}
+	return plain
+}
+
+func decryptCBC(key, vector, data []byte) []byte {
+	plain := make([]byte, len(data)/aes.BlockSize*aes.BlockSize)
+	if block, err := aes.NewCipher(key); err == nil {
+		cipher.NewCBCDecrypter(block, vector).CryptBlocks(plain, data[:len(plain)])
+	}
+	return plain
+}

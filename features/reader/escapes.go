@@ -1,0 +1,85 @@
+package reader
+
+import (
+	"bytes"
+	"strings"
+)
+
+// unescapeName undoes #xx. The name ends at a NUL, as it does for a viewer
+// that keeps names as C strings.
+func unescapeName(name []byte) []byte {
+	if bytes.IndexByte(name, '#') < 0 {
+		return name
+	}
+	var plain []byte
+	for i := 0; i < len(name); i++ {
+		c := name[i]
+		if c == '#' && i+2 < len(name) && hexValue(name[i+1]) >= 0 && hexValue(name[i+2]) >= 0 {
+			c = byte(hexValue(name[i+1])<<4 | hexValue(name[i+2]))
+			i += 2
+		}
+		if c == 0 {
+			break
+		}
+		plain = append(plain, c)
+	}
+	return plain
+}
+
+func hexValue(c byte) int {
+	switch lower := c | 0x20; {
+	case isDigit(c):
+		return int(c - '0')
+	case lower >= 'a' && lower <= 'f':
+		return int(lower-'a') + 10
+	}
+	return -1
+}
+
+// unhex passes over what is not a digit, and ends an odd number of them with 0.
+func unhex(text []byte) []byte {
+	plain, second := make([]byte, 0, len(text)/2+1), false
+	for _, c := range text {
+		switch digit := hexValue(c); {
+		case digit < 0:
+			continue
+		case second:
+			plain[len(plain)-1] |= byte(digit)
+		default:
+			plain = append(plain, byte(digit<<4))
+		}
+		second = !second
+	}
+	return plain
+}
+
+// unescapeLiteral accepts every escape, as viewers do; pdfcpu refuses some.
+func unescapeLiteral(text []byte) []byte {
+	plain := make([]byte, 0, len(text))
+	for {
+		before, after, _ := bytes.Cut(text, []byte{'\\'})
+		if plain = append(plain, before...); len(after) == 0 {
+			return plain
+		}
+		plain, text = appendEscape(plain, after)
+	}
+}
+
+func appendEscape(plain, text []byte) (longer, rest []byte) {
+	var value byte
+	digits := 0
+	for ; digits < min(3, len(text)) && text[digits] >= '0' && text[digits] <= '7'; digits++ {
+		value = value<<3 | (text[digits] - '0')
+	}
+	switch letter := strings.IndexByte("nrtbf", text[0]); {
+	case digits > 0:
+		return append(plain, value), text[digits:]
+	case letter >= 0:
+		return append(plain, "\n\r\t\b\f"[letter]), text[1:]
+	case text[0] == '\r':
+		return plain, bytes.TrimPrefix(text[1:], []byte("\n"))
+	case text[0] == '\n':
+		return plain, text[1:]
+	}
+	return append(plain, text[0]), text[1:]
+}

@@ -1,0 +1,196 @@
+package reader
+
+import (
+	"bytes"
+	"slices"
+)
+
+// index makes an entry of everything that looks like an object. That includes
+// what lies in a stream's data, where a cross-reference table can point too.
+func (f *File) index(keywords []int) {
+	f.newest = make(map[int]*entry, min(len(keywords), f.options.MaxObjects))
+	floor := 0
+	for _, keyword := range keywords {
+		if number, generation, start, ok := headerBefore(f.data[floor:keyword]); ok {
+			if f.addAt(number, generation, floor+start, keyword+len("obj")) == nil {
+				break
+			}
+		}
+		floor = keyword
+	}
+	f.measureStreams()
+}
+
+// headerBefore reads "7 0" backwards from the end of text.
+func headerBefore(text []byte) (number, generation, start int, ok bool) {
+	if generation, text, ok = lastInteger(text); ok {
+		number, text, ok = lastInteger(text)
+	}
+	return number, generation, len(text), ok
+}
+
+func lastInteger(text []byte) (n int, before []byte, ok bool) {
+	const blanks = "\x00\t\n\f\r "
+	for {
+		trimmed := bytes.TrimRight(text, blanks)
+		endsLine := bytes.ContainsAny(text[len(trimmed):], "\r\n")
+		if text = trimmed; !endsLine {
+			break
+		}
+		line := text[bytes.LastIndexAny(text, "\r\n")+1:]
+		if comment := bytes.IndexByte(line, '%'); comment >= 0 {
+			text = text[:len(text)-len(line)+comment]
+		}
+	}
+	start := len(text)
+	for start > 0 && isDigit(text[start-1]) {
+		start--
+	}
+	n, ok = atoi(text[start:])
+	return n, text[:start], ok
+}
+
+// addAt adds the object whose value starts at offset. It returns nil past a limit.
+func (f *File) addAt(number, generation, start, offset int) *entry {
+	e := f.add(number, f.data[offset:])
+	if e == nil {
+		return nil
+	}
+	e.generation, e.start, e.offset = generation, start, offset
+	if after := (lexer{f.data, offset + e.size}); after.keyword("stream") {
+		e.dataStart = afterLineEnd(f.data, after.at)
+		if e.hasF {
+			e.marks |= markActive | markGrave
+		}
+	}
+	f.link(e)
+	return e
+}
+
+func afterLineEnd(data []byte, at int) int {
+	switch rest := bytes.TrimLeft(data[at:], " \t"); {
+	case bytes.HasPrefix(rest, []byte("\r\n")):
+		return len(data) - len(rest) + 2
+	case len(rest) > 0 && (rest[0] == '\n' || rest[0] == '\r'):
+		return len(data) - len(rest) + 1
+	}
+	return at
+}
+
+func (f *File) add(number int, from []byte) *entry {
+	if len(f.entries) >= f.options.MaxObjects {
+		f.fail("it has more objects than limits.objects")
+		return nil
+	}
+	e := f.newEntry(number, from)
+	if e != nil {
+		f.entries = append(f.entries, e)
+	}
+	return e
+}
+
+func (f *File) newEntry(number int, from []byte) *entry {
+	if len(f.spare) == 0 {
+		f.spare = make([]entry, min(max(len(f.entries), 16), 1024))
+	}
+	e := &f.spare[0]
+	f.spare = f.spare[1:]
+	e.number, e.outline = number, skim(from)
+	e.text = from[:e.size]
+	if e.depth > f.options.MaxNesting && !e.open {
+		f.fail("object %d is nested deeper than limits.nesting", number)
+	}
+	if !f.Afford(e.size) {
+		return nil
+	}
+	return e
+}
+
+// link puts e among the definitions of its number, which run from the newest.
+func (f *File) link(e *entry) {
+	head := f.newest[e.number]
+	if head == nil || !e.nested && (head.nested || head.offset <= e.offset) {
+		e.older, f.newest[e.number] = head, e
+	} else {
+		e.older, head.older = head.older, e
+	}
+}
+
+// measureStreams finds where each stream ends, and so which objects are nested.
+// Those of a stored PDF are dropped: their numbers are another file's.
+func (f *File) measureStreams() {
+	var outer *entry
+	anyNested := false
+	for _, e := range f.entries {
+		e.nested = outer != nil && e.offset < outer.dataEnd
+		anyNested = anyNested || e.nested
+		if e.dataStart > 0 {
+			e.dataEnd = f.endOfData(e)
+		}
+		switch {
+		case !e.nested && e.dataStart > 0:
+			outer = e
+		case e.nested && bytes.HasPrefix(f.data[outer.dataStart:], []byte("%PDF-")):
+			if len(f.stored) == 0 || f.stored[len(f.stored)-1] != outer {
+				f.stored = append(f.stored, outer)
+			}
+			e.text = nil
+		}
+	}
+	if anyNested {
+		f.entries = slices.DeleteFunc(f.entries, func(e *entry) bool { return e.text == nil })
+		clear(f.newest)
+		for _, e := range f.entries {
+			f.link(e)
+		}
+	}
+}
+
+// endOfData believes /Length only if endstream follows it.
+func (f *File) endOfData(e *entry) int {
+	if f.endsAfter(e, e.length) {
+		return e.dataStart + e.length
+	}
+	if length := f.indirectLength(e); length >= 0 {
+		return e.dataStart + length
+	}
+	rest := f.data[e.dataStart:]
+	data, _, closed := bytes.Cut(rest, []byte("endstream"))
+	if !closed {
+		data, _, closed = bytes.Cut(rest, []byte("endobj"))
+		f.Afford(len(rest))
+	}
+	if !closed && !e.nested {
+		f.fail("it is cut short in object %d", e.number)
+	}
+	f.Afford(len(data))
+	return e.dataStart + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))
+}
+
+// indirectLength returns the longest that fits, or -1. It spares the common
+// case the parser.
+func (f *File) indirectLength(e *entry) int {
+	_, after, _ := bytes.Cut(e.text, []byte("/Length "))
+	l, longest := lexer{data: after}, -1
+	number, ok := l.integer()
+	if !ok || !l.reference() {
+		return -1
+	}
+	for version := f.newest[number]; version != nil && f.Afford(1+len(version.text)); version = version.older {
+		l = lexer{data: version.text}
+		if length, ok := l.integer(); ok && length > longest && f.endsAfter(e, length) {
+			longest = length
+		}
+	}
+	return longest
+}
+
+func (f *File) endsAfter(e *entry, length int) bool {
+	const slack = 32 // bytes of white space before the keyword, and the keyword
+	end := e.dataStart + length
+	if length < 0 || end > len(f.data) {
+		return false
+	}
+	l := lexer{data: f.data[end:min(end+slack, len(f.data))]}
+	return l.keyword("endstream")
+}

@@ -1,0 +1,93 @@
+package reader
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+
+	"pdfverdict/features/raw"
+)
+
+// findTrailers goes through the bytes between the objects.
+func (f *File) findTrailers() {
+	covered := 0
+	for _, e := range f.entries {
+		if e.start > covered {
+			f.readGap(covered, e.start)
+		}
+		covered = max(covered, e.offset+e.size, e.dataEnd)
+		if e.marks&markTrailer != 0 && e.dataStart > 0 && !e.nested {
+			f.trailers = append(f.trailers, e)
+		}
+		if e.open && !e.nested && e.offset+e.size == len(f.data) && e.marks&markTrailer == 0 && !bytes.Contains(e.text, []byte("startxref")) {
+			f.fail("it is cut short in object %d", e.number)
+		}
+	}
+	f.readGap(covered, len(f.data))
+}
+
+func (f *File) readGap(from, to int) {
+	const usual = len("\r\nendstream\r\nendobj\r\n\r\n")
+	for from < to {
+		gap, _, found := bytes.Cut(f.data[from:to], []byte("trailer"))
+		f.checkGap(gap)
+		if len(gap) > usual {
+			f.outside = append(f.outside, gap)
+		}
+		if from += len(gap) + len("trailer"); !found {
+			return
+		}
+		trailer := f.newEntry(0, f.data[from:to])
+		if trailer == nil {
+			return
+		}
+		trailer.start, trailer.offset = from, from
+		if trailer.depth > 0 {
+			f.trailers = append(f.trailers, trailer)
+			from += trailer.size
+		}
+	}
+}
+
+// checkGap catches active content that a viewer, reading the syntax around it
+// in another way, may take for part of an object.
+func (f *File) checkGap(gap []byte) {
+	if name := activeNameIn(gap); name != "" {
+		f.failUnlessLocked("/%s stands outside every object", name)
+	}
+}
+
+// failUnlessLocked is for damage that missing the key would explain.
+func (f *File) failUnlessLocked(format string, args ...any) {
+	if !f.Locked {
+		f.fail(format, args...)
+	}
+}
+
+// Outside returns the bytes that belong to no object.
+func (f *File) Outside() []byte {
+	return bytes.Join(f.outside, []byte("\n"))
+}
+
+// Unaccounted returns the first of the active names that stands as text in a
+// stream's data, where no parsed object explains it.
+func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
+	streams := slices.DeleteFunc(slices.Clone(f.entries), func(e *entry) bool { return e.dataStart == 0 || e.nested })
+	for _, name := range names {
+		i := sort.Search(len(streams), func(i int) bool { return streams[i].dataEnd > name.Offset })
+		if i == len(streams) || streams[i].dataStart > name.Offset || f.isChance(name.Offset) {
+			continue
+		}
+		if s := streams[i]; s.decoded == nil && !slices.Contains(f.stored, s) && markOf([]byte(name.Kind)) != 0 {
+			return name, true
+		}
+	}
+	return raw.Name{}, false
+}
+
+// isChance recognises a short name that compressed data happens to spell.
+func (f *File) isChance(offset int) bool {
+	const context = 12
+	around := f.data[max(0, offset-context):min(len(f.data), offset+context)]
+	return slices.ContainsFunc(around, func(c byte) bool { return c > '~' || c < ' ' && classOf[c] != blank })
+}

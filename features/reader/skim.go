@@ -1,0 +1,114 @@
+package reader
+
+import "bytes"
+
+// marks say why an object is worth parsing.
+type marks uint8
+
+const (
+	// markActive: it may make a viewer do something, or carries a file.
+	markActive marks = 1 << iota
+	// markGrave: and that is more than following a link.
+	markGrave
+	markObjectStream
+	markTrailer
+	markCatalog
+)
+
+// markOf returns the marks that a name gives to any object that holds it.
+func markOf(name []byte) marks {
+	switch string(name) {
+	case "URI", "OpenAction", "AA":
+		return markActive
+	case "JS", "JavaScript", "XFA", "Launch", "EF", "EmbeddedFile", "GoToR", "GoToE", "Thread", "ImportData", "SubmitForm",
+		"RichMedia", "RichMediaContent", "RichMediaExecute", "Rendition", "Movie", "Sound", "3D", "OnInstantiate":
+		return markActive | markGrave
+	}
+	return 0
+}
+
+// outline is what one look at an object's syntax tells.
+type outline struct {
+	size   int // of the value, without a stream's data
+	depth  int // of its deepest array or dictionary
+	marks  marks
+	length int  // a /Length that is given directly, or -1
+	hasF   bool // on a stream, /F names a file to take the data from
+	open   bool // it ends inside an array or dictionary
+}
+
+// skim measures the value at the start of data, without allocating.
+func skim(data []byte) outline {
+	l, o, depth := lexer{data: data}, outline{length: -1}, 0
+	for {
+		before := l.at
+		switch kind, text := l.next(); kind {
+		case endToken:
+			o.size, o.open = l.at, depth > 0
+			return o
+		case openDict, openArray:
+			depth++
+			o.depth = max(o.depth, depth)
+		case closeDict, closeArray:
+			depth--
+		case nameToken:
+			o.noteName(unescapeName(text), l, depth)
+		case wordToken:
+			if endsValue(text) {
+				o.size, o.open = before, depth > 0
+				return o
+			}
+			if depth == 0 {
+				l.reference()
+			}
+		}
+		if depth <= 0 {
+			o.size = l.at
+			return o
+		}
+	}
+}
+
+func endsValue(word []byte) bool {
+	return word[0] > '9' && (bytes.HasPrefix(word, []byte("endobj")) || string(word) == "stream" || string(word) == "startxref")
+}
+
+// noteName gets its own copy of the lexer, to look at what follows.
+func (o *outline) noteName(name []byte, ahead lexer, depth int) {
+	switch string(name) {
+	case "S": // an action whose type is kept in another object
+		if _, indirect := ahead.integer(); indirect && ahead.reference() {
+			o.marks |= markActive | markGrave
+		}
+	case "FontMatrix":
+		if !ahead.keyword("[") || len(bytes.Trim(ahead.until(']'), "0123456789+-.eE \t\r\n")) > 0 {
+			o.marks |= markActive | markGrave
+		}
+	case "Length":
+		if length, ok := ahead.integer(); ok && depth == 1 && !ahead.reference() {
+			o.length = length
+		}
+	case "F":
+		o.hasF = o.hasF || depth == 1
+	case "First": // viewers do not insist on /Type /ObjStm
+		o.marks |= markObjectStream
+	case "Root", "Encrypt", "XRef":
+		o.marks |= markTrailer
+	case "Catalog":
+		o.marks |= markCatalog
+	default:
+		o.marks |= markOf(name)
+	}
+}
+
+// activeNameIn returns the first name in text that would mark an object active.
+func activeNameIn(text []byte) string {
+	for l := (lexer{data: text}); ; {
+		if l.until('/'); l.at == len(text) {
+			return ""
+		}
+		if name := unescapeName(l.word()); markOf(name) != 0 {
+			return string(name)
+		}
+	}
+}
