@@ -1,24 +1,29 @@
 // Package features turns the bytes of one PDF into the columns that the model
 // reads and the findings that padding cannot dilute. Start at [Read].
+//
+// Package raw measures the bytes and package reader finds the objects. The
+// inspection in this package follows their actions and files, and hands scripts,
+// attachments and links to the packages of those names.
 package features
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
+	"pdfverdict/features/payload"
 	"pdfverdict/features/raw"
+	"pdfverdict/features/reader"
+	"pdfverdict/features/script"
 )
 
 // Columns names the values of [Document.Columns], in order.
 var Columns = raw.Columns
 
 // Budget bounds the bytes that may be decoded.
-type Budget interface {
-	Remaining() int64
-	// Spend fails once the budget is gone.
-	Spend(n int64) error
-}
+type Budget = reader.Budget
 
 // Options bound and inform the reading of one PDF. A limit left at zero gets a
 // generous default.
@@ -58,13 +63,41 @@ type Document struct {
 
 // Read reads a PDF. The result always has its columns, and a limit that was
 // passed is in Unread.
-func Read(data []byte, _ Options) Document {
-	return Document{Columns: raw.Pass(data).Columns}
+func Read(data []byte, o Options) Document {
+	scan := raw.Pass(data)
+	if o.Budget == nil {
+		o.Budget = &allowance{256 << 20}
+	}
+	file := reader.Open(data, scan, reader.Options{
+		Budget: o.Budget, Passwords: o.Passwords,
+		MaxObjects: cmp.Or(o.MaxObjects, 2_000_000), MaxNesting: cmp.Or(o.MaxNesting, 64),
+	})
+	in := newInspection(file, o)
+	in.run()
+	if name, found := file.Unaccounted(scan.Names); found {
+		in.doubt("/%s at byte %d belongs to no object that was parsed", name.Kind, name.Offset)
+	}
+	doc := in.document
+	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked, file.Password
+	doc.Unread = cmp.Or(file.Unread, doc.Unread)
+	return doc
+}
+
+// allowance is the budget of a caller that brings none.
+type allowance struct{ left int64 }
+
+func (a *allowance) Remaining() int64 { return max(a.left, 0) }
+
+func (a *allowance) Spend(n int64) error {
+	if a.left -= n; a.left < 0 {
+		return errors.New("more is inflated than limits.decoded_bytes allows")
+	}
+	return nil
 }
 
 // Kinds lists every finding that Read can report.
 func Kinds() []finding.Kind {
-	return slices.Concat(link.Kinds)
+	return slices.Concat(script.Kinds, kinds, payload.Kinds, link.Kinds)
 }
 
 // WithoutActiveContent returns a copy of columns with the counts of scripts,

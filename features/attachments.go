@@ -1,0 +1,102 @@
+package features
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/payload"
+	"pdfverdict/features/reader"
+)
+
+// readFileSpec takes any stream under /EF for an attachment, whatever its /Type says.
+func (in *inspection) readFileSpec(spec node) {
+	if spec.Dict["EF"] == nil {
+		return
+	}
+	names := in.texts(spec, fileNameKeys...)
+	if in.file.Locked {
+		names = slices.DeleteFunc(names, func(name string) bool { return !isText(name) })
+	}
+	if len(names) == 0 {
+		names = []string{""}
+	}
+	for _, files := range in.children(spec, "EF") {
+		for _, key := range files.keys() {
+			for _, stream := range in.streams(files.Dict[key]) {
+				in.attach(stream, names)
+			}
+		}
+	}
+}
+
+// attach judges a file under each of its names, since viewers choose differently.
+func (in *inspection) attach(stream *reader.Stream, names []string) {
+	data, ok := in.contents(stream)
+	if !ok || in.isPlayer(stream, data) {
+		return
+	}
+	for _, name := range names {
+		if !in.file.Afford(min(len(data), payload.HeadSize)) {
+			return
+		}
+		findings, recognised := payload.Judge(name, data)
+		for _, found := range findings {
+			in.report(found.In(stream.Number))
+		}
+		if !recognised {
+			in.doubt("the attachment %q is not known to be harmless", name)
+		}
+	}
+	if !in.explained[stream] {
+		in.explained[stream] = true
+		in.document.Attachments = append(in.document.Attachments, Attachment{names[0], data, stream.Number})
+	}
+}
+
+// contents takes an image as it is: its codec hides nothing from the viewer that saves it.
+func (in *inspection) contents(stream *reader.Stream) (data []byte, ok bool) {
+	if data, codec, err := in.file.Decode(stream); codec == "DCTDecode" && err == nil {
+		return data, true
+	}
+	if data, ok = in.file.Contents(stream); in.file.Locked {
+		in.doubt("the attachment in object %d is locked", stream.Number)
+		// Only data that inflates shows that it was left in the clear.
+		ok = ok && stream.Dict["Filter"] != nil && len(data) > stream.Size()
+	}
+	return data, ok
+}
+
+// isPlayer deals with Flash that the viewer itself would play.
+func (in *inspection) isPlayer(stream *reader.Stream, data []byte) bool {
+	if !slices.ContainsFunc([]string{"FWS", "CWS", "ZWS"}, func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }) {
+		return false
+	}
+	n := node{object: stream.Number}
+	switch {
+	case in.playsMedia:
+		in.flag(flash, n, "a rich media annotation has Flash content", "")
+	case in.file.Dict(in.file.Catalog()["Collection"])["Navigator"] != nil:
+		in.flag(media, n, "the portfolio has a Flash navigator", "")
+	default:
+		return false
+	}
+	in.explained[stream] = true
+	return true
+}
+
+// readLooseFile takes an embedded file that no specification names.
+func (in *inspection) readLooseFile(n node) {
+	if n.stream != nil && in.file.Name(n.Dict["Type"]) == "EmbeddedFile" {
+		in.attachUnnamed(n.stream)
+	}
+}
+
+// attachUnnamed judges by content alone. No viewer lists such a file, but a
+// script or an exploit can reach it.
+func (in *inspection) attachUnnamed(o types.Object) {
+	if stream, ok := o.(*reader.Stream); ok && !in.explained[stream] {
+		in.attach(stream, []string{""})
+	}
+}

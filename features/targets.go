@@ -1,0 +1,133 @@
+package features
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"pdfverdict/features/finding"
+	"pdfverdict/features/link"
+	"pdfverdict/features/payload"
+)
+
+// fileNameKeys are where a file specification names its file, the preferred first.
+var fileNameKeys = []string{"UF", "F", "DOS", "Unix", "Mac"}
+
+// targets returns the files that n names under /F, as a string or a specification.
+func (in *inspection) targets(n node) []string {
+	targets := in.texts(n, "F")
+	for _, spec := range in.children(n, "F") {
+		targets = append(targets, in.texts(spec, fileNameKeys...)...)
+	}
+	return slices.DeleteFunc(targets, func(target string) bool { return in.file.Locked && !isText(target) })
+}
+
+// judgeTarget judges a file that the viewer itself reads or writes.
+func (in *inspection) judgeTarget(n node, what, target string, when trigger) {
+	switch {
+	case isShare(target) && when.automatic():
+		in.flag(credentialLeak, n, what+" reaches a Windows share without a click", target)
+	case isShare(target):
+		in.report(shareOnClick.New(what+" reaches a Windows share on a click", target).In(n.object))
+	case isRemote(target) && when.automatic():
+		in.flag(remoteOnOpen, n, what+" reaches a server without a click", target)
+	case when.automatic():
+		in.doubt("%s in object %d opens %q without a click", what, n.object, target)
+	}
+	if hasScheme(target) && !isShare(target) {
+		in.links = append(in.links, link.Link{URL: target, Object: n.object, Automatic: when.automatic()})
+	}
+}
+
+func (in *inspection) judgeLaunch(action node, when trigger) {
+	targets := in.targets(action)
+	for _, platform := range []string{"Win", "Unix", "Mac"} {
+		for _, settings := range in.children(action, platform) {
+			targets = append(targets, in.targets(settings)...)
+			for _, parameters := range in.texts(settings, "P") {
+				in.flag(launchProgram, action, "a launch action passes parameters", parameters)
+			}
+		}
+	}
+	if when.automatic() {
+		in.flag(launchOnOpen, action, "a launch action runs without a click", strings.Join(targets, " "))
+	}
+	if len(targets) == 0 {
+		in.flag(launchUnknown, action, "a launch action has no target that can be read", "")
+	}
+	for _, target := range targets {
+		in.judgeTarget(action, "a launch action", target, when)
+		switch {
+		case isWeb(target): // judged as the link that it is
+		case isProgram(target):
+			in.flag(launchProgram, action, "a launch action starts a program", target)
+		case isDocument(target):
+			in.report(launchDocument.New("a launch action opens a document", target).In(action.object))
+		default:
+			in.flag(launchUnknown, action, "a launch action opens something that may not be a document", target)
+		}
+	}
+}
+
+// slashed returns a path in lower case with forward slashes.
+func slashed(target string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(target), `\`, "/"))
+}
+
+func isProgram(target string) bool {
+	command, _, _ := strings.Cut(strings.Trim(slashed(target), `"`), " ")
+	name := path.Base(command)
+	switch name {
+	case "cmd", "powershell", "pwsh", "mshta", "wscript", "cscript", "rundll32", "regsvr32", "msiexec", "certutil", "bitsadmin",
+		"calc", "sh", "bash", "zsh", "osascript", "python", "perl":
+		return true
+	}
+	return slices.ContainsFunc([]string{name, path.Base(slashed(target))}, func(name string) bool {
+		findings, _ := payload.Judge(name, nil)
+		return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Dangerous })
+	})
+}
+
+func isDocument(target string) bool {
+	switch path.Ext(slashed(target)) {
+	case ".pdf", ".txt", ".csv", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp",
+		".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".mp3", ".mp4", ".wav", ".avi", ".mov", ".mpg", ".wmv":
+		return !hasScheme(target) || strings.HasPrefix(slashed(target), "file:")
+	}
+	return false
+}
+
+// isShare recognises \\host\share, and the same as a URL.
+func isShare(target string) bool {
+	p := slashed(target)
+	if rest, isFile := strings.CutPrefix(p, "file:"); isFile {
+		onThisMachine := strings.HasPrefix(rest, "///") && !strings.HasPrefix(rest, "////") || strings.HasPrefix(rest, "//localhost/")
+		return strings.HasPrefix(rest, "//") && !onThisMachine && !strings.HasPrefix(rest[min(3, len(rest)):], ":")
+	}
+	return strings.HasPrefix(p, "//") || strings.HasPrefix(p, "smb:") || strings.HasPrefix(p, "/??/unc/")
+}
+
+func isWeb(target string) bool {
+	p := slashed(target)
+	return strings.HasPrefix(p, "http:") || strings.HasPrefix(p, "https:")
+}
+
+func isRemote(target string) bool {
+	return hasScheme(target) && !strings.HasPrefix(slashed(target), "file:")
+}
+
+// hasScheme does not take a drive letter for one.
+func hasScheme(target string) bool {
+	scheme, _, found := strings.Cut(strings.TrimSpace(target), ":")
+	return found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\ ?#`)
+}
+
+// isText tells a string that was left in the clear from an encrypted one.
+func isText(text string) bool {
+	const shortest = 12 // fewer bytes may be printable by chance
+	return len(text) >= shortest && !strings.ContainsFunc(text, func(r rune) bool {
+		return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
+	})
+}
