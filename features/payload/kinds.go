@@ -13,10 +13,10 @@ var (
 		Summary:   "An embedded file is a script that a double click runs, such as .js, .vbs, .ps1, .bat or .hta.",
 		LookAlike: "JSON data; TeX or C source.",
 	}
-	interpreted = finding.Kind{
-		ID: "payload-source", Severity: finding.Suspicious,
-		Summary:   "An embedded file is a shell, Python, Perl or Ruby script.",
-		LookAlike: "TeX or C source attached to a paper.",
+	shellScript = finding.Kind{
+		ID: "payload-shell-script", Severity: finding.Suspicious,
+		Summary:   "An embedded file is a Unix shell script.",
+		LookAlike: "Python, TeX or C source attached to a paper.",
 	}
 	shortcut = finding.Kind{
 		ID: "payload-shortcut", Severity: finding.Dangerous,
@@ -67,6 +67,6 @@ var (
 
 // Kinds lists every finding of this package.
 var Kinds = []finding.Kind{
-	program, hostScript, interpreted, shortcut, diskImage, webPage, macro, officeObject, opaque, disguisedName,
+	program, hostScript, shellScript, shortcut, diskImage, webPage, macro, officeObject, opaque, disguisedName,
 	polyglot, polyglotSuspect,
 }

@@ -72,10 +72,10 @@ func activeEnding(ending string) judgement {
 		"app", "pkg", "mpkg", "dylib", "deb", "rpm", "appimage", "elf", "pyc", "pyz", "swf", "diagcab":
 		return raises(&program, "a program")
 	case "js", "jse", "vbs", "vbe", "vb", "wsf", "wsh", "wsc", "ws", "sct", "hta", "bat", "cmd", "ps1", "psm1",
-		"psd1", "ps1xml", "psc1", "msc", "chm", "hlp", "reg", "inf", "command", "scpt", "applescript", "ahk", "au3":
+		"psd1", "ps1xml", "psc1", "msc", "chm", "hlp", "reg", "inf", "command", "scpt", "applescript", "ahk", "au3", "pyw":
 		return raises(&hostScript, "a script")
-	case "sh", "bash", "zsh", "ksh", "csh", "py", "pyw", "pl", "rb":
-		return raises(&interpreted, "a script")
+	case "sh", "bash", "zsh", "ksh", "csh":
+		return raises(&shellScript, "a shell script")
 	case "lnk", "url", "website", "scf", "shs", "shb", "iqy", "slk", "rdp", "jnlp", "desktop", "inetloc", "fileloc",
 		"application", "appref-ms", "appinstaller", "settingcontent-ms", "library-ms", "search-ms",
 		"searchconnector-ms", "theme", "themepack":
@@ -102,7 +102,8 @@ func passiveEnding(ending string) bool {
 		"tex", "bib", "sty", "cls", "typ", "c", "h", "cpp",
 		"png", "jpg", "jpeg", "jp2", "gif", "tif", "tiff", "bmp", "webp", "heic", "emf", "wmf", "wdp", "svm", "icc", "icm",
 		"wav", "mp3", "mp4", "m4a", "mov", "ogg", "dxf", "stp", "step",
-		"doc", "docx", "dotx", "xls", "xlsx", "xltx", "ppt", "pptx", "ppsx", "rtf", "odt", "ods", "odp", "odg",
+		"doc", "docx", "dotx", "xls", "xlsx", "xltx", "ppt", "pptx", "ppsx", "rtf", "potx", "vsdx",
+		"odt", "ods", "odp", "odg", "ott", "ots", "otp", "otg",
 		"rels", "vml", "bin", "psmdcp", "sigs",
 		"ttf", "otf", "ttc", "woff", "woff2", "odttf", "fntdata",
 		"p7s", "p7b", "p7m", "sig", "asc", "cer", "crt", "der", "pem", "tsr", "c2pa",

@@ -83,7 +83,7 @@ var activeFiles = []struct {
 	{hostScript, file{`C:\a\b.js`, "alert(1)"}},
 	{hostScript, file{"a.txt", "\xff\xfe" + wide("@ECHO OFF")}},
 	{hostScript, file{"a.xml", "<html><HTA:APPLICATION/>"}},
-	{interpreted, file{"a.txt", "#!/bin/sh\n"}},
+	{shellScript, file{"a.txt", "#!/bin/sh\n"}},
 	{shortcut, file{"a.png", "L\x00\x00\x00\x01\x14\x02\x00"}},
 	{shortcut, file{"a", "[InternetShortcut]\r\n"}},
 	{shortcut, file{"a.csv", "ID;P\r\nO;E\r\n"}},
@@ -140,7 +140,7 @@ func TestActiveFilesAreFound(t *testing.T) {
 }
 
 func TestUnknownFilesAreNeitherFoundNorRecognised(t *testing.T) {
-	for _, f := range []file{{"a.unheard", "text"}, {"factur-x.xml", "\x01\x02\x03"}, {"a.doc", ole("Other")}} {
+	for _, f := range []file{{"a.unheard", "text"}, {"plot.py", "print(1)"}, {"a.txt", "#!/usr/bin/perl\n"}, {"factur-x.xml", "\x01\x02\x03"}, {"a.doc", ole("Other")}} {
 		if findings, recognised := Judge(f.name, []byte(f.data)); recognised || len(findings) > 0 {
 			t.Errorf("%q: recognised %v, %+v", f.name, recognised, findings)
 		}

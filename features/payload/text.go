@@ -12,7 +12,10 @@ func judgeText(name fileName, data []byte) judgement {
 	text := bytes.TrimLeft(lowerText(data), blanks)
 	switch {
 	case startsWith(text, "#!/", "#! /"):
-		return raises(&interpreted, "a Unix script")
+		if interpreter, _, _ := bytes.Cut(text, []byte("\n")); contains(interpreter, "sh") {
+			return raises(&shellScript, "a shell script")
+		}
+		return judgement{}
 	case startsWith(text, "@echo off", "#@~^", "windows registry editor"):
 		return raises(&hostScript, "a Windows script")
 	case startsWith(text, "[internetshortcut]", "[{000214a0-", "[desktop entry]", "web\r\n1\r\n", "web\n1\n"),

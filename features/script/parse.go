@@ -15,7 +15,7 @@ const (
 	maxSteps = 500_000 // expressions in them, which bounds the graph
 	// The parser limits the nesting of statements and expressions, but not of
 	// binding patterns, and its work on scopes grows with their depth.
-	maxDepth    = 100
+	maxDepth    = 50
 	maxBrackets = 1 << 16
 )
 
