@@ -1,6 +1,7 @@
 package payload
 
 import (
+	"archive/zip"
 	"bytes"
 	"reflect"
 	"slices"
@@ -165,6 +166,28 @@ func TestPolyglots(t *testing.T) {
 			if findings := Polyglot([]byte(data)); !has(findings, kind) {
 				t.Errorf("%q: want %s, got %+v", data, kind.ID, findings)
 			}
+		}
+	}
+}
+
+func TestHybridPDFMayHoldOnlyAPassiveOriginal(t *testing.T) {
+	for member, passive := range map[string]bool{"Pictures/a.png": true, "Basic/Standard/Module1.xml": false, "a.exe": false, "a.html": false} {
+		var original bytes.Buffer
+		archive := zip.NewWriter(&original)
+		for _, name := range []string{"mimetype", "content.xml", member} {
+			w, err := archive.CreateHeader(&zip.FileHeader{Name: name})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, err := w.Write([]byte("application/vnd.oasis.opendocument.text")); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := archive.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if findings := Polyglot(original.Bytes()); (len(findings) == 0) != passive {
+			t.Errorf("with %s: %+v", member, findings)
 		}
 	}
 }

@@ -33,7 +33,8 @@ func secondFormat(data []byte) (*finding.Kind, string) {
 		return &polyglot, "a Java program or an Office file with macros"
 	case contains(text, "mime-version") && contains(text, "multipart/related") && contains(text, "content-location", "<html"):
 		return &polyglotSuspect, "a web archive"
-	case contains(data, zipMagic) && contains(data, "PK\x05\x06"), contains(data, rarMagic, sevenZipMagic, oleMagic):
+	case contains(data, zipMagic) && contains(data, "PK\x05\x06") && !isPassiveOpenDocument(data),
+		contains(data, rarMagic, sevenZipMagic, oleMagic):
 		return &polyglotSuspect, "an archive or Office file"
 	case contains(text, `{\rt`) && judgeRTF(text).kind == &officeObject:
 		return &polyglotSuspect, "an RTF file with an object"
@@ -47,6 +48,29 @@ func secondFormat(data []byte) (*finding.Kind, string) {
 // every format above needs one of these.
 func onlyStructure(data []byte) bool {
 	return !contains(data, ":", "\x00", "\x03", "\x1a", "\x1c", "\x7f", "{", "</")
+}
+
+// isPassiveOpenDocument matches the original that LibreOffice keeps in a hybrid
+// PDF, by the names in the zip's central directory.
+func isPassiveOpenDocument(data []byte) bool {
+	const entry, nameLength, name = "PK\x01\x02", 24, 42
+	return contains(data, "mimetypeapplication/vnd.oasis.opendocument.") && !following(data, entry, func(rest []byte) bool {
+		if len(rest) < name {
+			return true
+		}
+		end := name + int(binary.LittleEndian.Uint16(rest[nameLength:]))
+		return end > min(len(rest), name+maxPartName) || !isOpenDocumentPart(parseName(string(rest[name:end])))
+	})
+}
+
+const maxPartName = 255
+
+func isOpenDocumentPart(n fileName) bool {
+	switch n.ending {
+	case "", "xml", "rdf", "png", "jpg", "jpeg", "gif", "svm", "emf", "wmf", "ttf", "otf":
+		return judgeName(n).harmless
+	}
+	return n.ending == "svg" && n.inOfficePackage()
 }
 
 // isScriptedPage spares the site's own page, which web applications often

@@ -123,10 +123,10 @@ func (c *call) unknownCall(callee *value) {
 
 // isLeftOver reports a call of a helper that has been deleted, as many tax
 // forms have. It throws an error. Were it a function of the viewer after all,
-// it would be given nothing, and only when the user acts.
+// it would be given nothing, and only by a click or a field's event.
 func (c *call) isLeftOver() bool {
 	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
-		len(c.args) == 0 && c.discarded && !c.trigger.has(unattended)
+		len(c.args) == 0 && c.discarded && (!c.trigger.has(unattended) || c.trigger == c.onField)
 }
 
 // follow judges what the document may have put in the callee's place.

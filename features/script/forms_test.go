@@ -126,6 +126,13 @@ func TestButtonScriptsNeedTheirClick(t *testing.T) {
 	}
 }
 
+func TestFieldEventMayOnlyCallADeletedHelper(t *testing.T) {
+	onField := func(source string) Result { return Judge([]Script{{Source: source, Automatic: true, OnField: true}}) }
+	wantRecognised(t, onField(`updateTotals()`))
+	wantFinding(t, onField(`updateTotals("x")`), onOpen)
+	wantFinding(t, onField(buttonScripts["link"]), network)
+}
+
 func TestAddressesAreHandedOn(t *testing.T) {
 	r := Judge([]Script{{Source: `function go(u) { app.launchURL(u); } go("https://a.example/"); go("www.b.example");
 		this.submitForm("https://c.example" + "/in?id=" + event.value);`}})

@@ -20,6 +20,7 @@ type Script struct {
 	Source    string
 	Object    int
 	Automatic bool // runs without a click: on open, page events, name tree
+	OnField   bool // Automatic only in that a field is formatted, calculated or pointed at
 }
 
 // Result is the judgement of a document's scripts.
@@ -45,7 +46,9 @@ func Judge(scripts []Script) Result {
 	a := newAnalysis()
 	for _, s := range scripts {
 		trigger := a.event("click")
-		if s.Automatic {
+		if s.Automatic && s.OnField {
+			trigger = a.onField
+		} else if s.Automatic {
 			trigger = a.automatic
 		}
 		a.at(s.Source, s.Object, trigger).javaScript()
@@ -64,6 +67,7 @@ type analysis struct {
 
 	named     map[string]*slot
 	automatic *value            // the trigger of whatever needs no click
+	onField   *value            // the same, for the events of a field
 	events    map[string]*value // the triggers that wait for the user
 	anyEvent  *value
 	walked    map[walkedScript]bool
@@ -86,7 +90,7 @@ func newAnalysis() *analysis {
 		named: map[string]*slot{}, events: map[string]*value{}, walked: map[walkedScript]bool{},
 		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
 	}
-	a.automatic, a.anyEvent = a.value(unattended), a.value(0)
+	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
 	a.heap, a.looseGlobals, a.unchecked = a.unknown(text|returned), a.unknown(0), a.value(0)
 	return a
 }
