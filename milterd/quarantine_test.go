@@ -121,11 +121,11 @@ func BenchmarkQuarantineList(b *testing.B) {
 			h := newMailHost(b)
 			casetest.Fill(b, h.store, count)
 			h.fillQueue()
-			for b.Loop() {
+			casetest.Measure(b, func() {
 				if lines := strings.Count(h.run("", "quarantine", "list", "--json"), `"has_case":true`); lines != count {
 					b.Fatalf("listed %d cases", lines)
 				}
-			}
+			})
 		})
 	}
 }

@@ -103,7 +103,16 @@ func TestPlain(t *testing.T) {
 
 func BenchmarkRecord(b *testing.B) {
 	store := casetest.Store(b)
-	for b.Loop() {
-		casetest.Fill(b, store, 1)
-	}
+	casetest.Measure(b, func() { casetest.Fill(b, store, 1) })
+}
+
+func TestPasswordsAreNotStored(t *testing.T) {
+	dir := t.TempDir()
+	store, m := casetest.Open(t, cases.Options{Dir: dir}), casetest.Message("AAAAAA")
+	m.Subject, m.Report.Read.Passwords = "=?utf-8?q?Open_with_=68unter2?=", []string{"hunter2"}
+	same(t, casetest.Hold(t, store, m).Subject, "Open with ***")
+	check(t, store.Close())
+	file, err := os.ReadFile(filepath.Join(dir, "cases.db"))
+	check(t, err)
+	same(t, strings.Contains(string(file), "unter2"), false)
 }

@@ -42,8 +42,8 @@ func firstLine(text string) string {
 
 // sendmailError includes standard output, where Sendmail writes most complaints.
 func sendmailError(task, stdout string, err error) error {
-	return fmt.Errorf("cannot run Sendmail to %s (%v %s); use sudo, or check quarantine.mta and quarantine.sendmail_command",
-		task, cmp.Or(err, errors.New("unexpected answer:")), firstLine(stdout))
+	return fmt.Errorf("cannot run Sendmail to %s (%w: %s); use sudo, or check quarantine.mta and quarantine.sendmail_command",
+		task, cmp.Or(err, errors.New("unexpected answer")), firstLine(stdout))
 }
 
 // queueDirs asks for an id that cannot exist, and Sendmail calls each queue empty.

@@ -1,6 +1,7 @@
 package quarantine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,7 +97,7 @@ func (s *Survey) Decide(ctx context.Context, e Entry, o Order) (string, error) {
 		return "", err
 	}
 	outcome := string(o.Decision.Outcome())
-	if err := errors.Join(recordErr, s.finish(ctx, e, o.Decision)); err != nil {
+	if err := cmp.Or(recordErr, s.finish(ctx, e, o.Decision)); err != nil {
 		outcome += ", but not recorded: " + err.Error()
 	}
 	return outcome, nil

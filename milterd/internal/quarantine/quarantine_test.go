@@ -228,7 +228,10 @@ func TestExpiry(t *testing.T) {
 	h := newHost(t)
 	h.hold("OLD000", year, nil)
 	h.hold("YOUNG0", time.Hour, nil)
-	h.held = append(h.held, mta.Message{ID: "FOREIGN", Arrived: time.Now().Add(-year)})
+	for _, id := range []string{"FOREIGN", "BYHAND"} {
+		h.held = append(h.held, mta.Message{ID: id, Arrived: time.Now().Add(-year).Truncate(time.Second)})
+	}
+	h.headers["BYHAND"] = mta.Header{Verdict: "encrypted"}
 	same(t, h.apply(quarantine.Chores{}), nil)
 	same(t, h.calls, nil)
 	h.record(cases.Release, h.hold("WANTED", 2*year, nil))

@@ -52,6 +52,8 @@ func (s *Survey) reattach(ctx context.Context, c cases.Case, m mta.Message) case
 	return c
 }
 
+const restoredReason = "no report was stored; the mail log has the reason"
+
 // restore describes a message from its queue file. One that we are proven to
 // have judged gets a case, so that the review page shows it.
 func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) cases.Case {
@@ -66,7 +68,7 @@ func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) 
 	if !slices.Contains(policy.Verdicts, verdict) || verdict == policy.Clean || verdict == policy.None {
 		return message.Case()
 	}
-	message.Report.Verdict, message.Report.Reason = verdict, "no report was stored; the mail log has the reason"
+	message.Report.Verdict, message.Report.Reason = verdict, restoredReason
 	c := message.Case()
 	if !s.mayRepair() {
 		return c

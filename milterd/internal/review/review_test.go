@@ -238,9 +238,7 @@ func BenchmarkPagesOf100000Cases(b *testing.B) {
 		{"filter", "/?verdict=malicious"}, {"search", "/?q=nowhere"}, {"search with hits", "/?q=invoice"},
 	} {
 		b.Run(page[0], func(b *testing.B) {
-			for b.Loop() {
-				v.want(v.get(page[1]), 200)
-			}
+			casetest.Measure(b, func() { v.want(v.get(page[1]), 200) })
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
+	"syscall"
 	"testing"
 
 	"pdfverdict/config"
@@ -87,4 +88,19 @@ func Fill(t testing.TB, store *cases.Store, count int) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// Measure runs a benchmark's loop and also reports its CPU time, which a busy
+// machine changes less than the wall time.
+func Measure(b *testing.B, work func()) {
+	used := func() float64 {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for other arguments
+		return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e6
+	}
+	before := used()
+	for b.Loop() {
+		work()
+	}
+	b.ReportMetric((used()-before)/float64(b.N), "cpu-ms/op")
 }
