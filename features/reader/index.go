@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -106,13 +107,32 @@ func (f *File) newEntry(number int, from []byte) *entry {
 	return e
 }
 
-// link puts e among the definitions of its number, which run from the newest.
+// link puts e among the definitions of its number. The one that a viewer most
+// likely uses goes first: the last of those with the best standing.
 func (f *File) link(e *entry) {
 	head := f.newest[e.number]
-	if head == nil || !e.nested && (head.nested || head.offset <= e.offset) {
+	f.redefined = f.redefined || head != nil
+	if head == nil || cmp.Or(e.standing()-head.standing(), e.offset-head.offset) >= 0 {
 		e.older, f.newest[e.number] = head, e
 	} else {
 		e.older, head.older = head.older, e
+	}
+}
+
+func (e *entry) standing() int {
+	switch {
+	case e.listed, e.packed && !e.nested:
+		return 2
+	case e.nested:
+		return 0
+	}
+	return 1
+}
+
+func (f *File) relink() {
+	clear(f.newest)
+	for _, e := range f.entries {
+		f.link(e)
 	}
 }
 
@@ -139,10 +159,7 @@ func (f *File) measureStreams() {
 	}
 	if anyNested {
 		f.entries = slices.DeleteFunc(f.entries, func(e *entry) bool { return e.text == nil })
-		clear(f.newest)
-		for _, e := range f.entries {
-			f.link(e)
-		}
+		f.relink()
 	}
 }
 
@@ -154,7 +171,11 @@ func (f *File) endOfData(e *entry) int {
 	if length := f.indirectLength(e); length >= 0 {
 		return e.dataStart + length
 	}
-	rest := f.data[e.dataStart:]
+	start := e.dataStart
+	if bytes.HasPrefix(f.data[start:], []byte("%PDF-")) && f.Afford(len(f.data)-start) {
+		start += max(0, bytes.Index(f.data[start:], []byte("%%EOF"))) // past a stored PDF's own streams
+	}
+	rest := f.data[start:]
 	data, _, closed := bytes.Cut(rest, []byte("endstream"))
 	if !closed {
 		data, _, closed = bytes.Cut(rest, []byte("endobj"))
@@ -164,7 +185,7 @@ func (f *File) endOfData(e *entry) int {
 		f.fail("it is cut short in object %d", e.number)
 	}
 	f.Afford(len(data))
-	return e.dataStart + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))
+	return start + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))
 }
 
 // indirectLength returns the longest that fits, or -1. It spares the common

@@ -51,6 +51,8 @@ type File struct {
 	stored   []*entry // streams that hold a whole PDF as it is
 	outside  [][]byte
 	crypt    *crypt
+	// redefined says that some number has more than one definition.
+	redefined bool
 
 	spare       []entry
 	scratch     []byte
@@ -68,6 +70,7 @@ type entry struct {
 	start, offset int
 	packed        bool // in an object stream
 	nested        bool // inside another stream's data
+	listed        bool // in a cross-reference table, if those were read
 	older         *entry
 
 	dataStart, dataEnd int // zero unless it is a stream
@@ -87,7 +90,7 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	f.findTrailers()
 	f.unlock()
 	f.openObjectStreams(f.entries)
-	if len(f.stored) > 0 || f.has(markGrave) {
+	if f.redefined || len(f.stored) > 0 || f.has(markGrave) {
 		f.openObjectStreams(f.followCrossReferences())
 	}
 	if !f.Locked && !f.has(markCatalog) && f.Catalog() == nil {

@@ -7,32 +7,42 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// followCrossReferences adds and returns the objects that only the tables
-// reveal: those inside a stored PDF, and those whose header reads differently
-// from where the table points, such as the "5 0 obj" in "15 0 obj".
+// followCrossReferences learns which definitions the tables list. It adds and
+// returns the objects that only the tables reveal: those inside a stored PDF,
+// and those whose header reads differently from where a table points, such as
+// the "5 0 obj" in "15 0 obj".
 func (f *File) followCrossReferences() []*entry {
-	type place struct{ number, offset int }
-	known := map[place]bool{}
-	for _, e := range f.entries {
-		if !e.packed {
-			known[place{e.number, e.offset}] = true
-		}
-	}
 	before := len(f.entries)
 	origins := slices.Compact([]int{0, f.headerOffset()}) // viewers count from either
 	f.eachListed(func(number, offset int) {
 		for _, origin := range origins {
-			generation, valueAt, ok := f.headerAt(origin+offset, number)
-			if !ok || known[place{number, valueAt}] {
-				continue
-			}
-			known[place{number, valueAt}] = true
-			if e := f.addAt(number, generation, origin+offset, valueAt); e != nil && e.dataStart > 0 {
-				e.nested, e.dataEnd = true, f.endOfData(e)
+			if e := f.entryAt(origin+offset, number); e != nil {
+				e.listed = true
 			}
 		}
 	})
+	if f.redefined {
+		f.relink()
+	}
 	return f.entries[before:]
+}
+
+// entryAt returns the object of that number at offset, and adds it if it is new.
+func (f *File) entryAt(offset, number int) *entry {
+	generation, valueAt, ok := f.headerAt(offset, number)
+	if !ok {
+		return nil
+	}
+	for e := f.newest[number]; e != nil && f.Afford(1); e = e.older {
+		if e.offset == valueAt && !e.packed {
+			return e
+		}
+	}
+	e := f.addAt(number, generation, offset, valueAt)
+	if e != nil && e.dataStart > 0 {
+		e.nested, e.dataEnd = true, f.endOfData(e)
+	}
+	return e
 }
 
 func (f *File) headerOffset() int {
