@@ -27,7 +27,8 @@ func MayHoldPDF(message []byte) bool {
 	if bytes.IndexByte(message, '\n') < 0 {
 		return true
 	}
-	dashLines, quoted := 0, false
+	var quoted []byte // from the first part in quoted-printable on
+	dashLines := 0
 	for rest := trimLead(message); len(rest) > 0; {
 		line, after := cutLine(rest)
 		switch {
@@ -37,10 +38,11 @@ func MayHoldPDF(message []byte) bool {
 			if !isPlainField(field) {
 				return true
 			}
-			quoted = quoted || containsFold(field, "quoted")
+			if quoted == nil && containsFold(field, "quoted") {
+				quoted = rest
+			}
 		case bytes.HasPrefix(line, []byte("--")):
-			// The first field of a part counts even if it is indented.
-			if dashLines++; dashLines > maxPlainParts || hasPrefixFold(bytes.TrimLeft(after, " \t"), "content-") && isBlank(after[0]) {
+			if dashLines++; dashLines > maxPlainParts || startsIndentedField(after) {
 				return true
 			}
 		case startsUUBlock(line):
@@ -48,7 +50,12 @@ func MayHoldPDF(message []byte) bool {
 		}
 		rest = after
 	}
-	return hasMark(message) || quoted && mayHideMark(message)
+	return hasMark(message) || mayHideMark(quoted)
+}
+
+// startsIndentedField matters because a part's first field counts even so.
+func startsIndentedField(text []byte) bool {
+	return hasPrefixFold(bytes.TrimLeft(text, " \t"), "content-") && isBlank(text[0])
 }
 
 // isPlainField reports whether a Content field leaves its part mere text.
@@ -104,8 +111,8 @@ func endsAtRareLetter(text []byte, word string) bool {
 // startsUUBlock errs toward yes, since escapes may follow the word.
 func startsUUBlock(text []byte) bool {
 	rest, ok := bytes.CutPrefix(text, []byte(markBegin))
-	return ok && (len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z') &&
-		!(len(rest) > 1 && rest[0] == ' ' && 'a' <= rest[1]|0x20 && rest[1]|0x20 <= 'z')
+	rest = bytes.TrimPrefix(rest, []byte(" "))
+	return ok && (len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z')
 }
 
 // mayHideMark reports whether quoted-printable could spell a mark: by an
@@ -141,7 +148,8 @@ func spellsMark(c byte, after []byte) bool {
 func joinsMark(before, after []byte) bool {
 	for _, mark := range [...]string{markHeader, markObject, markBegin} {
 		for cut := 1; cut < len(mark); cut++ {
-			if !bytes.HasSuffix(before, []byte(mark[:cut])) {
+			lead, ok := bytes.CutSuffix(before, []byte(mark[:cut]))
+			if !ok || mark == markBegin && !bytes.HasSuffix(lead, []byte("\n")) {
 				continue
 			}
 			// The rest is there, or is cut short by another break.

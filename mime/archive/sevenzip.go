@@ -119,7 +119,9 @@ func (z *sevenZipReader) unlockStream() error {
 			return false
 		}
 		r, _, err := openChecked(z.files[z.first])
-		return err == nil && readsWell(r, len(z.source.data))
+		// The library overwrites the stream's IV when it derives a new key, so
+		// the header is read once more.
+		return err == nil && readsWell(r, len(z.source.data)) && z.reopen(password) == nil
 	})
 	z.unlocked = err == nil
 	return err
