@@ -194,6 +194,9 @@ func (in *inspection) judgeLinks() {
 			l.URL = in.linkBase + l.URL
 		}
 	}
+	if !in.file.Locked {
+		in.links = lureLinks(in.file, in.links, in.options.Budget)
+	}
 	if len(in.links) == 0 {
 		return
 	}
