@@ -19,7 +19,7 @@ type Config struct {
 	Workers       Workers             `toml:"workers" doc:"The sandboxed processes that read messages."`
 	Log           Log                 `toml:"log" doc:"The log, written to standard error."`
 	Metrics       Metrics             `toml:"metrics" doc:"Prometheus metrics at /metrics and a health check at /health."`
-	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept."`
+	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept. Another folder or database needs a restart."`
 	Quarantine    HeldMail            `toml:"quarantine" doc:"Looking after held mail."`
 	Review        Review              `toml:"review" doc:"The page that 'milterd review' serves."`
 	Domains       []Domain            `toml:"domains" doc:"Thresholds and actions for the recipients of one domain. Keys left out keep their general value."`
@@ -29,8 +29,8 @@ type Config struct {
 // Milter holds the [milter] table.
 type Milter struct {
 	Listen      Socket   `toml:"listen" default:"inet:127.0.0.1:7371" doc:"inet:HOST:PORT, inet:PORT@HOST or unix:/PATH. A socket from systemd takes its place. A change needs a restart."`
-	SocketMode  FileMode `toml:"socket_mode" default:"0660" doc:"The mode of a unix socket."`
-	SocketGroup string   `toml:"socket_group" doc:"The group of a unix socket, such as postfix. Empty keeps the daemon's."`
+	SocketMode  FileMode `toml:"socket_mode" default:"0660" doc:"The mode of a unix socket. A change needs a restart."`
+	SocketGroup string   `toml:"socket_group" doc:"The group of a unix socket, such as postfix. Empty keeps the daemon's. A change needs a restart."`
 	MonitorOnly bool     `toml:"monitor_only" doc:"Add headers and log, but deliver everything."`
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -88,7 +89,7 @@ func (c *child) spawn(messageSize int64) (err error) {
 		// A process group of its own spares it a terminal's Ctrl-C while we drain.
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
 	}
-	if err := c.process.Start(); err != nil {
+	if err := startWithSlack(c.process); err != nil {
 		return err
 	}
 	go func() {
@@ -96,6 +97,19 @@ func (c *child) spawn(messageSize int64) (err error) {
 		close(c.exited)
 	}()
 	return nil
+}
+
+// startWithSlack lets the kernel round the child's timers up to a millisecond.
+// Go's monitor thread otherwise wakes every 20 µs all through a short scan. The
+// slack is a property of the thread that starts the child.
+func startWithSlack(cmd *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	// A failure only costs time. Zero restores the thread's default.
+	setSlack := func(slack time.Duration) { _ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0) }
+	setSlack(time.Millisecond)
+	defer setSlack(0)
+	return cmd.Start()
 }
 
 // scan has the child read the input. After an error the child is gone.
