@@ -4,6 +4,8 @@ PREFIX ?= /usr/local
 DATA ?= ../shared/data
 # Where Sendmail and ClamAV are unpacked; .ci/install does it.
 UNPACKED ?= /var/tmp/pdfverdict-unpacked
+PDFS ?= $(DATA)/pdf
+E2E ?= ./milterd/...
 FUZZTIME ?= 5m
 ARCHES ?= amd64 arm64
 
@@ -37,7 +39,18 @@ corpus:
 	go test -tags corpus -timeout 30m ./...
 
 e2e:
-	go test -tags e2e,corpus -timeout 30m -count 1 -p 1 ./milterd/...
+	go test -tags e2e,corpus -timeout 30m -count 1 -p 1 $(E2E)
+
+soak:
+	go test -tags e2e,soak -run TestSoak -timeout 2h -count 1 -v ./milterd/e2e
+
+bench:
+	go test -tags bench -timeout 1h -count 1 -v ./milterd/e2e/bench -pdfs $(abspath $(PDFS)) $(BENCH)
+
+model:
+	go run ./milterd train --config /dev/null --output classify/default.model \
+		$(sort $(wildcard $(DATA)/tables/layout/*.csv.gz)) $(sort $(wildcard $(DATA)/tables/keywords/*.csv.gz)) \
+		classify/train/producers/producers.csv
 
 fuzz:
 	@grep -rHo --include '*_test.go' '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \

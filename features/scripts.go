@@ -25,7 +25,7 @@ func (in *inspection) addScripts(n node, key string, when trigger) {
 			in.explained[stream] = true
 		}
 		if (!in.file.Locked || isText(source)) && in.affordCopy(len(source)) {
-			in.scripts = append(in.scripts, script.Script{Source: source, Object: n.object, Automatic: when.automatic()})
+			in.scripts = append(in.scripts, script.Script{Source: source, Object: n.object, Automatic: when.automatic(), OnField: when == onFieldEvent})
 			readable = true
 		}
 	}

@@ -14,9 +14,8 @@ import (
 
 const needsPassword = "needs a password"
 
-// judgePDF weighs three things apart: the findings, the model, and whether the
-// file was read at all.
-func (p *Policy) judgePDF(r rules, file scan.PDF) (PDF, tally) {
+// judgePDF returns the judgement of one file and the action that it calls for.
+func (p *Policy) judgePDF(r rules, file scan.PDF) (PDF, config.Action) {
 	pdf := PDF{
 		Name: file.Name, Inside: file.Inside, SHA256: file.SHA256, Size: file.Size,
 		Links: append([]string{}, file.Links...), Columns: file.Columns, ModelVerdict: Unscanned,
@@ -24,30 +23,37 @@ func (p *Policy) judgePDF(r rules, file scan.PDF) (PDF, tally) {
 	pdf.Findings, pdf.Exception = p.weigh(r, file)
 	file.Findings = pdf.Findings
 
-	result := newTally(None)
+	// What was not read has its own action, which a verdict on the rest cannot soften.
+	result := newTally()
 	add := func(verdict Verdict, reason string) { result.add(verdict, reason, r.actionFor(verdict)) }
-	for _, found := range pdf.Findings {
-		if found.Severity != finding.Note {
-			add(verdictOf(found.Severity), found.ID)
-		}
-	}
 	if file.Unread != "" {
 		add(Unscanned, file.Unread)
 	}
 	if file.Locked {
 		add(Encrypted, needsPassword)
 	}
-	if len(file.Columns) == 0 {
-		add(Unscanned, "nothing could be measured")
-	} else {
-		add(p.askModel(r.thresholds, file, &pdf))
-	}
+	add(p.judgeContent(r.thresholds, file, &pdf))
 
 	pdf.Verdict, pdf.Reason = result.verdict, result.reason
 	if rule, exempt := r.exemptsPDF(file.SHA256); exempt && result.action != config.Accept {
 		pdf.Exception, result.action = rule, config.Accept
 	}
-	return pdf, result
+	return pdf, result.action
+}
+
+// judgeContent takes the worse of the model and the gravest finding.
+func (p *Policy) judgeContent(t config.Thresholds, file scan.PDF, pdf *PDF) (verdict Verdict, reason string) {
+	verdict, reason = Unscanned, "nothing could be measured"
+	if len(file.Columns) > 0 {
+		verdict, reason = p.askModel(t, file, pdf)
+	}
+	if len(file.Findings) == 0 {
+		return verdict, reason
+	}
+	if gravest := file.Findings[0]; gravest.Severity != finding.Note && !verdict.worseThan(verdictOf(gravest.Severity)) {
+		return verdictOf(gravest.Severity), gravest.ID
+	}
+	return verdict, reason
 }
 
 // weigh gives each finding the operator's severity and puts the gravest first.

@@ -73,11 +73,11 @@ func settle(actions []config.Action) config.Action {
 
 func (p *Policy) judgeBy(r rules, read scan.Result) Report {
 	report := Report{PDFs: make([]PDF, 0, len(read.PDFs))}
-	message := newTally(None)
+	message := newTally()
 	for _, file := range read.PDFs {
-		pdf, tally := p.judgePDF(r, file)
+		pdf, action := p.judgePDF(r, file)
 		report.PDFs = append(report.PDFs, pdf)
-		message.add(tally.verdict, pdf.Name+": "+tally.reason, tally.action)
+		message.add(pdf.Verdict, pdf.Name+": "+pdf.Reason, action)
 		if pdf.Exception != "" {
 			report.Exception = pdf.Exception
 		}
@@ -111,8 +111,8 @@ type tally struct {
 	action  config.Action
 }
 
-func newTally(start Verdict) tally {
-	return tally{verdict: start, action: config.Accept}
+func newTally() tally {
+	return tally{verdict: None, action: config.Accept}
 }
 
 func (t *tally) add(verdict Verdict, reason string, action config.Action) {
