@@ -52,7 +52,8 @@ func checkPredictor(p Predictor, width int) error {
 // error, reads give zeros.
 type codec struct {
 	reading bool
-	data    []byte // what was written, or what is left to read
+	data    []byte
+	read    int // bytes of data; an offset costs far less than reslicing for each word
 	depth   int
 	err     error
 }
@@ -66,20 +67,22 @@ func (c *codec) fail(err error) {
 	if c.err == nil {
 		c.err = err
 	}
-	c.data = nil
+	c.read = len(c.data)
 }
+
+func (c *codec) unread() int { return len(c.data) - c.read }
 
 func (c *codec) word(w uint32) uint32 {
 	if !c.reading {
 		c.data = binary.LittleEndian.AppendUint32(c.data, w)
 		return w
 	}
-	if len(c.data) < wordSize {
+	if c.unread() < wordSize {
 		c.fail(errors.New("it ends too early"))
 		return 0
 	}
-	w, c.data = binary.LittleEndian.Uint32(c.data), c.data[wordSize:]
-	return w
+	c.read += wordSize
+	return binary.LittleEndian.Uint32(c.data[c.read-wordSize:])
 }
 
 func (c *codec) int(v *int) {
@@ -110,7 +113,7 @@ func (c *codec) float64(v *float64) {
 // length codes the number of items that follow, of at least itemSize bytes each.
 func (c *codec) length(n, itemSize int) int {
 	w := c.word(uint32(n))
-	if c.reading && uint64(w)*uint64(itemSize) > uint64(len(c.data)) {
+	if c.reading && uint64(w)*uint64(itemSize) > uint64(c.unread()) {
 		c.fail(errors.New("a list is longer than the file"))
 		return 0
 	}
@@ -120,7 +123,8 @@ func (c *codec) length(n, itemSize int) int {
 func (c *codec) string(s *string) {
 	n := c.length(len(*s), 1)
 	if c.reading {
-		*s, c.data = string(c.data[:n]), c.data[n:]
+		*s = string(c.data[c.read:][:n])
+		c.read += n
 	} else {
 		c.data = append(c.data, *s...)
 	}

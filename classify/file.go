@@ -68,7 +68,7 @@ func Decode(data []byte) (*Model, error) {
 	}
 	m := &Model{id: hex.EncodeToString(sum[:4])}
 	m.code(c)
-	if len(c.data) > 0 {
+	if c.unread() > 0 {
 		c.fail(errors.New("bytes follow the last view"))
 	}
 	if c.err == nil {
