@@ -17,7 +17,7 @@ type booster struct {
 }
 
 // Each tree sees a random part of the rows and of the columns.
-const boostRowShare, boostColumnShare = 0.8, 0.5
+const boostRowShare, boostColumnShare = 0.8, 0.25
 
 func (b booster) fit(set Set, rng *rand.Rand) *classify.Boost {
 	weights := set.weighing(float64(len(set.X))).Weight
@@ -49,8 +49,10 @@ func (b booster) fit(set Set, rng *rand.Rand) *classify.Boost {
 	return model
 }
 
+// someColumns draws a share of the columns, but enough for them to interact.
 func someColumns(width int, share float64, rng *rand.Rand) []int {
-	return rng.Perm(width)[:int(math.Ceil(share*float64(width)))]
+	const fewest = 3
+	return rng.Perm(width)[:min(max(int(math.Ceil(share*float64(width))), fewest), width)]
 }
 
 // A growth turns a root into a tree about as large as one of that depth.

@@ -13,7 +13,8 @@ const (
 )
 
 // SVM is the recipe for support vector machines that each see a random third
-// of the columns. An attack tuned against one boundary then splits the vote.
+// of the columns. They differ more than machines on bootstraps of the rows, so
+// an unfamiliar file more often splits their vote.
 func SVM(set Set, o Options) (classify.Predictor, error) {
 	return fitSVMs(set, o, svmMembers, func(all Set, rng *rand.Rand) (Set, []int) {
 		return all, someColumns(len(all.Columns), svmColumnShare, rng)

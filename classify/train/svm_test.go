@@ -24,9 +24,9 @@ func TestSVMLearnsACurvedBoundary(t *testing.T) {
 func TestSVMMembersSeeDifferentColumns(t *testing.T) {
 	file, loaded := throughFile(t, SVM, Options{})
 	expectBoxLearnt(t, loaded, 0.8)
-	subsets := map[[2]int]bool{}
+	subsets := map[[3]int]bool{}
 	for _, member := range loaded.(*classify.SVMs).Members {
-		subsets[[2]int(member.Columns)] = true
+		subsets[[3]int(member.Columns)] = true
 	}
 	if len(subsets) < 6 {
 		t.Errorf("the members see only %v", subsets)

@@ -1,0 +1,60 @@
+//go:build corpus
+
+package train
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/measure"
+)
+
+func baggedSVMs(set Set, o Options) (classify.Predictor, error) {
+	return fitSVMs(set, o, svmMembers, func(all Set, rng *rand.Rand) (Set, []int) {
+		return all.Subset(newUrn(Set{X: all.X}).draw(len(all.X), rng)), someColumns(len(all.Columns), 1, rng)
+	})
+}
+
+func layoutSet(t *testing.T, pattern string) Set {
+	t.Helper()
+	columns := dataTables(t, "layout/modern-ben")[0].Columns
+	materials, err := Gather(dataTables(t, pattern), []classify.View{{Columns: columns}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return materials[0].Set
+}
+
+func countVerdicts(p classify.Predictor, set Set) (verdicts measure.Verdicts) {
+	for _, row := range set.X {
+		verdicts.Add(classify.DefaultThresholds().Judge(p.Predict(row)).Verdict, 1)
+	}
+	return verdicts
+}
+
+// The gdkde rows are a gradient attack on an SVM. They are only ever measured.
+func TestSVMEnsemblesOnTheGradientAttack(t *testing.T) {
+	all, attacks := layoutSet(t, "layout/*"), layoutSet(t, "evasion/*_gdkde")
+	folds, err := measure.Folds(all.Y, all.families(), 5, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen, ordinary := prepare(all.Subset(folds[0].Train)), prepare(all.Subset(folds[0].Test)).class(false)
+	stopped := map[string]int{}
+	for name, recipe := range map[string]Recipe{"one": oneSVM, "bagged": baggedSVMs, "subsets": SVM} {
+		p, err := recipe(seen, Options{Seed: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		verdicts, benign := countVerdicts(p, attacks), countVerdicts(p, ordinary)
+		stopped[name] = verdicts.Stopped()
+		t.Logf("%s: attacks %+v, unseen benign rows %+v", name, verdicts, benign)
+		if 100*benign.Stopped() > benign.Total() {
+			t.Errorf("%s holds more than 1%% of benign rows", name)
+		}
+	}
+	if stopped["subsets"] < max(stopped["one"], stopped["bagged"]) {
+		t.Errorf("column subsets do not stop the most: %v", stopped)
+	}
+}
