@@ -130,6 +130,13 @@ func TestLargeArchivesWithoutPDFsAreDelivered(t *testing.T) {
 	}
 }
 
+func TestSolidArchiveIsNotUnpackedOnTheOffChance(t *testing.T) {
+	sheet := append(mt.MSG("a compound file, as old Office files are"), make([]byte, 33<<20)...)
+	got := walkMessage(attach("a.rar", mt.SolidRAR(named("a.pdf", pdf), named("a.xls", sheet), named("b.txt", []byte("b")))))
+	got.wantOnly(t, pdf)
+	wantMention(t, got.skipped, "too large to look into every member")
+}
+
 func TestPDFThatIsCutShortIsNotWhole(t *testing.T) {
 	for _, name := range []string{"zip", "stored zip", "sized zip without directory", "rar", "solid rar", "tar", "tar.gz", "tnef"} {
 		t.Run(name, func(t *testing.T) {

@@ -38,9 +38,12 @@ func (f file) label() string {
 // claimsPDF reports whether the name or the type promises a PDF.
 func (f file) claimsPDF() bool { return isPDFName(f.name) || isPDFType(f.mediaType) }
 
+// isPromising reports whether the name or type alone is a reason to read it.
+func (f file) isPromising() bool { return f.claimsPDF() || f.claimsContainer() }
+
 // deservesUnpacking reports whether a file with this head could lead to a PDF.
 func (f file) deservesUnpacking(head []byte) bool {
-	return f.claimsPDF() || f.claimsContainer() || hintsAtPDF(head) || formatOf(head) != noFormat || LooksLikeMessage(head)
+	return f.isPromising() || hintsAtPDF(head) || formatOf(head) != noFormat || LooksLikeMessage(head)
 }
 
 // mustBePDF reports whether the file's claim stands, so that a failure to read

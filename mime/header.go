@@ -131,7 +131,10 @@ func cutLine(text []byte) (line, rest []byte) {
 	if end := bytes.IndexByte(text, '\n'); end >= 0 {
 		text, rest = text[:end], text[end+1:]
 	}
-	return bytes.TrimRight(text, "\r"), rest
+	for len(text) > 0 && text[len(text)-1] == '\r' {
+		text = text[:len(text)-1]
+	}
+	return text, rest
 }
 
 // cutField returns the first line together with its continuation lines.

@@ -53,12 +53,9 @@ func (w *Walker) member(m container.Member, at Place) bool {
 		}
 		return true
 	}
-	if !f.claimsPDF() && !f.claimsContainer() {
-		if m.Detour > w.meter.detours {
-			w.show(f, nil)
-			return false
-		}
-		w.meter.detours -= m.Detour
+	if !f.isPromising() && !w.meter.detour(m.Detour) {
+		w.show(f, nil)
+		return false
 	}
 	r, err := w.openMember(m)
 	if err != nil {
@@ -66,8 +63,7 @@ func (w *Walker) member(m container.Member, at Place) bool {
 		w.lost(f, at, err)
 		return true
 	}
-	w.sniff(f, r, m.Size, at)
-	return true
+	return w.sniff(f, m, r, at)
 }
 
 // mayPass charges for searching a stored member, since members can overlap.
@@ -87,8 +83,9 @@ func (w *Walker) openMember(m container.Member) (io.Reader, error) {
 	return meteredReader{r, &w.meter, m.Slow}, err
 }
 
-// sniff reads the head of a member, and the rest only if it could lead to a PDF.
-func (w *Walker) sniff(f file, r io.Reader, size int64, at Place) {
+// sniff reads the head of a member, and the rest only if it could lead to a
+// PDF. Its result is that of member.
+func (w *Walker) sniff(f file, m container.Member, r io.Reader, at Place) bool {
 	head := w.buffers.take(headSize)[:headSize]
 	defer w.buffers.give(head)
 	n, err := fill(r, head)
@@ -98,10 +95,13 @@ func (w *Walker) sniff(f file, r io.Reader, size int64, at Place) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			w.lost(f, at, err)
 		}
-		return
+		return true
+	}
+	if m.Slow && !f.isPromising() && !hintsAtPDF(head) && !w.meter.detour(m.Size) {
+		return false
 	}
 	if !w.admit(at) {
-		return
+		return true
 	}
 	if err != nil {
 		r = container.Failing(err)
@@ -110,8 +110,9 @@ func (w *Walker) sniff(f file, r io.Reader, size int64, at Place) {
 	if archive.IsTar(head) && !f.claimsPDF() {
 		w.members(archive.Tar(r), f, at)
 	} else {
-		w.unpack(f, r, size, at)
+		w.unpack(f, r, m.Size, at)
 	}
+	return true
 }
 
 func (w *Walker) unpack(f file, r io.Reader, size int64, at Place) {

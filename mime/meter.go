@@ -19,10 +19,11 @@ const (
 	// searchFactor is how many times the budget may be unpacked and dropped
 	// in the search for PDFs. That costs time, but no memory.
 	searchFactor = 4
-	// slowFactor weighs a byte of LZMA, bzip2 or RAR against one of Deflate.
-	slowFactor = 4
-	// maxDetours is how much of solid archives is unpacked just to see the
-	// heads of members whose names suggest nothing.
+	// LZMA, bzip2 and RAR are some twenty times slower than Deflate. They get a
+	// share of the budget, and what honest files of the input's size unpack to.
+	slowShare, slowRatio = 4, 2
+	// maxDetours is how much of slow archives is unpacked for the sake of
+	// members whose names suggest nothing.
 	maxDetours = 32 << 20
 )
 
@@ -31,12 +32,13 @@ const (
 type meter struct {
 	Budget
 	prepaid int64 // decoding that the size of the input already bounds
-	search  int64
-	detours int64
+	// What may still be unpacked, kept or not.
+	fast, slow, detours int64
 }
 
 func newMeter(budget Budget, inputSize int) meter {
-	return meter{Budget: budget, prepaid: int64(inputSize), search: searchFactor * budget.Remaining(), detours: maxDetours}
+	size, total := int64(inputSize), budget.Remaining()
+	return meter{Budget: budget, prepaid: size, fast: searchFactor*total + size, slow: total/slowShare + slowRatio*size, detours: maxDetours}
 }
 
 // hold charges for memory. A refusal leaves the budget to smaller files.
@@ -57,15 +59,24 @@ func (m *meter) reread(n int) error {
 
 // pass charges for unpacking n bytes.
 func (m *meter) pass(n int64, slow bool) error {
-	weight := int64(1)
+	left := &m.fast
 	if slow {
-		weight = slowFactor
+		left = &m.slow
 	}
-	if n > m.search/weight {
+	if n > *left {
 		return errTooLong
 	}
-	m.search -= n * weight
+	*left -= n
 	return nil
+}
+
+// detour reports whether n bytes may be unpacked on the off chance.
+func (m *meter) detour(n int64) bool {
+	if n > m.detours {
+		return false
+	}
+	m.detours -= n
+	return true
 }
 
 // meteredReader charges for all that is read through it.
@@ -106,10 +117,14 @@ func (w *Walker) readAll(r io.Reader, stated int64) ([]byte, error) {
 	}
 	var data []byte
 	for room := int64(first); ; room *= stride {
+		// One spare byte lets the reader say that it has ended.
+		last := allowed + 1
 		if int64(len(data)) < stated {
-			room = min(room, stated+1)
+			last = stated + 1
 		}
-		room = min(room, allowed+1)
+		if room > last/4 {
+			room = last
+		}
 		larger := append(w.buffers.take(int(room)), data...)
 		w.buffers.give(data)
 		n, err := fill(r, larger[len(larger):room])

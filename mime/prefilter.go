@@ -2,6 +2,8 @@ package mime
 
 import (
 	"bytes"
+	"strings"
+	"unicode/utf8"
 
 	"pdfverdict/mime/transfer"
 )
@@ -13,6 +15,8 @@ const (
 	markObject = "endobj"
 	markBinary = "\x00"
 	markBegin  = "begin"
+
+	allMarks = markHeader + markObject + markBinary + markBegin
 )
 
 // maxPlainParts keeps a message that is passed unread far from the default
@@ -129,10 +133,19 @@ func mayHideMark(text []byte) bool {
 			if spellsMark(c, after[2:]) {
 				return true
 			}
-		} else if rest := bytes.TrimLeft(after, " \t\r"); len(rest) > 0 && rest[0] == '\n' && joinsMark(before, rest[1:]) {
+		} else if rest, ok := cutSoftBreak(after); ok && joinsMark(before, rest) {
 			return true
 		}
 	}
+}
+
+func cutSoftBreak(text []byte) (rest []byte, ok bool) {
+	for i, c := range text {
+		if c != '\r' && !isBlank(c) {
+			return text[i+1:], c == '\n'
+		}
+	}
+	return nil, false
 }
 
 // spellsMark reports whether the escaped byte c could be part of a mark, or
@@ -141,11 +154,15 @@ func spellsMark(c byte, after []byte) bool {
 	if c == '\n' {
 		return len(after) > 0 && after[0] == 'b' && (startsUUBlock(after) || bytes.IndexByte(after[:min(len(after), len(markBegin))], '=') >= 0)
 	}
-	return bytes.IndexByte([]byte(markHeader+markObject+markBinary+markBegin), c) >= 0
+	return c < utf8.RuneSelf && strings.IndexByte(allMarks, c) >= 0
 }
 
 // joinsMark reports whether a mark could straddle a soft line break.
 func joinsMark(before, after []byte) bool {
+	if len(before) == 0 || len(after) == 0 || strings.IndexByte(allMarks, before[len(before)-1]) < 0 ||
+		after[0] != '=' && strings.IndexByte(allMarks, after[0]) < 0 {
+		return false
+	}
 	for _, mark := range [...]string{markHeader, markObject, markBegin} {
 		for cut := 1; cut < len(mark); cut++ {
 			lead, ok := bytes.CutSuffix(before, []byte(mark[:cut]))

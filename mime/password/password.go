@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxTotal bounds the text that is kept of one message.
-	maxTotal = 1 << 20
+	maxTotal = 256 << 10
 	// maxLength is past what a person would type.
 	maxLength = 64
 	// reach is how many words after a keyword count as near it.
@@ -48,7 +48,7 @@ func dropInvisible(r rune) rune {
 
 // Candidates returns at most limit distinct words, the likeliest first.
 func (t *Texts) Candidates(limit int) []string {
-	r := ranking{best: map[string]int{}}
+	r := ranking{keywords: newKeywords(), best: map[string]int{}}
 	for _, text := range t.texts {
 		r.addText(text)
 	}
@@ -58,8 +58,9 @@ func (t *Texts) Candidates(limit int) []string {
 
 // ranking gives each word a cost; the lowest is tried first.
 type ranking struct {
-	words []string
-	best  map[string]int
+	keywords keywords
+	words    []string
+	best     map[string]int
 }
 
 func (r *ranking) add(word string, cost int) {
@@ -78,7 +79,7 @@ func (r *ranking) addText(text string) {
 	words := splitWords(text)
 	for i, word := range words {
 		r.addSpellings(word.text, 2*reach)
-		if !isKeyword(word.text) {
+		if !r.keywords.match(word.text) {
 			continue
 		}
 		r.addPhrases(text[word.end:])

@@ -17,21 +17,26 @@ const (
 	shortKeywords = "pass pw pwd psw pin code key passe mdp clave chiave codice código codigo kod код sandi laluan unlock"
 )
 
-func isKeyword(word string) bool {
-	word = strings.ToLower(word)
-	for stem := range strings.SplitSeq(stems, " ") {
-		if strings.Contains(word, stem) {
-			return true
-		}
+// keywords recognises the words for "password".
+type keywords struct {
+	stems, short []string
+	known        map[string]bool // prose repeats its words
+}
+
+func newKeywords() keywords {
+	return keywords{strings.Fields(stems), strings.Fields(shortKeywords), map[string]bool{}}
+}
+
+func (k keywords) match(word string) bool {
+	matches, seen := k.known[word]
+	if !seen {
+		lower := strings.ToLower(word)
+		name, _, _ := strings.Cut(lower, "=")
+		matches = slices.Contains(k.short, strings.TrimFunc(name, unicode.IsPunct)) ||
+			slices.ContainsFunc(k.stems, func(stem string) bool { return strings.Contains(lower, stem) })
+		k.known[word] = matches
 	}
-	word, _, _ = strings.Cut(word, "=")
-	word = strings.TrimFunc(word, unicode.IsPunct)
-	for keyword := range strings.SplitSeq(shortKeywords, " ") {
-		if word == keyword {
-			return true
-		}
-	}
-	return false
+	return matches
 }
 
 type word struct {

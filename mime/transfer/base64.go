@@ -54,6 +54,15 @@ func joinLines(dst, text []byte) (n int, rest []byte) {
 		}
 		n += copy(dst[n:], line)
 		text = text[used:]
+
+		// Lines of the same width need no search. A wrong guess only leaves a
+		// line end in dst, which the decoder skips.
+		for width := len(line); used > width && used <= len(text) && n+width <= len(dst); text = text[used:] {
+			if text[used-1] != '\n' || text[width] > '\r' {
+				break
+			}
+			n += copy(dst[n:n+width], text)
+		}
 	}
 	return n, text
 }

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"bytes"
-	"encoding/hex"
 )
 
 // QuotedPrintable appends the decoded text to dst. Line ends stay as they are,
@@ -39,13 +38,20 @@ func unescape(dst, text []byte) []byte {
 // Escaped returns the byte that the two hexadecimal digits at the start of
 // text stand for.
 func Escaped(text []byte) (c byte, ok bool) {
-	if len(text) < 2 || !isHex(text[0]) || !isHex(text[1]) {
+	if len(text) < 2 {
 		return 0, false
 	}
-	var out [1]byte
-	_, err := hex.Decode(out[:], text[:2])
-	return out[0], err == nil
+	high, low := nibble(text[0]), nibble(text[1])
+	return high<<4 | low, high|low < 16
 }
 
-// isHex spares hex.Decode the making of an error for each stray equals sign.
-func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f' }
+// nibble stands in for package hex, which makes an error of each stray sign.
+func nibble(c byte) byte {
+	if digit := c - '0'; digit < 10 {
+		return digit
+	}
+	if letter := (c | 0x20) - 'a'; letter < 6 {
+		return letter + 10
+	}
+	return 16
+}
