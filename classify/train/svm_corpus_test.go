@@ -18,8 +18,8 @@ func baggedSVMs(set Set, o Options) (classify.Predictor, error) {
 
 func layoutSet(t *testing.T, pattern string) Set {
 	t.Helper()
-	columns := dataTables(t, "layout/modern-ben")[0].Columns
-	materials, err := Gather(dataTables(t, pattern), []classify.View{{Columns: columns}})
+	columns := publicTables(t, "layout/modern-ben.csv.gz")[0].Columns
+	materials, err := Gather(publicTables(t, pattern), []classify.View{{Columns: columns}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func countVerdicts(p classify.Predictor, set Set) (verdicts measure.Verdicts) {
 
 // The gdkde rows are a gradient attack on an SVM. They are only ever measured.
 func TestSVMEnsemblesOnTheGradientAttack(t *testing.T) {
-	all, attacks := layoutSet(t, "layout/*"), layoutSet(t, "evasion/*_gdkde")
+	all, attacks := layoutSet(t, "layout/*"), layoutSet(t, "evasion/*_gdkde.csv.gz")
 	folds, err := measure.Folds(all.Y, all.families(), 5, 1)
 	if err != nil {
 		t.Fatal(err)

@@ -83,7 +83,7 @@ func TestPublishedOddities(t *testing.T) {
 	table := parse(t, "text,header,JS,a,b,c,d,e,Class\n"+
 		"Yes,\"\t%PDF-1.3\",3(1),0,0,0,0,0,Malicious\n"+
 		"No,%PDF-aaa,0,0,0,0,0,0,Benign\n"+
-		"unclear,occured***,(most,-1,-1,-1,-1,nan,Malicious\n")
+		"unclear,failed***,(most,-1,-1,-1,-1,nan,Malicious\n")
 	for i, want := range [][]float64{{1, 1.3, 3}, {0, 0, 0}, {Missing, Missing, Missing}} {
 		if got := table.Rows[i].Values[:3]; !slices.Equal(got, want) {
 			t.Errorf("row %d begins with %v, want %v", i, got, want)
