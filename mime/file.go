@@ -134,9 +134,10 @@ func (w *Walker) messages(f file, inside Place) {
 	if !w.mayReread(message, f, inside) {
 		return
 	}
-	for message := range Mbox(bytes.NewReader(message), math.MaxInt64) {
-		if w.message(message, inside); w.stopped {
+	for message, err := range Mbox(bytes.NewReader(message), math.MaxInt64) {
+		if err != nil || w.stopped {
 			return
 		}
+		w.message(message, inside)
 	}
 }

@@ -114,7 +114,7 @@ func readDirectory(data []byte) (zipDirectory, error) {
 		}
 		e := zipEntry{
 			name: f.Name, flags: f.Flags, method: f.Method, crc: f.CRC32, size: sizeOf(f.UncompressedSize64), extra: f.Extra,
-			time: f.ModifiedTime, //nolint:staticcheck // ZipCrypto checks a password against these very bits
+			time: f.ModifiedTime,
 		}
 		e.take(data[start:], sizeOf(f.CompressedSize64))
 		dir.spans[int(start)] = len(e.packed)
