@@ -5,10 +5,13 @@ package features
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
@@ -70,15 +73,17 @@ func TestSwissBillsAreDecoded(t *testing.T) {
 // BenchmarkLures reports what links and QR codes add to Read. Each file counts
 // with its fastest run, so give it several: -benchtime 5x.
 func BenchmarkLures(b *testing.B) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	var files [][]byte
 	eachOrdinaryPDF(b, "*", func(_ string, data []byte) { files = append(files, data) })
 	whole := slices.Repeat([]time.Duration{time.Hour}, len(files))
 	lures := slices.Clone(whole)
 	for b.Loop() {
 		for i, data := range files {
-			start := time.Now()
+			start := threadTime()
 			readForRecipient(data)
-			whole[i] = min(whole[i], time.Since(start))
+			whole[i] = min(whole[i], threadTime()-start)
 			lures[i] = min(lures[i], timeLures(data))
 		}
 	}
@@ -95,6 +100,13 @@ func BenchmarkLures(b *testing.B) {
 	b.ReportMetric(added.Seconds()*1e6/float64(len(files)), "µs-mean-added")
 }
 
+// threadTime is CPU time, which a busy machine disturbs less than the clock.
+func threadTime() time.Duration {
+	var used unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &used) // Linux always has this clock
+	return time.Duration(used.Nano())
+}
+
 func timeLures(data []byte) time.Duration {
 	options := Options{Budget: &allowance{1 << 28}, Recipients: []string{"ann@example.com"}}
 	first := newInspection(openForLures(data), options)
@@ -103,7 +115,7 @@ func timeLures(data []byte) time.Duration {
 	second := newInspection(openForLures(data), options)
 	second.file.Active()
 	second.links = slices.DeleteFunc(first.links, func(l link.Link) bool { return l.QR })
-	start := time.Now()
+	start := threadTime()
 	second.judgeLinks()
-	return time.Since(start)
+	return threadTime() - start
 }

@@ -14,7 +14,7 @@ type cluster struct {
 	module  point // the size of a square
 	bounds  box   // of the squares' centres
 	squares int
-	first   int // the rank of the shape that holds its first square
+	first   int // the offset of the shape that holds its first square
 }
 
 const (
@@ -37,13 +37,9 @@ func (c *cluster) couldBeCode() bool {
 }
 
 // clusters gathers the squares of a drawing as it is painted.
-type clusters struct {
-	open, done []cluster
-	shapes     int
-}
+type clusters struct{ open, done []cluster }
 
 func (cs *clusters) see(s *shape) {
-	cs.shapes++
 	for i := range s.starts {
 		outline := s.outline(i)
 		if len(outline) < 4 || len(outline) > squareCorners {
@@ -51,12 +47,12 @@ func (cs *clusters) see(s *shape) {
 		}
 		b := boxAround(outline)
 		if size := b.size(); size.x > 0 && within(1.4, size.x, size.y) {
-			cs.add(b.low.plus(size.times(0.5)), size)
+			cs.add(b.low.plus(size.times(0.5)), size, s.offset)
 		}
 	}
 }
 
-func (cs *clusters) add(centre, size point) {
+func (cs *clusters) add(centre, size point, offset int) {
 	for i := range slices.Backward(cs.open) {
 		c := &cs.open[i]
 		if within(1.25, c.module.x, size.x) && c.bounds.grown(reach*size.x).holds(centre) {
@@ -71,7 +67,7 @@ func (cs *clusters) add(centre, size point) {
 	if len(cs.open) == openClusters {
 		cs.closeOldest()
 	}
-	cs.open = append(cs.open, cluster{size, box{centre, centre}, 1, cs.shapes})
+	cs.open = append(cs.open, cluster{size, box{centre, centre}, 1, offset})
 }
 
 func (cs *clusters) closeOldest() {
@@ -117,7 +113,7 @@ func (s *search) searchDrawing(content []byte, resources types.Dict) (texts []st
 		return s.baseSpace(s.definition(types.Name(bytes.TrimPrefix(name, []byte("/"))), resources)).tint
 	}
 	p.inline = func(entries, data []byte) { texts = append(texts, s.searchInline(entries, data, resources)...) }
-	p.paint = seen.see
+	p.paint, p.rough = seen.see, true
 	p.run(content)
 	for len(seen.open) > 0 {
 		seen.closeOldest()
@@ -132,14 +128,12 @@ func (s *search) searchDrawing(content []byte, resources types.Dict) (texts []st
 	if len(canvases) == 0 {
 		return texts
 	}
-	rank := 0
-	p.inline = func(_, _ []byte) {}
+	p.inline, p.rough = func(_, _ []byte) {}, false
 	p.paint = func(painted *shape) {
-		rank++
 		bounds := boxAround(painted.points)
 		for _, c := range canvases {
 			// A later shape that covers it all is a clipped or see-through one.
-			hides := rank > c.first && bounds.holds(c.bounds.low) && bounds.holds(c.bounds.high) && len(painted.starts) == 1
+			hides := painted.offset > c.first && bounds.holds(c.bounds.low) && bounds.holds(c.bounds.high) && len(painted.starts) == 1
 			if bounds.meets(c.window) && !hides {
 				c.fill(painted, s.afford)
 			}

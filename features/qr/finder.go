@@ -30,8 +30,8 @@ func (b *bitmap) setThreshold() bool {
 	const leastContrast = 24
 	darkest, lightest := uint8(255), uint8(0)
 	for y := 0; y < b.height && lightest-darkest != 255; y += rowStep {
-		for _, pixel := range b.row(y) {
-			darkest, lightest = min(darkest, pixel), max(lightest, pixel)
+		for row, x := b.row(y), 0; x < len(row); x += rowStep {
+			darkest, lightest = min(darkest, row[x]), max(lightest, row[x])
 		}
 	}
 	b.threshold = darkest + (lightest-darkest)/2

@@ -21,8 +21,19 @@ func boxAround(points []point) box {
 	return b
 }
 
+// with avoids min and max, which are slow on floats.
 func (b box) with(p point) box {
-	return box{point{min(b.low.x, p.x), min(b.low.y, p.y)}, point{max(b.high.x, p.x), max(b.high.y, p.y)}}
+	if p.x < b.low.x {
+		b.low.x = p.x
+	} else if p.x > b.high.x {
+		b.high.x = p.x
+	}
+	if p.y < b.low.y {
+		b.low.y = p.y
+	} else if p.y > b.high.y {
+		b.high.y = p.y
+	}
+	return b
 }
 
 func (b box) grown(by float64) box {

@@ -9,31 +9,28 @@ import (
 	"pdfverdict/features/reader"
 )
 
-// Decoding every image would cost ten times as much as reading the rest of the
+// Decoding every image would cost many times as much as reading the rest of the
 // file. These limits keep the ones that a lure is made of.
 const (
 	longestSide = 4096
-	// An image that may be just a code is about square. It is either small, or
-	// compresses as only flat colours do.
-	squareRatio, squarePixels    = 1.35, 640 * 640
-	flatPixels, flatPixelsToByte = 1300 * 1300, 40
-	// On a page that has hardly anything else, an image of any shape may be
-	// the whole lure. A scan at 150 dpi has more pixels.
-	bodySide, bodyPixels = 300, 1300 * 1000
-	// longestImage bounds the encoded size of them all.
-	longestImage = 128 << 10
+	// An image that may be just a code is about square.
+	squareRatio = 1.35
+	// A small one is searched unless it is as dense as a photograph.
+	smallPixels, longestImage = 600 * 600, 128 << 10
+	// A larger one must compress as only flat colours do. A page scanned at
+	// 150 dpi has more pixels than this.
+	flatPixels, flatPixelsToByte = 1300 * 1300, 32
+	// On a page that has hardly anything else, a flat image of any shape may be
+	// the whole lure, if it is no mere banner.
+	bannerHeight = 300
 )
 
 func (s *search) worthDecoding(width, height, size int) bool {
-	if size > longestImage {
-		return false
-	}
 	pixels, narrow := width*height, min(width, height)
-	if s.pictureOnly && narrow >= bodySide && pixels <= bodyPixels {
-		return true
-	}
+	square := narrow >= smallestCode && within(squareRatio, float64(width), float64(height))
+	small := pixels <= smallPixels && size <= longestImage
 	flat := pixels <= flatPixels && pixels >= flatPixelsToByte*size
-	return narrow >= smallestCode && within(squareRatio, float64(width), float64(height)) && (pixels <= squarePixels || flat)
+	return square && (small || flat) || flat && s.pictureOnly && narrow > bannerHeight
 }
 
 // A picture is an image whose pixels are still encoded.

@@ -122,12 +122,12 @@ func (l *lexer) operand(back int) []byte {
 // number reads an operand as viewers do, whatever is wrong with it.
 func (l *lexer) number(back int) float64 {
 	const mostDigits = 18
-	value, scale, fraction := 0.0, 1.0, false
+	value, scale, fraction := int64(0), int64(1), false
 	text := l.operand(back)
 	for _, c := range text[:min(len(text), mostDigits)] {
 		switch {
 		case '0' <= c && c <= '9':
-			value = value*10 + float64(c-'0')
+			value = value*10 + int64(c-'0')
 			if fraction {
 				scale *= 10
 			}
@@ -137,7 +137,7 @@ func (l *lexer) number(back int) float64 {
 			scale = -scale
 		}
 	}
-	return value / scale
+	return float64(value) / float64(scale)
 }
 
 // point reads two operands, of which the first is so many places back.

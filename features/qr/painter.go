@@ -6,6 +6,7 @@ type shape struct {
 	starts  []int // where each outline starts in points
 	grey    uint8
 	evenOdd bool
+	offset  int // in the content
 }
 
 func (s *shape) outline(i int) []point {
@@ -42,6 +43,8 @@ type painter struct {
 	saved         []graphicsState
 	path, strokes shape
 
+	// rough is set when only small squares matter, and spares the rest.
+	rough  bool
 	isTint func(colourSpace []byte) bool
 	paint  func(*shape)
 	inline func(entries, data []byte)
@@ -75,7 +78,10 @@ func (p *painter) build(operator []byte) bool {
 	case "l":
 		p.lineTo(p.point(2))
 	case "c": // a curve's control points outline it well enough
-		p.lineTo(p.point(6), p.point(4), p.point(2))
+		if !p.rough {
+			p.lineTo(p.point(6), p.point(4))
+		}
+		p.lineTo(p.point(2))
 	case "v", "y":
 		p.lineTo(p.point(4), p.point(2))
 	case "re":
@@ -134,6 +140,9 @@ func (p *painter) outlineStrokes() {
 		line := p.path.outline(i)
 		for j, to := range line[1:] {
 			from := line[j]
+			if run := to.minus(from); p.rough && run.dot(run) > 2*p.lineWidth*p.lineWidth {
+				continue
+			}
 			along := point{p.lineWidth / 2, 0}
 			if length := to.minus(from).length(); length > 0 {
 				along = to.minus(from).times(p.lineWidth / 2 / length)
@@ -154,7 +163,7 @@ func (p *painter) emit(s *shape, with ink) {
 	for i, at := range s.points {
 		s.points[i] = p.place.apply(at)
 	}
-	s.grey = with.grey
+	s.grey, s.offset = with.grey, p.at
 	p.paint(s)
 }
 
@@ -176,6 +185,15 @@ func (p *painter) changeState(operator []byte) {
 		p.capped = p.number(1) != 0
 	case "BI":
 		p.inline(p.inlineImage())
+	default:
+		if !p.rough {
+			p.changeColour(operator)
+		}
+	}
+}
+
+func (p *painter) changeColour(operator []byte) {
+	switch string(operator) {
 	case "g", "rg", "k":
 		p.fill = p.colour(false)
 	case "G", "RG", "K":

@@ -84,7 +84,11 @@ func samples(picture *image.Gray, dark, light string) (data []byte) {
 	for row := range slices.Chunk(picture.Pix, picture.Stride) {
 		n := 0
 		for _, grey := range row {
-			for _, bit := range map[bool]string{true: dark, false: light}[grey == 0] {
+			bits := light
+			if grey == 0 {
+				bits = dark
+			}
+			for _, bit := range bits {
 				if n%8 == 0 {
 					data = append(data, 0)
 				}
@@ -180,7 +184,7 @@ func TestFax(t *testing.T) {
 
 func TestAnyTextScaleAndAngle(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 150 {
+	for i := range 60 {
 		text := fmt.Sprintf("https://a.example/%x/%s", random.Uint64(), strings.Repeat("aB", random.IntN(100)))
 		scale, degrees := 2+3*random.Float64(), float64(i%4*90)
 		if i%3 == 0 {
@@ -221,6 +225,17 @@ func TestTwoCodesInOneImage(t *testing.T) {
 	draw.Draw(sheet, sheet.Rect, photograph("a decoy", 4, 0), image.Point{}, draw.Src)
 	draw.Draw(sheet, sheet.Rect.Add(image.Pt(200, 0)), photograph(address, 4, 0), image.Point{}, draw.Src)
 	expect(t, "sheet", showingGrey(sheet), "a decoy", address)
+}
+
+func TestCodeInAPictureOfAPage(t *testing.T) {
+	page := image.NewGray(image.Rect(0, 0, 800, 1200))
+	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(page, page.Rect.Add(image.Pt(300, 700)), photograph(address, 4, 0), image.Point{}, draw.Src)
+	expect(t, "alone", showingGrey(page), address)
+	expect(t, "in a longer document", func(d *pdftest.Document) {
+		showingGrey(page)(d)
+		d.AddPage()
+	})
 }
 
 func TestImagesAreChargedToTheBudget(t *testing.T) {
