@@ -137,6 +137,13 @@ func TestSolidArchiveIsNotUnpackedOnTheOffChance(t *testing.T) {
 	wantMention(t, got.skipped, "too large to look into every member")
 }
 
+func TestDamagedSevenZipHeaderIsNotParsed(t *testing.T) {
+	archive := bytes.Replace(mt.SevenZip(named("a.txt", []byte("text"))), []byte("\x21\x21\x01\x24"), []byte("\x21\x21\xf0\xff"), 1)
+	got := walkMessage(attach("a.7z", archive))
+	got.wantOnly(t)
+	wantMention(t, got.skipped, "a.7z: the checksum is wrong")
+}
+
 func TestPDFThatIsCutShortIsNotWhole(t *testing.T) {
 	for _, name := range []string{"zip", "stored zip", "sized zip without directory", "rar", "solid rar", "tar", "tar.gz", "tnef"} {
 		t.Run(name, func(t *testing.T) {

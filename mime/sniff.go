@@ -51,12 +51,15 @@ func hintsAtPDF(head []byte) bool {
 // isBuiltLikePDF tells a PDF with junk before its header, or with none, from
 // text that speaks of PDFs: it has objects and a way to find the first.
 func isBuiltLikePDF(data []byte) bool {
-	if at := bytes.Index(data, []byte(markHeader)); at >= 0 {
-		data = data[at:]
-	} else if bytes.HasPrefix(data, []byte("%FDF-")) || !endsAtRareLetter(data, markObject) {
+	if at := bytes.Index(headOf(data), []byte(markHeader)); at >= 0 {
+		return hasObject(data[at:]) && hasRoot(data[at:])
+	}
+	// Programs and databases have pieces of PDFs in their middle.
+	if !hasObject(headOf(data)) && !containsAny(data[max(0, len(data)-headSize):], "%%EOF", "startxref", "trailer") {
 		return false
 	}
-	return hasObject(data) && hasRoot(data)
+	marked := bytes.Contains(data, []byte(markHeader)) || !hasAnyPrefix(data, "%FDF-") && endsAtRareLetter(data, markObject)
+	return marked && hasObject(data) && hasRoot(data)
 }
 
 // hasRoot allows for a name that is spelled with escapes.

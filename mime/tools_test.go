@@ -19,7 +19,7 @@ func TestRealArchivers(t *testing.T) {
 	for _, command := range []string{
 		"7z a -t7z out.x 0.bin a.dat", "7z a -t7z -ms=off out.x 0.bin a.dat", "7z a -t7z -m0=lzma out.x 0.bin a.dat", "7z a -t7z -m0=ppmd out.x 0.bin a.dat",
 		"7z a -t7z -m0=bzip2 out.x 0.bin a.dat", "7z a -t7z -pS3cret out.x 0.bin a.dat", "7z a -t7z -pS3cret -mx0 out.x 0.bin a.dat",
-		"7z a -t7z -pS3cret -mhe out.x 0.bin a.dat", "7z a -t7z -pS3cret -ms=off -m0=lzma out.x 0.bin a.dat",
+		"7z a -t7z -pS3cret -m0=ppmd out.x 0.bin a.dat", "7z a -t7z -pS3cret -mhe out.x 0.bin a.dat", "7z a -t7z -pS3cret -ms=off -m0=lzma out.x 0.bin a.dat",
 		"7z a -tzip -mm=lzma out.x 0.bin a.dat", "7z a -tzip -mm=bzip2 out.x a.dat", "7z a -tzip -mm=xz out.x a.dat", "7z a -tzip -pS3cret out.x 0.bin a.dat",
 		"7z a -tzip -pS3cret -mem=aes128 out.x a.dat", "7z a -tzip -pS3cret -mem=aes256 -mx0 out.x 0.bin a.dat",
 		"zip -P S3cret out.x 0.bin a.dat", "zip -0 -P S3cret out.x a.dat", "zip -fz out.x a.dat", "zip - - <a.dat | cat >out.x",

@@ -2,7 +2,9 @@ package archive
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 
 	"github.com/bodgit/sevenzip"
@@ -63,12 +65,32 @@ type sevenZipReader struct {
 }
 
 func (z *sevenZipReader) readHeader() error {
+	if err := checkSevenZipHeader(z.source.data); err != nil {
+		return err
+	}
 	err := z.reopen("")
 	if isEncrypted(err) {
 		err = z.lock.open(func(password string) bool { return z.reopen(password) == nil })
 		z.unlocked = err == nil
 	}
 	return err
+}
+
+// checkSevenZipHeader comes first because the library compares the checksum
+// only after it has allocated whatever a damaged header asks for.
+func checkSevenZipHeader(data []byte) error {
+	const startSize = 32
+	if len(data) < startSize {
+		return io.ErrUnexpectedEOF
+	}
+	offset, size := sizeOf(binary.LittleEndian.Uint64(data[12:])), sizeOf(binary.LittleEndian.Uint64(data[20:]))
+	if offset+size > int64(len(data)-startSize) {
+		return io.ErrUnexpectedEOF
+	}
+	if crc32.ChecksumIEEE(data[startSize+offset:][:size]) != binary.LittleEndian.Uint32(data[28:]) {
+		return errChecksum
+	}
+	return nil
 }
 
 func (z *sevenZipReader) reopen(password string) error {

@@ -3,6 +3,7 @@ package archive
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math"
 
@@ -54,7 +55,14 @@ type lazyReader struct {
 	err  error
 }
 
-func (l *lazyReader) Read(p []byte) (int, error) {
+func (l *lazyReader) Read(p []byte) (n int, err error) {
+	// The PPMd decoder panics on damaged data, and on a wrong password.
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.open, l.err = nil, fmt.Errorf("damaged data: %v", cause)
+			n, err = 0, l.err
+		}
+	}()
 	if l.open != nil {
 		l.r, l.err = l.open()
 		l.open = nil
