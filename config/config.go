@@ -63,7 +63,7 @@ type Links struct {
 // Limits holds the [limits] table.
 type Limits struct {
 	MessageSize     Size     `toml:"message_size" default:"200 MiB" min:"1 KiB" max:"64 GiB" doc:"Keep this above the MTA's own size limit."`
-	Parts           int      `toml:"parts" default:"10000" min:"1" doc:"MIME parts and archive members in a message."`
+	Parts           int      `toml:"parts" default:"10000" min:"1" doc:"MIME parts, and archive members that are unpacked, in a message."`
 	Nesting         int      `toml:"nesting" default:"64" min:"1" max:"1000" doc:"Multiparts, forwarded messages, archives and PDFs inside one another."`
 	PDFs            int      `toml:"pdfs" default:"2000" min:"1" doc:"PDFs in a message."`
 	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1 KiB" doc:"All that is unpacked or inflated for a message."`
