@@ -1,7 +1,7 @@
 package qr
 
 import (
-	"math"
+	"bytes"
 	"slices"
 )
 
@@ -42,10 +42,8 @@ func (s *search) newCanvas(c cluster) *canvas {
 	if !(width >= 1 && width <= most && height >= 1 && height <= most) || !s.afford(int(width*height)) {
 		return nil
 	}
-	picture := newBitmap(int(width), int(height))
-	for i := range picture.pixels {
-		picture.pixels[i] = 0xff
-	}
+	picture := &bitmap{width: int(width), height: int(height)}
+	picture.pixels = bytes.Repeat([]byte{0xff}, picture.width*picture.height)
 	return &canvas{bitmap: picture, cluster: c, window: window, scale: scale}
 }
 
@@ -105,8 +103,11 @@ func (c *canvas) addEdge(from, to point) int {
 
 // nearest rounds to the nearest of 0 to most, whatever the number.
 func nearest(v float64, most int) int {
-	if math.IsNaN(v) {
-		return 0
+	switch {
+	case v >= float64(most):
+		return most
+	case v > 0:
+		return int(v + 0.5)
 	}
-	return int(min(max(v+0.5, 0), float64(most)))
+	return 0
 }

@@ -66,9 +66,8 @@ func average(greys, samples []uint8, components int) {
 	case 1:
 		copy(greys, samples)
 	case 3:
-		for i := range greys {
-			rgb := samples[3*i : 3*i+3]
-			greys[i] = uint8((uint(rgb[0]) + 2*uint(rgb[1]) + uint(rgb[2])) / 4)
+		for i := 0; i < len(greys) && len(samples) >= 3; i, samples = i+1, samples[3:] {
+			greys[i] = uint8((uint(samples[0]) + 2*uint(samples[1]) + uint(samples[2])) / 4)
 		}
 	default:
 		for i := range greys {

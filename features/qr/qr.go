@@ -33,7 +33,7 @@ const (
 const (
 	// No shorter stream holds a code, and a longer drawing is a map or a plan.
 	shortestStream = 60
-	longestDrawing = 48 << 10
+	longestDrawing = 32 << 10
 	// fewWords is the encoded size of a page's content that has a line or two.
 	fewWords = 1 << 10
 	// maxVisits bounds the resources that are looked at.
