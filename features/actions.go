@@ -113,7 +113,9 @@ func (in *inspection) readStructure(n node) {
 			in.playsMedia = true
 		}
 	}
-	if base := in.file.Text(in.file.Dict(n.Dict["URI"])["Base"]); base != "" {
-		in.linkBase = base
+	for _, settings := range in.children(n, "URI") {
+		if bases := in.texts(settings, "Base"); len(bases) > 0 {
+			in.linkBase = bases[0]
+		}
 	}
 }

@@ -38,7 +38,7 @@ func (in *inspection) attach(stream *reader.Stream, names []string) {
 		return
 	}
 	for _, name := range names {
-		if !in.file.Afford(min(len(data), payload.HeadSize)) {
+		if !in.file.Afford(len(data)) {
 			return
 		}
 		findings, recognised := payload.Judge(name, data)

@@ -110,7 +110,29 @@ func (n node) keys() []string { return slices.Sorted(maps.Keys(n.Dict)) }
 
 // values returns every version of n's value for key.
 func (in *inspection) values(n node, key string) []reader.Value {
-	return in.file.Versions(n.Dict[key], n.object)
+	return in.versions(n.Dict[key], n.object)
+}
+
+// versions charges for the size of each, since many objects can share one value.
+func (in *inspection) versions(o types.Object, object int) []reader.Value {
+	const stepsPerItem = 16
+	values, steps := in.file.Versions(o, object), 0
+	for _, v := range values {
+		switch v := v.Object.(type) {
+		case types.Dict:
+			steps += stepsPerItem * len(v)
+		case types.Array:
+			steps += stepsPerItem * len(v)
+		case types.StringLiteral:
+			steps += len(v)
+		case types.HexLiteral:
+			steps += len(v) / 2
+		}
+	}
+	if !in.file.Afford(steps) {
+		return nil
+	}
+	return values
 }
 
 // children returns the versions that are dictionaries.
@@ -129,10 +151,9 @@ func (in *inspection) items(n node, key string) (items []reader.Value) {
 		array, isArray := v.Object.(types.Array)
 		if !isArray {
 			items = append(items, v)
-		} else if in.file.Afford(len(array)) {
-			for _, item := range array {
-				items = append(items, in.file.Versions(item, v.Number)...)
-			}
+		}
+		for _, item := range array {
+			items = append(items, in.versions(item, v.Number)...)
 		}
 	}
 	return items
@@ -143,7 +164,7 @@ func (in *inspection) texts(n node, keys ...string) (texts []string) {
 	for _, key := range keys {
 		for _, v := range in.values(n, key) {
 			text := in.file.Text(v.Object) + in.file.Name(v.Object)
-			if text != "" && in.file.Afford(len(text)+len(texts)) && !slices.Contains(texts, text) {
+			if text != "" && in.file.Afford(len(texts)) && !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}
 		}
@@ -190,7 +211,7 @@ func (in *inspection) missing(n node, what string) {
 
 func (in *inspection) judgeLinks() {
 	for i := range in.links {
-		if l := &in.links[i]; in.linkBase != "" && !hasScheme(l.URL) {
+		if l := &in.links[i]; in.linkBase != "" && !hasScheme(l.URL) && in.file.Afford(len(in.linkBase)) {
 			l.URL = in.linkBase + l.URL
 		}
 	}

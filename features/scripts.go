@@ -21,6 +21,9 @@ func (in *inspection) addScripts(n node, key string, when trigger) {
 		source := in.file.Text(v.Object)
 		if stream, isStream := v.Object.(*reader.Stream); isStream {
 			data, _ := in.file.Contents(stream)
+			if !in.file.Afford(len(data)) {
+				return
+			}
 			source = reader.DecodeText(data)
 			in.explained[stream] = true
 		}
@@ -73,7 +76,7 @@ func (in *inspection) readForm(n node) {
 }
 
 func (in *inspection) streams(o types.Object) (streams []*reader.Stream) {
-	for _, v := range in.file.Versions(o, 0) {
+	for _, v := range in.versions(o, 0) {
 		if stream, ok := v.Object.(*reader.Stream); ok {
 			streams = append(streams, stream)
 		}

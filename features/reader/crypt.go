@@ -1,11 +1,11 @@
 package reader
 
 import (
-	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/md5"
 	"crypto/rc4"
+	"fmt"
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -22,22 +22,11 @@ type crypt struct {
 
 // unlock finds the key, or marks the file as locked.
 func (f *File) unlock() {
-	var newest types.Dict
-	for _, trailer := range f.trailers {
-		if dict := f.dictOf(trailer); dict["Encrypt"] != nil && (newest["ID"] == nil || dict["ID"] != nil) {
-			newest = dict
-		}
-	}
-	settings := f.Dict(f.sole(newest["Encrypt"]))
+	settings, id := f.encryption()
 	if settings == nil {
 		return
 	}
-	if start := f.startTrailer(); start != nil && f.dictOf(start)["Encrypt"] == nil {
-		// A decoy: a viewer would show the file as it is.
-		f.fail("its trailers disagree on whether it is encrypted")
-		return
-	}
-	key := f.findKey(f.newLock(settings, newest))
+	key := f.findKey(f.newLock(settings, id))
 	if f.Locked = key == nil; f.Locked {
 		return
 	}
@@ -55,19 +44,34 @@ func (f *File) unlock() {
 	}
 }
 
-// startTrailer returns the trailer that a viewer reads first, if startxref is sound.
-func (f *File) startTrailer() *entry {
-	keyword := bytes.LastIndex(f.data, []byte("startxref"))
-	if keyword < 0 {
-		return nil
+// encryption returns the encryption dictionary and the file's ID. A locked file
+// is delivered, so a decoy must not pass for the lock: every trailer that a
+// viewer could start from has to agree.
+func (f *File) encryption() (settings types.Dict, id []byte) {
+	var locks []string
+	for _, trailer := range f.trailers {
+		for _, reading := range f.readings(trailer) {
+			dict := f.Dict(reading)
+			if dict["Root"] == nil && dict["Encrypt"] == nil {
+				continue
+			}
+			lock := ""
+			if dict["Encrypt"] != nil {
+				if settings = f.Dict(f.sole(dict["Encrypt"])); settings == nil {
+					f.fail("its encryption dictionary is missing")
+				}
+				if ids := f.Array(dict["ID"]); len(ids) > 0 {
+					id = f.Bytes(f.sole(ids[0]))
+				}
+				lock = fmt.Sprint(settings["Filter"], settings["V"], settings["R"], settings["P"], f.Bytes(settings["U"]), f.Bytes(settings["O"]), id)
+			}
+			if locks = append(locks, lock); lock != locks[0] || !f.Afford(len(lock)) {
+				f.fail("its trailers disagree on its encryption")
+				return nil, nil
+			}
+		}
 	}
-	l := lexer{f.data, keyword + len("startxref")}
-	offset, _ := l.integer()
-	i := slices.IndexFunc(f.trailers, func(e *entry) bool { return e.offset >= offset })
-	if i < 0 {
-		return nil
-	}
-	return f.trailers[i]
+	return settings, id
 }
 
 func (f *File) findKey(l *lock) []byte {

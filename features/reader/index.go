@@ -58,7 +58,9 @@ func (f *File) addAt(number, generation, start, offset int) *entry {
 		return nil
 	}
 	e.generation, e.start, e.offset = generation, start, offset
-	if after := (lexer{f.data, offset + e.size}); after.keyword("stream") {
+	after := lexer{f.data, offset + e.size}
+	after.skipBlanks()
+	if f.Afford(after.at-offset-e.size) && after.keyword("stream") {
 		e.dataStart = afterLineEnd(f.data, after.at)
 		if e.hasF {
 			e.marks |= markActive | markGrave
@@ -101,7 +103,7 @@ func (f *File) newEntry(number int, from []byte) *entry {
 	if e.depth > f.options.MaxNesting && !e.open {
 		f.fail("object %d is nested deeper than limits.nesting", number)
 	}
-	if !f.Afford(e.size) {
+	if !f.Afford(max(e.size, e.peeked)) {
 		return nil
 	}
 	return e
@@ -137,7 +139,9 @@ func (f *File) relink() {
 }
 
 // measureStreams finds where each stream ends, and so which objects are nested.
-// Those of a stored PDF are dropped: their numbers are another file's.
+// Those of a stored PDF are dropped: their numbers are another file's. So are
+// most others, which show through an archive or deflate's stored blocks, and they
+// wait as guests until the cross-reference tables have been read.
 func (f *File) measureStreams() {
 	var outer *entry
 	anyNested := false
@@ -150,15 +154,15 @@ func (f *File) measureStreams() {
 		switch {
 		case !e.nested && e.dataStart > 0:
 			outer = e
-		case e.nested && bytes.HasPrefix(f.data[outer.dataStart:], []byte("%PDF-")):
-			if len(f.stored) == 0 || f.stored[len(f.stored)-1] != outer {
-				f.stored = append(f.stored, outer)
-			}
-			e.text = nil
+		case !e.nested:
+		case !bytes.HasPrefix(f.data[outer.dataStart:], []byte("%PDF-")):
+			f.guests = append(f.guests, e)
+		case !outer.holdsPDF:
+			outer.holdsPDF, f.stored = true, append(f.stored, outer)
 		}
 	}
 	if anyNested {
-		f.entries = slices.DeleteFunc(f.entries, func(e *entry) bool { return e.text == nil })
+		f.entries = slices.DeleteFunc(f.entries, func(e *entry) bool { return e.nested })
 		f.relink()
 	}
 }
@@ -172,6 +176,9 @@ func (f *File) endOfData(e *entry) int {
 		return e.dataStart + length
 	}
 	start := e.dataStart
+	if f.steps < 0 {
+		return start
+	}
 	if bytes.HasPrefix(f.data[start:], []byte("%PDF-")) && f.Afford(len(f.data)-start) {
 		start += max(0, bytes.Index(f.data[start:], []byte("%%EOF"))) // past a stored PDF's own streams
 	}

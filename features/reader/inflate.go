@@ -14,6 +14,8 @@ import (
 // one is first only counted, so that a bomb costs no memory.
 const gatheredBytes = 8 << 20
 
+const headerSize = 2
+
 type inflater struct {
 	source   bytes.Reader
 	flate    io.Reader
@@ -22,7 +24,7 @@ type inflater struct {
 
 var inflaters = sync.Pool{New: func() any { return &inflater{flate: flate.NewReader(nil)} }}
 
-// inflate ignores zlib's header and checksum and a missing last block, as viewers do.
+// inflate ignores zlib's header and checksum, as viewers do.
 func inflate(data []byte, limit int64) ([]byte, error) {
 	z := inflaters.Get().(*inflater)
 	defer inflaters.Put(z)
@@ -35,7 +37,8 @@ func inflate(data []byte, limit int64) ([]byte, error) {
 		more, err = io.Copy(io.Discard, io.LimitReader(z.flate, limit+1-size))
 		size += more
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+	// Some producers flush and never close, or write nothing. Neither loses data.
+	if errors.Is(err, io.ErrUnexpectedEOF) && (len(data) <= headerSize || bytes.HasSuffix(data, []byte("\x00\x00\xff\xff"))) {
 		err = nil
 	}
 	switch {
@@ -50,8 +53,7 @@ func inflate(data []byte, limit int64) ([]byte, error) {
 }
 
 func (z *inflater) start(data []byte) io.Reader {
-	const header = 2
-	z.source.Reset(data[min(header, len(data)):])
+	z.source.Reset(data[min(headerSize, len(data)):])
 	_ = z.flate.(flate.Resetter).Reset(&z.source, nil) // cannot fail
 	return z.flate
 }

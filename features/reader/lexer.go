@@ -40,35 +40,34 @@ type lexer struct {
 	at   int
 }
 
-// next returns a token's text without its slash or brackets.
+// next returns a token's text without its slash or brackets. A stray delimiter
+// is a word, because viewers let it stand for a value.
 func (l *lexer) next() (tokenKind, []byte) {
-	for l.skipBlanks(); l.at < len(l.data); l.skipBlanks() {
-		c := l.data[l.at]
-		if classOf[c] == regular {
-			return wordToken, l.word()
-		}
-		l.at++
-		switch c {
-		case '/':
-			return nameToken, l.word()
-		case '(':
-			return literalToken, l.literal()
-		case '[':
-			return openArray, nil
-		case ']':
-			return closeArray, nil
-		case '<':
-			if l.take('<') {
-				return openDict, nil
-			}
-			return hexToken, l.until('>')
-		case '>':
-			if l.take('>') {
-				return closeDict, nil
-			}
-		}
+	if l.skipBlanks(); l.at >= len(l.data) {
+		return endToken, nil
 	}
-	return endToken, nil
+	c := l.data[l.at]
+	if classOf[c] == regular {
+		return wordToken, l.word()
+	}
+	l.at++
+	switch {
+	case c == '/':
+		return nameToken, l.word()
+	case c == '(':
+		return literalToken, l.literal()
+	case c == '[':
+		return openArray, nil
+	case c == ']':
+		return closeArray, nil
+	case c == '<' && l.take('<'):
+		return openDict, nil
+	case c == '<':
+		return hexToken, l.until('>')
+	case c == '>' && l.take('>'):
+		return closeDict, nil
+	}
+	return wordToken, l.data[l.at-1 : l.at]
 }
 
 func (l *lexer) skipBlanks() {
@@ -128,16 +127,20 @@ func (l *lexer) literal() []byte {
 	return rest
 }
 
-// integer takes the next token if it is a whole number without a minus.
+// integer takes a whole number without a minus if it comes next, even with
+// something stuck to its end.
 func (l *lexer) integer() (int, bool) {
 	before := l.at
-	if l.skipBlanks(); l.at < len(l.data) {
-		if n, ok := atoi(l.word()); ok {
-			return n, true
-		}
+	l.skipBlanks()
+	rest, size := l.data[min(l.at, len(l.data)):], 0
+	for size < len(rest) && (isDigit(rest[size]) || rest[size] == '+' || rest[size] == '.') {
+		size++
 	}
-	l.at = before
-	return 0, false
+	n, ok := atoi(rest[:size])
+	if l.at += size; !ok {
+		l.at = before
+	}
+	return n, ok
 }
 
 // keyword takes word if it comes next, even with something stuck to its end.
@@ -161,12 +164,15 @@ func (l *lexer) reference() bool {
 	return false
 }
 
+// atoi also takes +5 and 5.0, as viewers do.
 func atoi(digits []byte) (n int, ok bool) {
 	const most = 1 << 40
-	digits = bytes.TrimPrefix(digits, []byte("+"))
-	for _, c := range digits {
+	if len(digits) > 0 && digits[0] == '+' {
+		digits = digits[1:]
+	}
+	for i, c := range digits {
 		if !isDigit(c) || n > most {
-			return 0, false
+			return n, i > 0 && c == '.' && len(bytes.TrimLeft(digits[i+1:], "0")) == 0
 		}
 		n = 10*n + int(c-'0')
 	}

@@ -21,7 +21,9 @@ const passwordPadding = "\x28\xbf\x4e\x5e\x4e\x75\x8a\x41\x64\x00\x4e\x56\xff\xf
 
 // lock is the standard security handler, which turns a password into the file's key.
 type lock struct {
-	revision, keySize int
+	revision int
+	// keySizes has each that a viewer may assume, so that no open file passes for locked.
+	keySizes          []int
 	permissions       uint32
 	plainMetadata     bool
 	id                []byte
@@ -30,27 +32,25 @@ type lock struct {
 }
 
 // newLock returns nil for a file that no password opens, such as one for a certificate.
-func (f *File) newLock(settings, trailer types.Dict) *lock {
+func (f *File) newLock(settings types.Dict, id []byte) *lock {
+	get := func(key string) types.Object { return f.sole(settings[key]) }
+	if f.Name(get("Filter")) != "Standard" {
+		return nil
+	}
 	l := &lock{
-		revision: f.integer(settings["R"], 0), permissions: uint32(f.integer(settings["P"], 0)),
-		plainMetadata: f.Resolve(settings["EncryptMetadata"]) == types.Boolean(false),
-		user:          f.Bytes(settings["U"]), owner: f.Bytes(settings["O"]),
-		userKey: f.Bytes(settings["UE"]), ownerKey: f.Bytes(settings["OE"]),
+		revision: f.integer(get("R"), 0), permissions: uint32(f.integer(get("P"), 0)),
+		plainMetadata: get("EncryptMetadata") == types.Boolean(false), id: id,
+		user: f.Bytes(get("U")), owner: f.Bytes(get("O")), userKey: f.Bytes(get("UE")), ownerKey: f.Bytes(get("OE")),
 	}
-	if ids := f.Array(trailer["ID"]); len(ids) > 0 {
-		l.id = f.Bytes(ids[0])
+	bits := f.integer(get("Length"), 0)
+	for _, size := range []int{bits / 8, bits, 16, 5} {
+		if size >= 5 && size <= 16 && !slices.Contains(l.keySizes, size) {
+			l.keySizes = append(l.keySizes, size)
+		}
 	}
-	switch version := f.integer(settings["V"], 0); {
-	case version >= 4:
-		l.keySize = 16
-	case version <= 1 || l.revision == 2:
-		l.keySize = 5
-	default:
-		l.keySize = min(max(f.integer(settings["Length"], 40)/8, 5), 16)
-	}
-	shortest := min(len(l.user), len(l.owner))
-	if f.Name(settings["Filter"]) != "Standard" || len(l.user) < 16 || len(l.owner) < 32 ||
-		l.revision >= 5 && (shortest < 48 || min(len(l.userKey), len(l.ownerKey)) < 32) {
+	if l.revision < 2 || l.revision > 6 || len(l.user) < 16 || len(l.owner) < 32 ||
+		l.revision >= 5 && (min(len(l.user), len(l.owner)) < 48 || min(len(l.userKey), len(l.ownerKey)) < 32) {
+		f.fail("its encryption dictionary is damaged")
 		return nil
 	}
 	return l
@@ -65,22 +65,34 @@ func (l *lock) open(password string) []byte {
 		}
 		return l.unwrap(secret, l.owner, l.user[:48], l.ownerKey)
 	}
-	if latin, err := charmap.ISO8859_1.NewEncoder().String(password); err == nil {
-		password = latin
+	// The standard wants one byte for a letter, and many producers write UTF-8.
+	if latin, err := charmap.ISO8859_1.NewEncoder().String(password); err == nil && latin != password {
+		if key := l.openPadded(latin); key != nil {
+			return key
+		}
 	}
-	padded := []byte(password + passwordPadding)[:len(passwordPadding)]
-	if key := l.openAsUser(padded); key != nil {
-		return key
-	}
-	return l.openAsUser(l.scramble(l.stretch(padded, md5.Size), l.owner[:32]))
+	return l.openPadded(password)
 }
 
-func (l *lock) openAsUser(padded []byte) []byte {
+func (l *lock) openPadded(password string) []byte {
+	padded := []byte(password + passwordPadding)[:len(passwordPadding)]
+	for _, size := range l.keySizes {
+		if key := l.openAsUser(padded, size); key != nil {
+			return key
+		}
+		if key := l.openAsUser(l.scramble(l.stretch(padded, md5.Size)[:size], l.owner[:32]), size); key != nil {
+			return key
+		}
+	}
+	return nil
+}
+
+func (l *lock) openAsUser(padded []byte, keySize int) []byte {
 	seed := slices.Concat(padded, l.owner[:32], binary.LittleEndian.AppendUint32(nil, l.permissions), l.id)
 	if l.revision >= 4 && l.plainMetadata {
 		seed = append(seed, 0xff, 0xff, 0xff, 0xff)
 	}
-	key, proof := l.stretch(seed, l.keySize), []byte(passwordPadding)
+	key, proof := l.stretch(seed, keySize), []byte(passwordPadding)
 	if l.revision >= 3 {
 		sum := md5.Sum(append(proof, l.id...))
 		proof = sum[:]
@@ -97,7 +109,7 @@ func (l *lock) stretch(seed []byte, size int) []byte {
 	for round := 0; l.revision >= 3 && round < 50; round++ {
 		sum = md5.Sum(sum[:size])
 	}
-	return sum[:l.keySize]
+	return sum[:size]
 }
 
 // scramble is its own inverse, as each round only adds a key stream.

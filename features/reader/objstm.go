@@ -21,7 +21,6 @@ func (f *File) unpack(s *Stream) {
 	if !ok {
 		return
 	}
-	f.steps += stepsPerByte * len(data)
 	first, _ := f.sole(s.Dict["First"]).(types.Integer)
 	count, _ := f.sole(s.Dict["N"]).(types.Integer)
 	header, covered := lexer{data: data}, 0
@@ -42,8 +41,24 @@ func (f *File) unpack(s *Stream) {
 		}
 		e.start, e.offset, e.packed, e.nested = s.entry.start, s.entry.offset, true, s.entry.nested
 		f.link(e)
+		if f.newest[s.Number] == s.entry {
+			f.members[s.Number] = append(f.members[s.Number], e)
+		}
 		f.checkGap(data[covered:max(covered, offset)])
 		covered = max(covered, offset+e.size)
 	}
 	f.checkGap(data[covered:])
+}
+
+// alias also files a member under the number that a table gives it, since some
+// viewers go by its index alone.
+func (f *File) alias(l listing) {
+	members := f.members[l.container]
+	if l.index < 0 || l.index >= len(members) || members[l.index].number == l.number {
+		return
+	}
+	if e := f.add(l.number, members[l.index].text); e != nil {
+		e.packed = true
+		f.link(e)
+	}
 }

@@ -72,17 +72,35 @@ func (f *File) Outside() []byte {
 // Unaccounted returns the first of the active names that stands as text in a
 // stream's data, where no parsed object explains it.
 func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
-	streams := slices.DeleteFunc(slices.Clone(f.entries), func(e *entry) bool { return e.dataStart == 0 || e.nested })
+	if len(names) == 0 {
+		return raw.Name{}, false
+	}
+	streams := f.streams()
 	for _, name := range names {
-		i := sort.Search(len(streams), func(i int) bool { return streams[i].dataEnd > name.Offset })
-		if i == len(streams) || streams[i].dataStart > name.Offset || f.isChance(name.Offset) {
-			continue
-		}
-		if s := streams[i]; s.decoded == nil && !slices.Contains(f.stored, s) && markOf([]byte(name.Kind)) != 0 {
+		s := streamAround(streams, name.Offset)
+		if s != nil && s.decoded == nil && !s.holdsPDF && markOf([]byte(name.Kind)) != 0 && !f.isChance(name.Offset) {
 			return name, true
 		}
 	}
 	return raw.Name{}, false
+}
+
+// streams returns the streams that lie in no other, in the order of the file.
+func (f *File) streams() (streams []*entry) {
+	for _, e := range f.entries {
+		if e.dataStart > 0 && !e.nested {
+			streams = append(streams, e)
+		}
+	}
+	return streams
+}
+
+func streamAround(streams []*entry, offset int) *entry {
+	i := sort.Search(len(streams), func(i int) bool { return streams[i].dataEnd > offset })
+	if i == len(streams) || streams[i].dataStart > offset {
+		return nil
+	}
+	return streams[i]
 }
 
 // isChance recognises a short name that compressed data happens to spell.

@@ -21,12 +21,18 @@ func (f *File) readings(e *entry) []types.Object {
 		return e.parsed
 	}
 	e.parsed = []types.Object{}
+	if f.parsedBytes > maxParsedBytes {
+		return nil
+	}
 	if e.depth > f.options.MaxNesting {
 		f.fail("object %d is nested deeper than limits.nesting", e.number)
 		return nil
 	}
 	t := tidier{decrypt: f.stringCipher(e)}
 	f.parse(e, &t)
+	if t.bracketForKey && e.marks&markActive != 0 {
+		f.fail("object %d may be active, and has a bracket where a key belongs", e.number)
+	}
 	if t.repeats {
 		t.firstWins = true
 		f.parse(e, &t)
@@ -63,6 +69,8 @@ type tidier struct {
 	decrypt     func([]byte) []byte
 	firstWins   bool
 	repeats     bool
+	// bracketForKey says that viewers may take what we dropped for entries.
+	bracketForKey bool
 }
 
 func (t *tidier) write(text string) { t.out = append(t.out, text...) }
@@ -107,6 +115,7 @@ func (t *tidier) dict() {
 		start := len(t.out)
 		t.value(kind, text)
 		if kind != nameToken { // junk where a key belongs
+			t.bracketForKey = t.bracketForKey || kind == openDict || kind == openArray
 			t.out = t.out[:start]
 			continue
 		}

@@ -49,7 +49,9 @@ type File struct {
 	newest   map[int]*entry // by number
 	trailers []*entry
 	stored   []*entry // streams that hold a whole PDF as it is
+	guests   []*entry // objects in the data of other streams
 	outside  [][]byte
+	members  map[int][]*entry // of the object streams, by their numbers
 	crypt    *crypt
 	// redefined says that some number has more than one definition.
 	redefined bool
@@ -71,6 +73,7 @@ type entry struct {
 	packed        bool // in an object stream
 	nested        bool // inside another stream's data
 	listed        bool // in a cross-reference table, if those were read
+	holdsPDF      bool // is among File.stored
 	older         *entry
 
 	dataStart, dataEnd int // zero unless it is a stream
@@ -85,13 +88,13 @@ const (
 
 // Open indexes the objects of data, which scan has measured.
 func Open(data []byte, scan raw.Scan, options Options) *File {
-	f := &File{data: data, options: options, steps: stepsPerByte*len(data) + spareSteps}
+	f := &File{data: data, options: options, members: map[int][]*entry{}, steps: stepsPerByte*len(data) + spareSteps}
 	f.index(scan.Objects)
 	f.findTrailers()
 	f.unlock()
 	f.openObjectStreams(f.entries)
-	if f.redefined || len(f.stored) > 0 || f.has(markGrave) {
-		f.openObjectStreams(f.followCrossReferences())
+	if f.redefined || len(f.stored)+len(f.guests) > 0 || f.has(markGrave) {
+		f.followCrossReferences()
 	}
 	if !f.Locked && !f.has(markCatalog) && f.Catalog() == nil {
 		f.fail("it has no catalog, so it is damaged or not a PDF")

@@ -30,6 +30,7 @@ func markOf(name []byte) marks {
 // outline is what one look at an object's syntax tells.
 type outline struct {
 	size   int // of the value, without a stream's data
+	peeked int // how far the look for the rest of a reference went
 	depth  int // of its deepest array or dictionary
 	marks  marks
 	length int  // a /Length that is given directly, or -1
@@ -59,6 +60,11 @@ func skim(data []byte) outline {
 				return o
 			}
 			if depth == 0 {
+				ahead := l
+				ahead.skipBlanks()
+				ahead.integer()
+				ahead.skipBlanks()
+				o.peeked = ahead.at
 				l.reference()
 			}
 		}
@@ -81,7 +87,7 @@ func (o *outline) noteName(name []byte, ahead lexer, depth int) {
 			o.marks |= markActive | markGrave
 		}
 	case "FontMatrix":
-		if !ahead.keyword("[") || len(bytes.Trim(ahead.until(']'), "0123456789+-.eE \t\r\n")) > 0 {
+		if !ahead.keyword("[") || !bytes.HasPrefix(bytes.TrimLeft(ahead.data[ahead.at:], "0123456789+-.eE \t\r\n"), []byte("]")) {
 			o.marks |= markActive | markGrave
 		}
 	case "Length":

@@ -85,11 +85,13 @@ func (f *File) CodecParameters(s *Stream) types.Dict {
 func (f *File) filters(dict types.Dict) (names []string, parameters []types.Dict) {
 	list := func(key, short string) types.Array {
 		value := f.sole(dict[key])
-		if value == nil {
-			value = f.sole(dict[short])
+		if other := f.sole(dict[short]); value == nil {
+			value = other
+		} else if other != nil && (short != "F" || f.Name(other) != "" || f.Array(other) != nil) { // /F may name a file
+			f.fail("a stream has both /%s and /%s, and viewers choose differently", key, short)
 		}
 		if array, isArray := value.(types.Array); isArray {
-			return array
+			return array[:min(len(array), maxFilters+1)]
 		}
 		return types.Array{value}
 	}
@@ -100,6 +102,8 @@ func (f *File) filters(dict types.Dict) (names []string, parameters []types.Dict
 			if i < len(given) {
 				parameters[len(names)-1] = f.Dict(f.sole(given[i]))
 			}
+		} else if i == maxFilters {
+			f.fail("a stream has too many filters")
 		}
 	}
 	return names, parameters
@@ -144,6 +148,9 @@ func (f *File) undo(name string, parameters types.Dict, data []byte) (plain []by
 	if spent := f.options.Budget.Spend(size); spent != nil {
 		f.fail("%v", spent)
 		return nil, spent
+	}
+	if f.steps >= 0 {
+		f.steps += stepsPerByte * len(plain)
 	}
 	plain, wrong := f.predictorOf(parameters).undo(plain)
 	return plain, cmp.Or(err, wrong)

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -70,7 +71,7 @@ func (f *File) sole(o types.Object) types.Object {
 		return nil
 	}
 	for _, other := range versions[1:] {
-		if other.Object.PDFString() != versions[0].Object.PDFString() {
+		if f.Unread == "" && f.Afford(f.newest[other.Number].size) && !reflect.DeepEqual(other.Object, versions[0].Object) {
 			f.fail("object %d has several definitions, and a stream's encoding depends on it", other.Number)
 		}
 	}

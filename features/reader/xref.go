@@ -7,24 +7,85 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// followCrossReferences learns which definitions the tables list. It adds and
-// returns the objects that only the tables reveal: those inside a stored PDF,
-// and those whose header reads differently from where a table points, such as
-// the "5 0 obj" in "15 0 obj".
-func (f *File) followCrossReferences() []*entry {
-	before := len(f.entries)
-	origins := slices.Compact([]int{0, f.headerOffset()}) // viewers count from either
-	f.eachListed(func(number, offset int) {
-		for _, origin := range origins {
-			if e := f.entryAt(origin+offset, number); e != nil {
-				e.listed = true
+// listing is a table's entry: an offset, or an index in an object stream.
+type listing struct {
+	number, offset   int
+	packed           bool
+	container, index int
+}
+
+// followCrossReferences learns which definitions the tables list. It adds the
+// objects that only the tables reveal: those inside a stream's data, and those
+// whose header reads differently from where a table points, such as the
+// "5 0 obj" in "15 0 obj".
+func (f *File) followCrossReferences() {
+	before, origin := len(f.entries), f.headerOffset()
+	sound := len(f.guests) > 0 && f.sectionsConnect(origin)
+	var packed []listing
+	f.eachListed(func(l listing) {
+		if l.packed {
+			if len(packed) < f.options.MaxObjects {
+				packed = append(packed, l)
 			}
+			return
+		}
+		sound = f.list(origin+l.offset, l.number) && sound
+		if origin > 0 { // some viewers count from the start of the file
+			f.list(l.offset, l.number)
 		}
 	})
-	if f.redefined {
+	if !sound { // a viewer now searches the file for headers
+		f.entries = append(f.entries, f.guests...)
+	}
+	if f.redefined || len(f.guests) > 0 {
 		f.relink()
 	}
-	return f.entries[before:]
+	f.openObjectStreams(f.entries[before:])
+	for _, l := range packed {
+		f.alias(l)
+	}
+}
+
+// sectionsConnect reports whether startxref and each /Prev lead to a table that we read.
+func (f *File) sectionsConnect(origin int) bool {
+	streams, tableStreams := f.streams(), map[int]bool{}
+	starts := []int{f.startOffset()}
+	for _, trailer := range f.trailers {
+		tableStreams[trailer.start] = trailer.dataStart > 0
+		for _, key := range []string{"Prev", "XRefStm"} {
+			if offset := f.integer(f.dictOf(trailer)[key], 0); offset != 0 {
+				starts = append(starts, offset)
+			}
+		}
+	}
+	return !slices.ContainsFunc(starts, func(start int) bool {
+		if start <= 0 || origin+start >= len(f.data) || f.steps < 0 {
+			return true
+		}
+		l := lexer{f.data, origin + start}
+		l.skipBlanks()
+		f.Afford(l.at - origin - start)
+		return !tableStreams[l.at] && (streamAround(streams, l.at) != nil || !l.keyword("xref"))
+	})
+}
+
+// startOffset returns the number after the last startxref, or -1.
+func (f *File) startOffset() int {
+	if keyword := bytes.LastIndex(f.data, []byte("startxref")); keyword >= 0 {
+		l := lexer{f.data, keyword + len("startxref")}
+		if offset, ok := l.integer(); ok {
+			return offset
+		}
+	}
+	return -1
+}
+
+func (f *File) list(offset, number int) (found bool) {
+	e := f.entryAt(offset, number)
+	if e != nil {
+		e.listed = true
+	}
+	return e != nil
 }
 
 // entryAt returns the object of that number at offset, and adds it if it is new.
@@ -61,7 +122,7 @@ func (f *File) headerAt(offset, number int) (generation, valueAt int, ok bool) {
 	return generation, l.at, f.Afford(l.at-offset) && ok
 }
 
-func (f *File) eachListed(visit func(number, offset int)) {
+func (f *File) eachListed(visit func(listing)) {
 	for _, gap := range f.outside {
 		if _, table, found := bytes.Cut(gap, []byte("xref")); found {
 			listTable(table, visit)
@@ -78,14 +139,14 @@ func (f *File) eachListed(visit func(number, offset int)) {
 
 // listTable reads pairs of numbers. A pair with a letter after it is an entry,
 // and one without starts a subsection.
-func listTable(table []byte, visit func(number, offset int)) {
+func listTable(table []byte, visit func(listing)) {
 	for l, number := (lexer{data: table}), 0; l.at < len(table); {
 		first, _ := l.integer()
 		switch _, paired := l.integer(); {
 		case !paired:
 			l.next()
 		case l.keyword("n"):
-			visit(number, first)
+			visit(listing{number: number, offset: first})
 			number++
 		case l.keyword("f"):
 			number++
@@ -95,7 +156,7 @@ func listTable(table []byte, visit func(number, offset int)) {
 	}
 }
 
-func (f *File) listStream(s *Stream, visit func(number, offset int)) {
+func (f *File) listStream(s *Stream, visit func(listing)) {
 	widths := f.integers(s.Dict["W"])
 	if len(widths) != 3 || slices.Min(widths) < 0 || slices.Max(widths) > 8 || widths[1] == 0 {
 		return
@@ -106,11 +167,14 @@ func (f *File) listStream(s *Stream, visit func(number, offset int)) {
 	if len(ranges) == 0 {
 		ranges = []int{0, len(rows)}
 	}
-	const inFile = 1
+	const inFile, inStream = 1, 2
 	for ; len(ranges) >= 2; ranges = ranges[2:] {
 		for i := 0; i < ranges[1] && len(rows) >= rowSize; i, rows = i+1, rows[rowSize:] {
-			if widths[0] == 0 || bigEndian(rows[:widths[0]]) == inFile {
-				visit(ranges[0]+i, bigEndian(rows[widths[0]:][:widths[1]]))
+			switch kind, place := bigEndian(rows[:widths[0]]), bigEndian(rows[widths[0]:][:widths[1]]); {
+			case widths[0] == 0, kind == inFile:
+				visit(listing{number: ranges[0] + i, offset: place})
+			case kind == inStream:
+				visit(listing{number: ranges[0] + i, packed: true, container: place, index: bigEndian(rows[rowSize-widths[2] : rowSize])})
 			}
 		}
 	}
@@ -118,6 +182,9 @@ func (f *File) listStream(s *Stream, visit func(number, offset int)) {
 
 func (f *File) integers(o types.Object) (list []int) {
 	for _, item := range f.Array(o) {
+		if !f.Afford(lookUpSteps) {
+			return nil
+		}
 		list = append(list, f.integer(item, 0))
 	}
 	return list
