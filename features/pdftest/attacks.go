@@ -4,6 +4,10 @@ import "slices"
 
 const share = `\\files.example\share\a.pdf`
 
+// wordArchive is the outline of an MHTML document, with nothing in it.
+const wordArchive = "MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary=b\r\n\r\n--b\r\nContent-Type: text/html\r\n\r\n" +
+	`<html xmlns:w="urn:schemas-microsoft-com:office:word"><w:WordDocument></w:WordDocument></html>` + "\r\n--b--\r\n"
+
 // Attacks returns a harmless file for each shape of attack. A sample without a
 // Finding carries its attack in an embedded PDF.
 func Attacks() []Sample {
@@ -62,6 +66,7 @@ func payloadAttacks() []Sample {
 			d.Attach("notes.txt", []byte("notes")).Script("this.exportDataObject({cName: 'notes.txt', nLaunch: 2});")
 		}},
 		{"Flash", "flash", withPlayer("movie.swf", []byte("FWS\x0a\x15\x00\x00\x00\x00\x00\x00\x00\x00"))},
+		{"Word web archive after the end", "polyglot", func(d *Document) { d.Append(wordArchive) }},
 		{"embedded bad PDF", "", attaching("details.pdf", PackedScript())},
 	}
 }
@@ -84,6 +89,7 @@ func LookAlikes() []Sample {
 		{"e-invoice", "", attaching("factur-x.xml", []byte(invoice))},
 		{"portfolio", "", attaching("terms.pdf", Ordinary())},
 		{"job options", "", attaching("Press Quality.joboptions", []byte("<< /CompressPages true >> setdistillerparams"))},
+		{"trailing padding", "", func(d *Document) { d.Append(string(make([]byte, 4096))) }},
 		{"Type 3 font", "", withFontMatrix("0.001 0 0 -.001 0 0")},
 	}
 }

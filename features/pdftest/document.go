@@ -32,6 +32,7 @@ type Document struct {
 	scripts []string // the pairs of the JavaScript name tree
 	files   []string // the pairs of the EmbeddedFiles name tree
 	pages   []*Page
+	tail    string // after the end of the PDF
 }
 
 // Page is a page of a Document.
@@ -92,6 +93,12 @@ func (d *Document) Attach(name string, data []byte) *Document {
 	stream := d.AddStream("/Type /EmbeddedFile", data)
 	spec := d.Add("<< /Type /Filespec /F %[1]s /UF %[1]s /EF << /F %v >> >>", String(name), stream)
 	d.files = append(d.files, fmt.Sprintf("%s %v", String(name), spec))
+	return d
+}
+
+// Append puts text after the end of the file, outside every object.
+func (d *Document) Append(text string) *Document {
+	d.tail += text
 	return d
 }
 

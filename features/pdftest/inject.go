@@ -23,5 +23,5 @@ func Inject(host []byte, pages Ref, sample Sample) []byte {
 	}
 	w := &writer{out: *bytes.NewBuffer(append(bytes.Clone(host), '\n')), offsets: map[Ref]int{}}
 	w.revision(done, trailer)
-	return w.out.Bytes()
+	return append(w.out.Bytes(), d.tail...)
 }

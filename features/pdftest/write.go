@@ -56,7 +56,7 @@ func (d *Document) Bytes(disguises ...Disguise) []byte {
 	trailer := fmt.Sprintf("/Root %v %s", root, w.lock.trailerEntries())
 	table := w.revision(done, trailer)
 	w.replace(done, fmt.Sprintf("%s /Prev %d", trailer, table))
-	return append([]byte(w.prefix), w.out.Bytes()...)
+	return []byte(w.prefix + w.out.String() + d.tail)
 }
 
 // revision writes the objects and their table, and returns the table's offset.

@@ -5,7 +5,6 @@ import (
 	"crypto/cipher"
 	"crypto/md5"
 	"crypto/rc4"
-	"fmt"
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -31,8 +30,8 @@ func (f *File) unlock() {
 		return
 	}
 	c := &crypt{key: key, strings: "V2", streams: "V2", files: "V2"}
-	if f.integer(settings["V"], 0) >= 4 {
-		c.filters = f.Dict(settings["CF"])
+	if f.integer(f.sole(settings["V"]), 0) >= 4 {
+		c.filters = f.Dict(f.sole(settings["CF"]))
 		c.strings, c.streams = f.method(c, settings["StrF"]), f.method(c, settings["StmF"])
 		if c.files = c.streams; settings["EFF"] != nil {
 			c.files = f.method(c, settings["EFF"])
@@ -49,7 +48,7 @@ func (f *File) unlock() {
 // viewer could start from has to agree.
 func (f *File) encryption() (settings types.Dict, id []byte) {
 	var locks []string
-	for _, trailer := range f.trailers {
+	for _, trailer := range f.liveTrailers() {
 		for _, reading := range f.readings(trailer) {
 			dict := f.Dict(reading)
 			if dict["Root"] == nil && dict["Encrypt"] == nil {
@@ -63,7 +62,7 @@ func (f *File) encryption() (settings types.Dict, id []byte) {
 				if ids := f.Array(dict["ID"]); len(ids) > 0 {
 					id = f.Bytes(f.sole(ids[0]))
 				}
-				lock = fmt.Sprint(settings["Filter"], settings["V"], settings["R"], settings["P"], f.Bytes(settings["U"]), f.Bytes(settings["O"]), id)
+				lock = settings.PDFString() + string(id)
 			}
 			if locks = append(locks, lock); lock != locks[0] || !f.Afford(len(lock)) {
 				f.fail("its trailers disagree on its encryption")
@@ -72,6 +71,20 @@ func (f *File) encryption() (settings types.Dict, id []byte) {
 		}
 	}
 	return settings, id
+}
+
+// liveTrailers leaves out those before the one that startxref leads to, which
+// some producers carry over from before they changed the encryption. It returns
+// none for a file that no trailer calls encrypted.
+func (f *File) liveTrailers() []*entry {
+	if !slices.ContainsFunc(f.trailers, func(e *entry) bool { return e.marks&markEncrypted != 0 }) {
+		return nil
+	}
+	start := 0
+	if origin := f.headerOffset(); f.sectionsConnect(origin) {
+		start = origin + f.startOffset()
+	}
+	return slices.DeleteFunc(slices.Clone(f.trailers), func(e *entry) bool { return e.offset < start })
 }
 
 func (f *File) findKey(l *lock) []byte {
@@ -91,7 +104,11 @@ func (f *File) findKey(l *lock) []byte {
 }
 
 func (f *File) method(c *crypt, filter types.Object) string {
-	return f.Name(f.Dict(c.filters[f.Name(filter)])["CFM"])
+	method := f.Name(f.sole(f.Dict(f.sole(c.filters[f.Name(f.sole(filter))]))["CFM"]))
+	if !slices.Contains([]string{"", "None", "V2", "AESV2", "AESV3"}, method) {
+		f.fail("it is encrypted with the unknown method %.40q", method)
+	}
+	return method
 }
 
 // stringCipher returns nil for an object whose strings are in the clear.

@@ -48,7 +48,7 @@ func (f *File) newLock(settings types.Dict, id []byte) *lock {
 			l.keySizes = append(l.keySizes, size)
 		}
 	}
-	if l.revision < 2 || l.revision > 6 || len(l.user) < 16 || len(l.owner) < 32 ||
+	if l.revision < 2 || len(l.user) < 16 || len(l.owner) < 32 ||
 		l.revision >= 5 && (min(len(l.user), len(l.owner)) < 48 || min(len(l.userKey), len(l.ownerKey)) < 32) {
 		f.fail("its encryption dictionary is damaged")
 		return nil

@@ -12,6 +12,7 @@ const (
 	markGrave
 	markObjectStream
 	markTrailer
+	markEncrypted
 	markCatalog
 )
 
@@ -98,7 +99,9 @@ func (o *outline) noteName(name []byte, ahead lexer, depth int) {
 		o.hasF = o.hasF || depth == 1
 	case "First": // viewers do not insist on /Type /ObjStm
 		o.marks |= markObjectStream
-	case "Root", "Encrypt", "XRef":
+	case "Encrypt":
+		o.marks |= markTrailer | markEncrypted
+	case "Root", "XRef":
 		o.marks |= markTrailer
 	case "Catalog":
 		o.marks |= markCatalog

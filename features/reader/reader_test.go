@@ -1,0 +1,103 @@
+package reader
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pdfcpu/pdfcpu/pkg/filter"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/raw"
+)
+
+type budget int64
+
+func (b *budget) Remaining() int64 { return max(int64(*b), 0) }
+
+func (b *budget) Spend(n int64) error {
+	if *b -= budget(n); *b < 0 {
+		return errors.New("spent")
+	}
+	return nil
+}
+
+// holding opens a file whose object 7 is value.
+func holding(value string) (*File, types.Object) {
+	data := []byte("1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n7 0 obj " + value + "\nendobj\n")
+	return Open(data, raw.Pass(data), Options{Budget: new(budget(1 << 20)), MaxObjects: 100, MaxNesting: 16}), *types.NewIndirectRef(7, 0)
+}
+
+func TestStrings(t *testing.T) {
+	for syntax, want := range map[string]string{
+		`(a(b)c)`: "a(b)c", `(\101\60x\0603)`: "A0x03", `(\n\q\\\))`: "\nq\\)", "(a\\\r\nb\\\nc)": "abc",
+		"<41 4\n2>": "AB", "<4>": "@", "<4x1>": "A", "<feff00e4>": "ä", "<fffee400>": "ä", "<efbbbfc3a4>": "ä",
+	} {
+		if f, ref := holding(syntax); f.Text(ref) != want {
+			t.Errorf("%s = %q, want %q", syntax, f.Text(ref), want)
+		}
+	}
+}
+
+func TestARepeatedKeyHasBothReadings(t *testing.T) {
+	f, ref := holding("<</A/First/A/Last>>")
+	versions := f.Versions(ref, 0)
+	if len(versions) != 2 || f.Name(f.Dict(versions[0].Object)["A"]) != "Last" || f.Name(f.Dict(versions[1].Object)["A"]) != "First" {
+		t.Errorf("versions = %v", versions)
+	}
+}
+
+func TestPredictorsUndoThoseOfPdfcpu(t *testing.T) {
+	want := []byte(strings.Repeat("rows of samples, \xff\x00 and more", 6))[:6*3*5]
+	for _, kind := range []int{2, 10, 11, 12, 13, 14, 15} {
+		encoder, _ := filter.NewFilter(filter.Flate, map[string]int{"Predictor": kind, "Colors": 3, "Columns": 5})
+		encoded, err := encoder.Encode(bytes.NewReader(want))
+		if err != nil {
+			t.Fatal(err)
+		}
+		f, ref := holding(fmt.Sprintf("<</Filter/Fl/DP<</Predictor %d/Colors 3/Columns 5>>>> stream\n%s\nendstream", kind, encoded))
+		if got, _, err := f.Decode(f.Stream(ref)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("predictor %d: %q, %v", kind, got, err)
+		}
+	}
+}
+
+func TestPagesInheritAndSurviveALoop(t *testing.T) {
+	f, _ := holding("<</MediaBox[0 0 1 1]>> endobj 2 0 obj <</Count 99/MediaBox[0 0 5 5]/Kids[2 0 R 7 0 R 8 0 R]>> endobj 8 0 obj <</A 1>>")
+	var widths []types.Object
+	for page := range f.Pages() {
+		widths = append(widths, page.MediaBox[2])
+	}
+	if fmt.Sprint(widths) != "[1 5]" || f.PageCount() != 2 {
+		t.Errorf("widths %v of %d pages", widths, f.PageCount())
+	}
+}
+
+// Whatever the syntax, pdfcpu must take the tidier's version of it.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"<</A[1 -.5 5 0 R true]/B#41(a\\)b)/C<4 1>>>", "<</A ) junk/#00 %c\n[<<]", "[/ 1e9 +5.0 0R"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, syntax string) {
+		file, ref := holding(syntax)
+		if file.Versions(ref, 0); strings.Contains(file.Unread, "cannot be parsed") {
+			t.Error(file.Unread)
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add("/Fl/DecodeParms<</Predictor 14/Columns 2>>", "x\x9cbaaa\x04\x04\x00\x00\xff\xff")
+	f.Add("[/AHx/RL]", "8141 80>")
+	f.Add("[/A85/LZW]", "J..)6T`?q~>")
+	f.Fuzz(func(t *testing.T, filters, data string) {
+		file, ref := holding(fmt.Sprintf("<</Length %d/Filter %s>> stream\n%s\nendstream", len(data), filters, data))
+		if s := file.Stream(ref); s != nil {
+			if plain, _, _ := file.Decode(s); len(plain) > max(1<<20, s.Size()) {
+				t.Errorf("%d bytes passed the budget", len(plain))
+			}
+		}
+	})
+}
