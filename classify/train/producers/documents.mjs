@@ -1,6 +1,6 @@
 // What the ordinary documents say and do. Every producer draws the same kinds.
 
-export const kinds = ["receipt", "ticket", "form", "longform", "einvoice", "letter", "payslip"];
+export const kinds = ["receipt", "ticket", "form", "longform", "einvoice", "letter", "payslip", "cv", "statement"];
 
 let state = 1;
 // A fixed sequence, so that each run gives the same documents.
@@ -22,7 +22,7 @@ export const fieldScripts = {
 
 export function describe(kind) {
   const short = kind === "receipt" || kind === "ticket";
-  const links = { letter: 1 + upTo(4), einvoice: upTo(2), receipt: upTo(3) === 0 ? 1 : 0 }[kind] ?? 0;
+  const links = { letter: 1 + upTo(4), cv: 2 + upTo(8), einvoice: upTo(2), receipt: upTo(3) === 0 ? 1 : 0 }[kind] ?? 0;
   const fields = { form: 2 + upTo(12), longform: 15 + upTo(120) }[kind] ?? 0;
   return {
     kind,
@@ -30,13 +30,16 @@ export function describe(kind) {
     pages: short ? 1 : oneOf([1, 1, 1, 2, 3]),
     lines: times(1 + upTo(short ? 6 : 24), () => `${oneOf(goods)} ${1 + upTo(400)}.${10 + upTo(90)} EUR`),
     links: times(links, () => `https://${oneOf(["www.", "shop.", ""])}example.com/${oneOf(paths)}`),
-    logo: upTo(3) === 0,
+    logo: kind === "cv" || upTo(3) === 0,
+    photo: kind === "cv",
     compress: upTo(3) > 0,
     onOpen: kind === "ticket" ? oneOf(printing) : "",
     fields: times(fields, (i) => `amount${i}`),
     attachment: kind === "einvoice" ? invoiceXML() : "",
     // Half of the payslips only restrict editing, and open without a password.
-    password: kind === "payslip" ? oneOf(["", "19840312"]) : null,
+    password: { payslip: oneOf(["", "19840312"]), statement: "19840312" }[kind] ?? null,
+    // Locked object streams hide even the pages and fonts.
+    packed: kind === "statement",
   };
 }
 

@@ -1,19 +1,28 @@
 // Writes FOLDER/<producer>/<kind>-<n>.pdf. See generate.sh.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { describe, kinds } from "./documents.mjs";
 import { libraries } from "./libraries.mjs";
 import { quickPrograms, run, slowPrograms } from "./programs.mjs";
 
 const folder = process.argv[2];
-run("gs", "-q", "-sDEVICE=jpeg", "-g240x120", "-o", "logo.jpg", "-c", "0 0.3 0.6 setrgbcolor 120 60 50 0 360 arc fill showpage");
-const logo = readFileSync("logo.jpg");
+
+function picture(size, drawing) {
+  return run("gs", "-q", "-sDEVICE=jpeg", `-g${size}`, "-o", "-", "-c", `${drawing} showpage`);
+}
+const emblem = picture("240x120", "0 0.3 0.6 setrgbcolor 120 60 50 0 360 arc fill");
+const photos = [300, 450, 600].map((side) =>
+  picture(`${side}x${side}`, `9000 { 3 { rand 99 mod 99 div } repeat setrgbcolor 2 { rand ${side} mod } repeat 9 9 rectfill } repeat`),
+);
 
 for (const [producers, copies] of [[{ ...libraries, ...quickPrograms }, 10], [slowPrograms, 3]]) {
   for (const [name, draw] of Object.entries(producers)) {
     mkdirSync(`${folder}/${name}`, { recursive: true });
     for (const kind of kinds) {
       for (let n = 1; n <= copies; n++) {
-        writeFileSync(`${folder}/${name}/${kind}-${n}.pdf`, await draw(describe(kind), logo));
+        const document = describe(kind);
+        const logo = document.photo ? photos[n % photos.length] : emblem;
+        writeFileSync("logo.jpg", logo);
+        writeFileSync(`${folder}/${name}/${kind}-${n}.pdf`, await draw(document, logo));
       }
     }
   }

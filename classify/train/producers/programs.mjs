@@ -15,6 +15,7 @@ function finish(d) {
     options.push("--add-attachment", "factur-x.xml", "--mimetype=text/xml", "--");
   }
   if (d.password !== null) options.push("--encrypt", d.password, "payroll", "256", "--");
+  if (d.packed) options.push("--object-streams=generate", ...(d.compress ? [] : ["--linearize"]));
   if (options.length > 0) run("qpdf", "--warning-exit-0", ...options, "--replace-input", "page.pdf");
   return readFileSync("page.pdf");
 }
