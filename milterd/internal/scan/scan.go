@@ -40,7 +40,7 @@ func (s *Scanner) Scan(in Input) Result {
 	if in.Message && !mime.MayHoldPDF(in.Data) {
 		return Result{}
 	}
-	j := job{Scanner: s, budget: budget{left: s.settings.DecodedBytes}}
+	j := job{Scanner: s, budget: newBudget(s.settings.DecodedBytes)}
 	j.recipients = sync.OnceValue(func() []string { return recipients(in) })
 	if err := guard(func() { j.walk(in) }); err != nil {
 		j.problem(mime.Unread, err.Error())
@@ -131,8 +131,14 @@ func (j *job) document(data []byte) (doc features.Document) {
 		Recipients: j.recipients(),
 		Links:      j.links,
 	}
+	before := j.budget.Remaining()
 	if err := guard(func() { doc = j.read(data, options) }); err != nil {
 		return features.Document{Columns: make([]float64, len(features.Columns)), Unread: err.Error()}
 	}
+	released := before - j.budget.Remaining()
+	for _, attachment := range doc.Attachments {
+		released -= int64(len(attachment.Data))
+	}
+	j.budget.forgive(released, len(data))
 	return doc
 }
