@@ -96,4 +96,3 @@ func splitReference(view *classify.View) (anchors, checks Set) {
 	}
 	return all.Subset(all.where(func(row int) bool { return row%3 > 0 })), all.Subset(all.where(func(row int) bool { return row%3 == 0 }))
 }
-
