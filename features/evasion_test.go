@@ -94,6 +94,7 @@ func TestDamageThatMayHideAScriptIsUnread(t *testing.T) {
 		"lock that is missing":      opening + "trailer <</Root 1 0 R/Encrypt 9 0 R>>",
 		"decoy lock on a plain PDF": string(pdftest.PackedScript()) + "trailer <<" + lock,
 		"decoy lock on an open PDF": string(open) + "trailer <<" + lock,
+		"much outside the objects":  opening + closing + strings.Repeat("x", 17<<20),
 		"no objects":                "%PDF-1.7\nnothing\n%%EOF",
 		"nothing":                   "",
 	} {
@@ -109,13 +110,16 @@ func TestHarmlessOdditiesAreReadWithoutDoubt(t *testing.T) {
 		d.Page().Resource("/XObject << /X %v >>", d.AddStream(entries, []byte(data))).Draw("/X Do")
 		return d.Bytes()
 	}
+	inline := pdftest.New()
+	inline.Page().Draw("q 99 0 0 99 0 0 cm BI /W 64 /H 64 /BPC 1 /CS /G /F /AHx ID " + strings.Repeat("5a", 512) + "> EI Q")
 	// Deflate keeps what it cannot shrink as it is, cut into blocks.
 	inner := pdftest.New().Script("this.print();").Bytes(pdftest.Disguises()[0])
 	blocks := pdftest.New().Attach("terms.zip", slices.Concat([]byte("PK\x03\x04"), inner[:bytes.Index(inner, []byte("/ObjStm"))+80]))
 	for name, file := range map[string][]byte{
 		"truncated image":           with("/Subtype/Image/Width 200/Height 200/BitsPerComponent 8/ColorSpace/DeviceGray/Filter/FlateDecode", "x\x9c\xff"),
+		"inline image":              inline.Bytes(),
 		"names by chance":           with("/Subtype/Image/Filter/DCTDecode", "\xff\xd8\x91/JS \x03\x99/AA(\xc4"),
-		"padding":                   append(pdftest.Ordinary(), make([]byte, 5000)...),
+		"padding":                   append(pdftest.Ordinary(), make([]byte, 17<<20)...),
 		"no header":                 pdftest.Ordinary()[len("%PDF-1.7"):],
 		"stored PDF with a lock":    pdftest.New().Attach("payslip.pdf", pdftest.New().Bytes(pdftest.Locked("secret"))).Bytes(),
 		"pieces of a PDF in a file": blocks.Bytes(),

@@ -125,8 +125,6 @@ func (in *inspection) versions(o types.Object, object int) []reader.Value {
 			steps += stepsPerItem * len(v)
 		case types.StringLiteral:
 			steps += len(v)
-		case types.HexLiteral:
-			steps += len(v) / 2
 		}
 	}
 	if !in.file.Afford(steps) {

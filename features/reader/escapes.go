@@ -2,13 +2,14 @@ package reader
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
 // unescapeName undoes #xx. The name ends at a NUL, as it does for a viewer
 // that keeps names as C strings.
 func unescapeName(name []byte) []byte {
-	if bytes.IndexByte(name, '#') < 0 {
+	if !slices.Contains(name, '#') { // faster than bytes.IndexByte on so few
 		return name
 	}
 	var plain []byte
@@ -55,6 +56,9 @@ func unhex(text []byte) []byte {
 
 // unescapeLiteral accepts every escape, as viewers do; pdfcpu refuses some.
 func unescapeLiteral(text []byte) []byte {
+	if bytes.IndexByte(text, '\\') < 0 {
+		return text
+	}
 	plain := make([]byte, 0, len(text))
 	for {
 		before, after, _ := bytes.Cut(text, []byte{'\\'})

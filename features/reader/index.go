@@ -9,7 +9,7 @@ import (
 // index makes an entry of everything that looks like an object. That includes
 // what lies in a stream's data, where a cross-reference table can point too.
 func (f *File) index(keywords []int) {
-	f.newest = make(map[int]*entry, min(len(keywords), f.options.MaxObjects))
+	f.entries = make([]*entry, 0, min(len(keywords), f.options.MaxObjects))
 	floor := 0
 	for _, keyword := range keywords {
 		if number, generation, start, ok := headerBefore(f.data[floor:keyword]); ok {
@@ -31,7 +31,6 @@ func headerBefore(text []byte) (number, generation, start int, ok bool) {
 }
 
 func lastInteger(text []byte) (n int, before []byte, ok bool) {
-	const blanks = "\x00\t\n\f\r "
 	for {
 		trimmed := bytes.TrimRight(text, blanks)
 		endsLine := bytes.ContainsAny(text[len(trimmed):], "\r\n")
@@ -112,10 +111,11 @@ func (f *File) newEntry(number int, from []byte) *entry {
 // link puts e among the definitions of its number. The one that a viewer most
 // likely uses goes first: the last of those with the best standing.
 func (f *File) link(e *entry) {
-	head := f.newest[e.number]
+	head := f.newest.get(e.number)
 	f.redefined = f.redefined || head != nil
 	if head == nil || cmp.Or(e.standing()-head.standing(), e.offset-head.offset) >= 0 {
-		e.older, f.newest[e.number] = head, e
+		e.older = head
+		f.newest.set(e, len(f.entries))
 	} else {
 		e.older, head.older = head.older, e
 	}
@@ -132,7 +132,7 @@ func (e *entry) standing() int {
 }
 
 func (f *File) relink() {
-	clear(f.newest)
+	f.newest = byNumber{}
 	for _, e := range f.entries {
 		f.link(e)
 	}
@@ -204,7 +204,7 @@ func (f *File) indirectLength(e *entry) int {
 	if !ok || !l.reference() {
 		return -1
 	}
-	for version := f.newest[number]; version != nil && f.Afford(1+len(version.text)); version = version.older {
+	for version := f.newest.get(number); version != nil && f.Afford(1+len(version.text)); version = version.older {
 		l = lexer{data: version.text}
 		if length, ok := l.integer(); ok && length > longest && f.endsAfter(e, length) {
 			longest = length

@@ -24,8 +24,10 @@ const (
 	delimiter
 )
 
+const blanks = "\x00\t\n\f\r "
+
 var classOf = func() (classes [256]byteClass) {
-	for _, c := range []byte("\x00\t\n\f\r ") {
+	for _, c := range []byte(blanks) {
 		classes[c] = blank
 	}
 	for _, c := range []byte("()<>[]{}/%") {

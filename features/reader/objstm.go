@@ -23,7 +23,7 @@ func (f *File) unpack(s *Stream) {
 	}
 	first, _ := f.sole(s.Dict["First"]).(types.Integer)
 	count, _ := f.sole(s.Dict["N"]).(types.Integer)
-	header, covered := lexer{data: data}, 0
+	header, covered, before := lexer{data: data}, 0, len(f.entries)
 	// Viewers go by /N or by /First, so read as far as either says.
 	for i := 0; ; i++ {
 		number, numbered := header.integer()
@@ -41,13 +41,13 @@ func (f *File) unpack(s *Stream) {
 		}
 		e.start, e.offset, e.packed, e.nested = s.entry.start, s.entry.offset, true, s.entry.nested
 		f.link(e)
-		if f.newest[s.Number] == s.entry {
-			f.members[s.Number] = append(f.members[s.Number], e)
-		}
 		f.checkGap(data[covered:max(covered, offset)])
 		covered = max(covered, offset+e.size)
 	}
 	f.checkGap(data[covered:])
+	if f.newest.get(s.Number) == s.entry {
+		f.members[s.Number] = f.entries[before:]
+	}
 }
 
 // alias also files a member under the number that a table gives it, since some

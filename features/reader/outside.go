@@ -64,9 +64,28 @@ func (f *File) failUnlessLocked(format string, args ...any) {
 	}
 }
 
-// Outside returns the bytes that belong to no object.
+// Outside returns the bytes that belong to no object, without most of the
+// padding around them. A file with too many to look through is Unread.
 func (f *File) Outside() []byte {
-	return bytes.Join(f.outside, []byte("\n"))
+	const most, tableEntry = 16 << 20, 20
+	room := most + tableEntry*len(f.entries)
+	pieces := make([][]byte, len(f.outside))
+	for i, gap := range f.outside {
+		if pieces[i] = withoutPadding(gap); len(pieces[i]) > room {
+			f.fail("more than %d MiB of it belong to no object", most>>20)
+			pieces[i] = pieces[i][:room]
+		}
+		room -= len(pieces[i])
+	}
+	return bytes.Join(pieces, []byte("\n"))
+}
+
+// withoutPadding keeps a margin, since a format's header may end in zeros.
+func withoutPadding(gap []byte) []byte {
+	const margin = 512
+	size := len(bytes.TrimRight(gap, blanks))
+	start := size - len(bytes.TrimLeft(gap[:size], blanks))
+	return gap[max(start-margin, 0):min(size+margin, len(gap))]
 }
 
 // Unaccounted returns the first of the active names that stands as text in a

@@ -1,9 +1,10 @@
 package reader
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
+	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
@@ -29,35 +30,43 @@ func (f *File) readings(e *entry) []types.Object {
 		return nil
 	}
 	t := tidier{decrypt: f.stringCipher(e)}
-	f.parse(e, &t)
+	text := f.tidy(e, &t)
 	if t.bracketForKey && e.marks&markActive != 0 {
 		f.fail("object %d may be active, and has a bracket where a key belongs", e.number)
 	}
-	if t.repeats {
-		t.firstWins = true
-		f.parse(e, &t)
+	// A repeated key is all that the strict parser can still object to.
+	if f.parse(e, text, model.ValidationStrict) == nil {
+		return e.parsed
+	}
+	t.firstWins = true
+	if err := errors.Join(f.parse(e, text, model.ValidationRelaxed), f.parse(e, f.tidy(e, &t), model.ValidationStrict)); err != nil {
+		f.fail("object %d cannot be parsed: %.100q", e.number, err)
 	}
 	return e.parsed
 }
 
-func (f *File) parse(e *entry, t *tidier) {
+func (f *File) tidy(e *entry, t *tidier) string {
 	t.lexer, t.out, t.stringBytes = lexer{data: e.text}, f.scratch[:0], 0
 	t.value(t.next())
 	f.scratch = t.out
 	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
-		return
+		return "null"
 	}
-	text := string(t.out)
-	object, err := model.ParseObject(context.Background(), &text, 0, f.options.MaxNesting+1)
+	return string(t.out)
+}
+
+// parse adds a reading of e.
+func (f *File) parse(e *entry, text string, mode int) error {
+	result, err := model.ParseObjectWithPolicy(context.Background(), &text, 0, mode, f.options.MaxNesting+1)
 	if err != nil {
-		f.fail("object %d cannot be parsed: %.100v", e.number, err)
-		return
+		return err
 	}
-	if dict, isDict := object.(types.Dict); isDict && e.dataStart > 0 {
-		object = &Stream{Dict: dict, Number: e.number, entry: e}
+	if dict, isDict := result.Object.(types.Dict); isDict && e.dataStart > 0 {
+		result.Object = &Stream{Dict: dict, Number: e.number, entry: e}
 	}
-	e.parsed = append(e.parsed, object)
+	e.parsed = append(e.parsed, result.Object)
+	return nil
 }
 
 // tidier rewrites what a viewer makes of sloppy or devious syntax as the strict
@@ -68,7 +77,6 @@ type tidier struct {
 	stringBytes int
 	decrypt     func([]byte) []byte
 	firstWins   bool
-	repeats     bool
 	// bracketForKey says that viewers may take what we dropped for entries.
 	bracketForKey bool
 }
@@ -84,9 +92,9 @@ func (t *tidier) value(kind tokenKind, text []byte) {
 	case nameToken:
 		t.name(unescapeName(text))
 	case literalToken:
-		t.literalString(text)
+		t.quote(unescapeLiteral(text))
 	case hexToken:
-		t.hexString(unhex(text))
+		t.quote(unhex(text))
 	case wordToken:
 		t.scalar(text)
 	default:
@@ -119,16 +127,17 @@ func (t *tidier) dict() {
 			t.out = t.out[:start]
 			continue
 		}
-		key := string(t.out[start:])
+		keyEnd := len(t.out)
 		if kind, text = t.next(); closes(kind) {
 			t.out = t.out[:start]
 			break
 		}
 		t.value(kind, text)
-		if t.repeats = t.repeats || seen[key]; seen[key] && t.firstWins {
+		if key := t.out[start:keyEnd]; seen[string(key)] {
 			t.out = t.out[:start]
+		} else if t.firstWins {
+			seen[string(key)] = true
 		}
-		seen[key] = true
 	}
 	t.write(">>")
 }
@@ -144,21 +153,21 @@ func (t *tidier) name(name []byte) {
 	}
 }
 
-func (t *tidier) literalString(text []byte) {
-	if t.decrypt != nil || bytes.ContainsAny(text, `\(`) {
-		t.hexString(unescapeLiteral(text))
-		return
-	}
-	t.out = append(append(append(t.out, '('), text...), ')')
-	t.stringBytes += len(text)
-}
-
-func (t *tidier) hexString(text []byte) {
+// quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
+func (t *tidier) quote(text []byte) {
 	if t.decrypt != nil {
 		text = t.decrypt(text)
 	}
-	t.out = append(hex.AppendEncode(append(t.out, '<'), text), '>')
-	t.stringBytes += 2 * len(text)
+	start := len(t.out)
+	t.out = append(slices.Grow(t.out, len(text)+len("() ")), '(')
+	for _, c := range text {
+		if c == '(' || c == ')' || c == '\\' {
+			t.out = append(t.out, '\\')
+		}
+		t.out = append(t.out, c)
+	}
+	t.stringBytes += len(t.out) - start - len("(")
+	t.write(")")
 }
 
 func (t *tidier) scalar(word []byte) {

@@ -45,8 +45,8 @@ type File struct {
 	data    []byte
 	options Options
 
-	entries  []*entry       // in the order of the file, members of object streams last
-	newest   map[int]*entry // by number
+	entries  []*entry // in the order of the file, members of object streams last
+	newest   byNumber
 	trailers []*entry
 	stored   []*entry // streams that hold a whole PDF as it is
 	guests   []*entry // objects in the data of other streams

@@ -43,6 +43,9 @@ type outline struct {
 func skim(data []byte) outline {
 	l, o, depth := lexer{data: data}, outline{length: -1}, 0
 	for {
+		if depth > 0 {
+			l.skipNumbers()
+		}
 		before := l.at
 		switch kind, text := l.next(); kind {
 		case endToken:
@@ -54,7 +57,7 @@ func skim(data []byte) outline {
 		case closeDict, closeArray:
 			depth--
 		case nameToken:
-			o.noteName(unescapeName(text), l, depth)
+			o.noteName(unescapeName(text), &l, depth)
 		case wordToken:
 			if endsValue(text) {
 				o.size, o.open = before, depth > 0
@@ -76,13 +79,29 @@ func skim(data []byte) outline {
 	}
 }
 
+var blankOrNumeric = func() (set [256]bool) {
+	for _, c := range []byte(blanks + "0123456789.-R") {
+		set[c] = true
+	}
+	return set
+}()
+
+// skipNumbers hurries over numbers and references, which are most of the tokens.
+func (l *lexer) skipNumbers() {
+	data, at := l.data, l.at
+	for at < len(data) && blankOrNumeric[data[at]] {
+		at++
+	}
+	l.at = at
+}
+
 func endsValue(word []byte) bool {
 	return word[0] > '9' && (bytes.HasPrefix(word, []byte("endobj")) || string(word) == "stream" || string(word) == "startxref")
 }
 
-// noteName gets its own copy of the lexer, to look at what follows.
-func (o *outline) noteName(name []byte, ahead lexer, depth int) {
-	switch string(name) {
+// noteName copies the lexer to look at what follows.
+func (o *outline) noteName(name []byte, l *lexer, depth int) {
+	switch ahead := *l; string(name) {
 	case "S": // an action whose type is kept in another object
 		if _, indirect := ahead.integer(); indirect && ahead.reference() {
 			o.marks |= markActive | markGrave

@@ -50,6 +50,10 @@ func (f *File) Contents(s *Stream) (data []byte, ok bool) {
 	if codec != "" {
 		err = fmt.Errorf("it is encoded as an image (%s)", codec)
 	}
+	// A string or dictionary under /F names a file instead.
+	if s.Dict["Filter"] != nil && (f.Name(s.Dict["F"]) != "" || f.Array(s.Dict["F"]) != nil) || s.Dict["DecodeParms"] != nil && s.Dict["DP"] != nil {
+		err = errors.New("it gives its filters twice, and viewers choose differently")
+	}
 	if err != nil {
 		f.failUnlessLocked("stream %d cannot be decoded: %v", s.Number, err)
 	}
@@ -85,10 +89,8 @@ func (f *File) CodecParameters(s *Stream) types.Dict {
 func (f *File) filters(dict types.Dict) (names []string, parameters []types.Dict) {
 	list := func(key, short string) types.Array {
 		value := f.sole(dict[key])
-		if other := f.sole(dict[short]); value == nil {
-			value = other
-		} else if other != nil && (short != "F" || f.Name(other) != "" || f.Array(other) != nil) { // /F may name a file
-			f.fail("a stream has both /%s and /%s, and viewers choose differently", key, short)
+		if value == nil {
+			value = f.sole(dict[short])
 		}
 		if array, isArray := value.(types.Array); isArray {
 			return array[:min(len(array), maxFilters+1)]

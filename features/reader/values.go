@@ -36,7 +36,7 @@ func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
 		f.fail("references to object %d are nested deeper than limits.nesting", v.Number)
 		return values
 	}
-	for e := f.newest[int(ref.ObjectNumber)]; e != nil && f.Afford(lookUpSteps); e = e.older {
+	for e := f.newest.get(int(ref.ObjectNumber)); e != nil && f.Afford(lookUpSteps); e = e.older {
 		for _, reading := range f.readings(e) {
 			values = f.appendVersions(values, Value{reading, e.number}, depth+1)
 		}
@@ -52,7 +52,7 @@ func (f *File) Resolve(o types.Object) types.Object {
 		if !indirect {
 			return o
 		}
-		e := f.newest[int(ref.ObjectNumber)]
+		e := f.newest.get(int(ref.ObjectNumber))
 		if e == nil || len(f.readings(e)) == 0 {
 			return nil
 		}
@@ -71,7 +71,7 @@ func (f *File) sole(o types.Object) types.Object {
 		return nil
 	}
 	for _, other := range versions[1:] {
-		if f.Unread == "" && f.Afford(f.newest[other.Number].size) && !reflect.DeepEqual(other.Object, versions[0].Object) {
+		if f.Unread == "" && f.Afford(f.newest.get(other.Number).size) && !reflect.DeepEqual(other.Object, versions[0].Object) {
 			f.fail("object %d has several definitions, and a stream's encoding depends on it", other.Number)
 		}
 	}
@@ -128,9 +128,9 @@ func (f *File) integer(o types.Object, otherwise int) int {
 // Bytes returns a string as it is, decrypted.
 func (f *File) Bytes(o types.Object) []byte {
 	switch o := f.Resolve(o).(type) {
-	case types.StringLiteral: // the tidier leaves none with an escape
-		return []byte(o)
-	case types.HexLiteral:
+	case types.StringLiteral:
+		return unescapeLiteral([]byte(o))
+	case types.HexLiteral: // of an inline image; the tidier leaves none
 		return unhex([]byte(o))
 	}
 	return nil

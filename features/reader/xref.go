@@ -94,7 +94,7 @@ func (f *File) entryAt(offset, number int) *entry {
 	if !ok {
 		return nil
 	}
-	for e := f.newest[number]; e != nil && f.Afford(1); e = e.older {
+	for e := f.newest.get(number); e != nil && f.Afford(1); e = e.older {
 		if e.offset == valueAt && !e.packed {
 			return e
 		}
