@@ -54,7 +54,7 @@ model:
 
 fuzz:
 	@grep -rHo --include '*_test.go' '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \
-		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x $$package || exit 1; \
 	done
 
 docs: build

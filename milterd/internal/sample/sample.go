@@ -24,12 +24,14 @@ func Malicious() []byte { return pdftest.PackedScript() }
 // clean if min_agreement is zero. That depends on the model, so it is searched for.
 func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, error) {
 	majority := classify.Thresholds{MaliciousScore: t.MaliciousScore}
-	for pages := range 40 {
-		for links := range 12 {
-			pdf := oddDocument(pages, links)
-			columns := raw.Pass(pdf).Columns
-			if classifier.Classify(columns, t).Verdict == classify.Uncertain && classifier.Classify(columns, majority).Verdict == classify.Clean {
-				return pdf, nil
+	for pages := range 30 {
+		for fields := range 6 {
+			for _, scripted := range []bool{false, true} {
+				pdf := oddDocument(pages, fields, scripted)
+				columns := raw.Pass(pdf).Columns
+				if classifier.Classify(columns, t).Verdict == classify.Uncertain && classifier.Classify(columns, majority).Verdict == classify.Clean {
+					return pdf, nil
+				}
 			}
 		}
 	}
@@ -37,14 +39,17 @@ func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, 
 }
 
 // oddDocument has an action of no known type. It does nothing and raises no
-// grave finding, but the second opinion cannot vouch for it.
-func oddDocument(pages, links int) []byte {
+// finding, but the second opinion cannot vouch for it.
+func oddDocument(pages, fields int, scripted bool) []byte {
 	document := pdftest.New().OnOpen("<< /S /Sample >>")
 	for range pages {
 		document.AddPage()
 	}
-	for link := range links {
-		document.Page().OnClick("<< /S /URI /URI (https://example.com/%d) >>", link)
+	for range fields {
+		document.Page().Annotate("<< /Subtype /Widget /FT /Tx /AA << /F << /S /JavaScript /JS (AFDate_Format\\(1\\)) >> >> >>")
+	}
+	if scripted {
+		document.Script("this.print();")
 	}
 	return document.Bytes()
 }
