@@ -5,7 +5,6 @@ package e2e
 import (
 	"math/rand/v2"
 	"net/textproto"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -39,9 +38,7 @@ func maliciousMail(headers ...string) rig.Mail { return pdfMail(pdftest.PackedSc
 // uncertainPDF returns a PDF on which the default model's trees disagree.
 func uncertainPDF(t *testing.T) []byte {
 	t.Helper()
-	pdf, err := exec.Command(rig.Binary(), "--config", "/dev/null", "sample", "uncertain").Output()
-	rig.Check(t, err)
-	return pdf
+	return []byte(rig.Run(t, rig.Binary(), "--config", "/dev/null", "sample", "uncertain"))
 }
 
 // withScan adds an image of that many bytes, which do not compress.

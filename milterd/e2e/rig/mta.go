@@ -67,13 +67,18 @@ func (m *MTA) IsHeld(queueID string) bool { return slices.Contains(m.Held(), que
 // Release delivers a held message with the MTA's own commands.
 func (m *MTA) Release(queueID string) { m.queue.release(queueID) }
 
-// AwaitEmpty waits until every message is delivered or held.
+// AwaitEmpty waits until every message is delivered or held. A long queue may
+// take any time, as long as it moves.
 func (m *MTA) AwaitEmpty() {
 	m.t.Helper()
-	m.Await("an empty queue", func() bool {
-		_, waiting := m.queue.list()
-		return len(waiting) == 0
-	})
+	for empty := false; !empty; {
+		goal := m.Sink.Count() + 1000
+		m.Await("an empty queue", func() bool {
+			_, waiting := m.queue.list()
+			empty = len(waiting) == 0
+			return empty || m.Sink.Count() >= goal
+		})
+	}
 }
 
 // Log returns the MTA's log so far.
