@@ -20,7 +20,7 @@ func smallPair() *Pair {
 		return Layer{slices.Repeat([]float64{0.125}, inputs*outputs), make([]float64, outputs)}
 	}
 	scaler := Scaler{make([]float64, 3), []float64{1, 1, 1}}
-	return &Pair{Ratios{{Over: []int{0}, Under: []int{1}}}, *smallForest(), MLP{scaler, layer(3, Hidden), layer(Hidden, Hidden), layer(Hidden, 1)}}
+	return &Pair{Ratios{{Over: []int{0}, Under: []int{1}}}, *smallForest(), MLP{scaler, layer(3, Hidden), layer(Hidden, Hidden), layer(Hidden, 1)}, 0}
 }
 
 func modelOf(p Predictor) *Model {
@@ -105,6 +105,7 @@ func TestBadModelsAreRefusedWithAReason(t *testing.T) {
 		{"points nowhere", spoilt(func(_ *View, p *Pair) { p.Forest.Trees[0][0].Right = 3 })},
 		{"points nowhere", spoilt(func(_ *View, p *Pair) { p.Forest.Trees[0][0].Column = 4 })},
 		{"ratio names no column", spoilt(func(_ *View, p *Pair) { p.Ratios[0].Under[0] = 2 })},
+		{"leans out of range", spoilt(func(_ *View, p *Pair) { p.Lean = 2 })},
 		{"layers do not fit", spoilt(func(_ *View, p *Pair) { p.MLP.Output.Bias = nil })},
 		{"scales do not fit", spoilt(func(_ *View, p *Pair) { p.MLP.Mean = nil })},
 	} {

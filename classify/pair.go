@@ -11,6 +11,8 @@ type Pair struct {
 	Ratios Ratios
 	Forest Forest
 	MLP    MLP
+	// Lean moves the score this part of the way from the mean to the votes.
+	Lean float64
 }
 
 // Predict returns the forest's votes, and their mean with the MLP's output.
@@ -18,7 +20,8 @@ func (p *Pair) Predict(row []float64) (votes, score float64) {
 	var room [96]float64
 	row = p.Inputs(room[:0], row)
 	votes, _ = p.Forest.Predict(row)
-	return votes, (votes + row[len(row)-1]) / 2
+	mean := (votes + row[len(row)-1]) / 2
+	return votes, mean + p.Lean*(votes-mean)
 }
 
 // Inputs returns what the trees see of a row, in the memory of room if it fits.
@@ -37,6 +40,7 @@ func (p *Pair) code(c *codec) {
 	})
 	p.Forest.code(c)
 	p.MLP.code(c)
+	c.float64(&p.Lean)
 }
 
 func (p *Pair) check(width int) error {
@@ -44,6 +48,9 @@ func (p *Pair) check(width int) error {
 		if slices.ContainsFunc(slices.Concat(r.Over, r.Under), func(column int) bool { return column < 0 || column >= width }) {
 			return errors.New("a ratio names no column")
 		}
+	}
+	if p.Lean < 0 || p.Lean > 1 {
+		return errors.New("its score leans out of range")
 	}
 	width += len(p.Ratios)
 	return errors.Join(p.Forest.check(width+1), p.MLP.check(width))

@@ -45,6 +45,11 @@ func improveView(view *classify.View, set Set, o Options) (classify.Predictor, e
 		return regrow(old, set, anchors, o), nil
 	case *classify.Pair:
 		pair := *old
+		if slices.Contains(set.Y, true) {
+			// The MLP has not learnt the new malware. At an even mean it would keep
+			// the verdict at uncertain, which the second opinion may clear.
+			pair.Lean = 0.5
+		}
 		pair.Forest = *regrow(&old.Forest, set.extended(old.Inputs), anchors.extended(old.Inputs), o)
 		return &pair, nil
 	}

@@ -51,6 +51,25 @@ func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
 	}
 }
 
+func TestNewMalwareIsCondemnedThoughTheMLPPassesIt(t *testing.T) {
+	campaign := func(seed uint64) Set { // far outside the malicious box
+		set := boxSet(40, seed)
+		for row, values := range set.X {
+			set.X[row], set.Y[row] = []float64{values[0] / 2, values[1] / 2, values[2] / 2, values[3]}, true
+		}
+		return set
+	}
+	old, unseen := boxModel(t, "pair"), campaign(3).X
+	improved, err := Improve(old, []Material{{View: "box", Set: campaign(2)}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	was, now := verdicts(&old.Views[0], unseen, classify.DefaultThresholds()), verdicts(&improved.Views[0], unseen, classify.DefaultThresholds())
+	if was.Clean != 40 || now.Malicious < 32 {
+		t.Errorf("the campaign's other rows were %+v and are %+v", was, now)
+	}
+}
+
 func TestWrongLabelsAreFoundHarmful(t *testing.T) {
 	old := boxModel(t, "forest")
 	for want, malicious := range map[string]bool{"wreck detection": true, "hold ordinary mail": false} {
