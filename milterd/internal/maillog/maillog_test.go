@@ -57,7 +57,7 @@ func withEverywhere(text string) func(*Log) {
 }
 
 func FuzzHostileTextStaysOnItsLine(f *testing.F) {
-	for _, text := range []string{"a\r\nlevel=INFO msg=message", "\x1b[2J\x00", "%s%n", `" verdict="clean`, "\xff\u202e", strings.Repeat("é", 9000)} {
+	for _, text := range []string{"a\r\nlevel=INFO msg=message", "\x1b[2J\x00", "%s%n", "\x7f", `" verdict="clean`, "\xff\u202e", strings.Repeat("é", 9000)} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -108,6 +108,7 @@ func (l *line) addEnvelope(envelope policy.Envelope) {
 }
 
 func clip(text string) string {
+	text = strings.ReplaceAll(text, "\x7f", `\x7f`) // the one control character that slog lets through
 	if len(text) <= maxText {
 		return text
 	}
