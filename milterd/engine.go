@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"time"
+
+	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
 
 	"pdfverdict/classify"
 	"pdfverdict/config"
@@ -29,6 +33,7 @@ type engine struct {
 }
 
 func newEngine(cfg *config.Config) (*engine, error) {
+	slackenTimers()
 	e := &engine{config: cfg, workers: worker.NewPool(workerSettings(cfg))}
 	warmed := make(chan error)
 	go func() { // while the model loads
@@ -44,6 +49,13 @@ func newEngine(cfg *config.Config) (*engine, error) {
 	}
 	e.policy = &policy.Policy{Config: cfg, Classifier: e.classifier, ModelID: e.model.ID()}
 	return e, nil
+}
+
+// slackenTimers lets the kernel round our timers, and the workers' by
+// inheritance, up to a millisecond. Go's monitor thread otherwise wakes every
+// 20 µs all through a short job, at a seventh of the cost of a text message.
+func slackenTimers() {
+	_ = landlock.AllThreadsPrctl(unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0, 0, 0) // a failure only costs time
 }
 
 // close lets the messages that are being judged finish.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -84,12 +83,12 @@ func (c *child) spawn(messageSize int64) (err error) {
 		Path: "/proc/self/exe", Args: []string{"milterd", Command},
 		// Our environment may hold secrets. The last entry keeps a build with
 		// cgo from spending its address space on an arena for each thread.
-		Env:   []string{"GOMAXPROCS=1", "GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"},
+		Env:   []string{"GOMAXPROCS=1", "GOGC=300", "GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"},
 		Stdin: stdin, Stdout: stdout, Stderr: &c.lastWords, ExtraFiles: []*os.File{c.mailbox.file},
 		// A process group of its own spares it a terminal's Ctrl-C while we drain.
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
 	}
-	if err := startWithSlack(c.process); err != nil {
+	if err := c.process.Start(); err != nil {
 		return err
 	}
 	go func() {
@@ -97,19 +96,6 @@ func (c *child) spawn(messageSize int64) (err error) {
 		close(c.exited)
 	}()
 	return nil
-}
-
-// startWithSlack lets the kernel round the child's timers up to a millisecond.
-// Go's monitor thread otherwise wakes every 20 µs all through a short scan. The
-// slack is a property of the thread that starts the child.
-func startWithSlack(cmd *exec.Cmd) error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	// A failure only costs time. Zero restores the thread's default.
-	setSlack := func(slack time.Duration) { _ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0) }
-	setSlack(time.Millisecond)
-	defer setSlack(0)
-	return cmd.Start()
 }
 
 // scan has the child read the input. After an error the child is gone.
