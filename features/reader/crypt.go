@@ -105,7 +105,7 @@ func (f *File) findKey(l *lock) []byte {
 
 func (f *File) method(c *crypt, filter types.Object) string {
 	method := f.Name(f.sole(f.Dict(f.sole(c.filters[f.Name(f.sole(filter))]))["CFM"]))
-	if !slices.Contains([]string{"", "None", "V2", "AESV2", "AESV3"}, method) {
+	if !slices.Contains([]string{"", "None", "V2", "AESV2", "AESV3", "AESV4"}, method) {
 		f.fail("it is encrypted with the unknown method %.40q", method)
 	}
 	return method
@@ -150,6 +150,8 @@ func (c *crypt) decrypt(method string, e *entry, data []byte) []byte {
 		return decryptAES(objectKey("sAlT"), data)
 	case "AESV3":
 		return decryptAES(c.key, data)
+	case "AESV4":
+		return decryptGCM(c.key, data)
 	}
 	return data
 }
@@ -171,6 +173,20 @@ func decryptAES(key, data []byte) []byte {
 	if padding := int(plain[len(plain)-1]); padding <= aes.BlockSize {
 		return plain[:len(plain)-padding]
 	}
+	return plain
+}
+
+// decryptGCM takes a nonce, the text and a tag (ISO/TS 32003). It runs the mode's
+// counter and ignores the tag, so that a wrong one hides nothing from us.
+func decryptGCM(key, data []byte) []byte {
+	const nonceSize, tagSize, firstCount = 12, 16, 2
+	block, err := aes.NewCipher(key)
+	if err != nil || len(data) < nonceSize+tagSize {
+		return nil
+	}
+	plain := make([]byte, len(data)-nonceSize-tagSize)
+	counter := slices.Concat(data[:nonceSize], []byte{0, 0, 0, firstCount})
+	cipher.NewCTR(block, counter).XORKeyStream(plain, data[nonceSize:len(data)-tagSize])
 	return plain
 }
 

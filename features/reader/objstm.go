@@ -54,7 +54,7 @@ func (f *File) unpack(s *Stream) {
 // viewers go by its index alone.
 func (f *File) alias(l listing) {
 	members := f.members[l.container]
-	if l.index < 0 || l.index >= len(members) || members[l.index].number == l.number {
+	if !l.packed || l.index < 0 || l.index >= len(members) || members[l.index].number == l.number {
 		return
 	}
 	if e := f.add(l.number, members[l.index].text); e != nil {

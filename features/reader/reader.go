@@ -57,7 +57,7 @@ type File struct {
 	redefined bool
 
 	spare       []entry
-	scratch     []byte
+	scratch     types.Array
 	parsedBytes int
 	steps       int // of work left, which keeps the time linear in the size
 }

@@ -21,12 +21,8 @@ type listing struct {
 func (f *File) followCrossReferences() {
 	before, origin := len(f.entries), f.headerOffset()
 	sound := len(f.guests) > 0 && f.sectionsConnect(origin)
-	var packed []listing
 	f.eachListed(func(l listing) {
 		if l.packed {
-			if len(packed) < f.options.MaxObjects {
-				packed = append(packed, l)
-			}
 			return
 		}
 		sound = f.list(origin+l.offset, l.number) && sound
@@ -41,9 +37,7 @@ func (f *File) followCrossReferences() {
 		f.relink()
 	}
 	f.openObjectStreams(f.entries[before:])
-	for _, l := range packed {
-		f.alias(l)
-	}
+	f.eachListedInStreams(f.alias)
 }
 
 // sectionsConnect reports whether startxref and each /Prev lead to a table that we read.
@@ -128,6 +122,10 @@ func (f *File) eachListed(visit func(listing)) {
 			listTable(table, visit)
 		}
 	}
+	f.eachListedInStreams(visit)
+}
+
+func (f *File) eachListedInStreams(visit func(listing)) {
 	for _, trailer := range f.trailers {
 		for _, reading := range f.readings(trailer) {
 			if s, ok := reading.(*Stream); ok {
