@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [corpus, e2e]
+  build-tags: [corpus, e2e, soak, bench]
 linters:
   default: standard
   enable:

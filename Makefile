@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 # Where Sendmail and ClamAV are unpacked; .ci/install does it.
 UNPACKED ?= /var/tmp/pdfverdict-unpacked
 PDFS ?= $(DATA)/pdf
-E2E ?= ./milterd/...
+E2E ?= ./milterd/e2e ./milterd/internal/cases ./milterd/internal/review
 FUZZTIME ?= 5m
 ARCHES ?= amd64 arm64
 

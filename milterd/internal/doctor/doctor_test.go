@@ -71,7 +71,6 @@ func TestSendmail(t *testing.T) {
 		{"dkim, pdf", "dkim", "not judged"},
 		{"dkim, pdf", "pdf, dkim", "not the last"},
 		{"F=T, ", "", "not deferred"},
-		{"R:5m;", "", "waits 10s"},
 		{"O MaxMessageSize", "#O MaxMessageSize", "confMAX_MESSAGE_SIZE"},
 	} {
 		expect(t, Sendmail(config.Default(), strings.Replace(sound, c.old, c.changed, 1)), c.want)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"pdfverdict/config"
 )
@@ -21,12 +20,11 @@ func Sendmail(cfg *config.Config, cf string) []Problem {
 func checkFilter(cfg *config.Config, cf string) []Problem {
 	problem := func(text string) []Problem {
 		return []Problem{{text, fmt.Sprintf(
-			"make this the last filter in sendmail.mc and rebuild sendmail.cf: INPUT_MAIL_FILTER(`pdfverdict', `S=%s, F=T, T=S:1m;R:5m;E:5m')",
+			"make this the last filter in sendmail.mc and rebuild sendmail.cf: INPUT_MAIL_FILTER(`pdfverdict', `S=%s, F=T')",
 			sendmailAddress(cfg.Milter.Listen))}}
 	}
 	name, definition := ourFilter(cfg.Milter.Listen, cf)
 	order := strings.Fields(strings.ReplaceAll(firstMatch(`(?m)^O InputMailFilters=(.*)`, cf), ",", " "))
-	longestReply := cfg.Workers.WaitTime.Std() + cfg.Limits.ScanTime.Std()
 	switch {
 	case !slices.Contains(order, name):
 		return problem("mail is not judged: no filter in use reaches " + cfg.Milter.Listen.String())
@@ -34,8 +32,6 @@ func checkFilter(cfg *config.Config, cf string) []Problem {
 		return problem("pdfverdict is not the last filter, so it judges mail that a later one may change")
 	case !strings.Contains(firstMatch(`\bF=(\w+)`, definition), "T"):
 		return problem("while pdfverdict is down, mail is not deferred")
-	case replyTimeout(definition) < longestReply:
-		return problem(fmt.Sprintf("Sendmail waits %s for a reply, and a verdict may take %s", replyTimeout(definition), longestReply))
 	}
 	return nil
 }
@@ -47,13 +43,6 @@ func ourFilter(listen config.Socket, cf string) (name, definition string) {
 		}
 	}
 	return "", ""
-}
-
-func replyTimeout(definition string) time.Duration {
-	if timeout, err := time.ParseDuration(firstMatch(`[=;]R:(\w+)`, definition)); err == nil {
-		return timeout
-	}
-	return 10 * time.Second // Sendmail's default
 }
 
 func sendmailAddress(listen config.Socket) string {
