@@ -76,6 +76,8 @@ func Read(data []byte, o Options) Document {
 	in.run()
 	if name, found := file.Unaccounted(scan.Names); found {
 		in.doubt("/%s at byte %d belongs to no object that was parsed", name.Kind, name.Offset)
+	} else if len(scan.Names) == raw.MaxNames {
+		in.doubt("it has too many active names to account for each")
 	}
 	doc := in.document
 	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked, file.Password

@@ -92,12 +92,21 @@ func hasOperators(content []byte, operator string, least int) bool {
 			return false
 		}
 		at += i
-		word := content[at:min(at+len(operator)+1, len(content))]
-		if (at == 0 || classes[content[at-1]] != letter) && string(word[:wordEnd(word, 0)]) == operator {
+		end := at + len(operator)
+		if (at == 0 || classes[content[at-1]] != letter) && bytes.HasPrefix(content[at:], []byte(operator)) &&
+			(end == len(content) || classes[content[end]] > numeric) && !onlyClips(content[end:]) {
 			least--
 		}
 	}
 	return true
+}
+
+// onlyClips reports whether a path ends here unpainted. Word processors put
+// one such rectangle around each run of text.
+func onlyClips(rest []byte) bool {
+	l := lexer{content: rest[:min(len(rest), len("\r\nW*\r\nn\r\n"))]}
+	clip := l.next()
+	return len(clip) > 0 && clip[0] == 'W' && string(l.next()) == "n"
 }
 
 // searchDrawing returns the codes that a content stream draws or holds as

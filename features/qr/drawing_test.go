@@ -53,6 +53,8 @@ func TestWaysToDraw(t *testing.T) {
 		"with a logo":        squares + "1 g 14 14 6 6 re f",
 		"odd separators":     strings.ReplaceAll(squares, " ", "\x00%(\r"),
 		"after a string":     `BT (a \) (BI) ID) Tj <42> Tj ET /P << /A (%) >> BDC ` + squares,
+		"after kerned text":  `BT [(a]) 5 (\()] TJ [(b)-3<42>]TJ ET [3 1] 0 d ` + squares,
+		"among clips":        eachRun(address, 0, 1, "q 0 0 99 99 re W* n X Y 1 1 re W f Q"),
 		"after an image":     "BI /W 8 /H 1 /BPC 8 /CS /G ID \xffEI \x80((( EI " + squares,
 		"spot colour":        "/Spot cs 1 scn " + squares,
 		"pattern colour":     "/Pattern cs /P1 scn " + squares,

@@ -80,6 +80,8 @@ func skipDelimited(content []byte, start int) int {
 		return wordEnd(content, at)
 	case '(':
 		return stringEnd(content, at)
+	case '[':
+		return at + shownText(content[at:])
 	case '%':
 		for at < len(content) && content[at] != '\n' && content[at] != '\r' {
 			at++
@@ -93,6 +95,21 @@ func skipDelimited(content []byte, start int) int {
 		}
 	}
 	return at
+}
+
+// shownText returns the length of an array's items if TJ follows them, or else 0.
+// Such arrays are most of a page of text.
+func shownText(rest []byte) int {
+	const longest = 1 << 10 // keeps a run of brackets linear
+	end := bytes.IndexByte(rest[:min(len(rest), longest)], ']')
+	if end < 0 {
+		return 0
+	}
+	after := rest[end+1:]
+	if !bytes.HasPrefix(after, []byte("TJ")) && !bytes.HasPrefix(after, []byte(" TJ")) {
+		return 0
+	}
+	return end
 }
 
 func stringEnd(content []byte, at int) int {

@@ -126,7 +126,7 @@ func (p *pass) escapes(at int, letter byte) bool {
 func (p *pass) countName(i, slash, end int) {
 	name := &knownNames[i]
 	// A viewer that keeps names as C strings stops at an escaped NUL.
-	if name.active && (end == len(p.data) || p.is(end, blank|delimiter) || p.has(end, "#00")) {
+	if name.active && len(p.active) < MaxNames && (end == len(p.data) || p.is(end, blank|delimiter) || p.has(end, "#00")) {
 		p.active = append(p.active, Name{Offset: slash, Kind: name.text})
 	}
 	tallied := name.tally != noTally && p.is(end, nonWord)

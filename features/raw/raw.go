@@ -14,9 +14,12 @@ type Scan struct {
 	// in ascending order. It errs towards too many.
 	Objects []int
 	// Names holds the active names in ascending order. Some are chance
-	// matches in compressed data.
+	// matches in compressed data. It ends after MaxNames of them.
 	Names []Name
 }
+
+// MaxNames is more than a manual has links.
+const MaxNames = 1 << 16
 
 // Name is an occurrence of a name that makes a viewer act, or hides one that
 // does.

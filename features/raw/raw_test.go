@@ -93,6 +93,13 @@ func TestActiveNames(t *testing.T) {
 	}
 }
 
+func TestNamesAreCappedAndStillCounted(t *testing.T) {
+	scan := Pass(bytes.Repeat([]byte("/AA "), 2*MaxNames))
+	if counted := scan.Columns[slices.Index(Columns, "AA")]; len(scan.Names) != MaxNames || counted != 2*MaxNames {
+		t.Errorf("%d listed and %v counted", len(scan.Names), counted)
+	}
+}
+
 func BenchmarkCompressedData(b *testing.B) {
 	data := make([]byte, 4<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)

@@ -32,9 +32,12 @@ func headerBefore(text []byte) (number, generation, start int, ok bool) {
 
 func lastInteger(text []byte) (n int, before []byte, ok bool) {
 	for {
-		trimmed := bytes.TrimRight(text, blanks)
-		endsLine := bytes.ContainsAny(text[len(trimmed):], "\r\n")
-		if text = trimmed; !endsLine {
+		endsLine := false
+		for len(text) > 0 && classOf[text[len(text)-1]] == blank {
+			last := text[len(text)-1]
+			text, endsLine = text[:len(text)-1], endsLine || last == '\r' || last == '\n'
+		}
+		if !endsLine {
 			break
 		}
 		line := text[bytes.LastIndexAny(text, "\r\n")+1:]
@@ -93,7 +96,8 @@ func (f *File) add(number int, from []byte) *entry {
 
 func (f *File) newEntry(number int, from []byte) *entry {
 	if len(f.spare) == 0 {
-		f.spare = make([]entry, min(max(len(f.entries), 16), 1024))
+		const fewest, most = 4, 256
+		f.spare = make([]entry, min(max(cap(f.entries)-len(f.entries), fewest), most))
 	}
 	e := &f.spare[0]
 	f.spare = f.spare[1:]
@@ -108,6 +112,9 @@ func (f *File) newEntry(number int, from []byte) *entry {
 	return e
 }
 
+// usualObjectSize is the bytes to an object in a file that is mostly text.
+const usualObjectSize = 256
+
 // link puts e among the definitions of its number. The one that a viewer most
 // likely uses goes first: the last of those with the best standing.
 func (f *File) link(e *entry) {
@@ -115,7 +122,7 @@ func (f *File) link(e *entry) {
 	f.redefined = f.redefined || head != nil
 	if head == nil || cmp.Or(e.standing()-head.standing(), e.offset-head.offset) >= 0 {
 		e.older = head
-		f.newest.set(e, len(f.entries))
+		f.newest.set(e, max(len(f.entries), len(f.data)/usualObjectSize))
 	} else {
 		e.older, head.older = head.older, e
 	}

@@ -104,10 +104,29 @@ func (l *lexer) word() []byte {
 	return rest[:n]
 }
 
+// name reads what follows a slash, and undoes its escapes.
+func (l *lexer) name() []byte {
+	rest := l.data[l.at:]
+	for n, c := range rest {
+		if c == '#' {
+			break
+		}
+		if classOf[c] != regular {
+			l.at += n
+			return rest[:n]
+		}
+	}
+	return unescapeName(l.word())
+}
+
 func (l *lexer) until(closer byte) []byte {
-	text, after, _ := bytes.Cut(l.data[l.at:], []byte{closer})
-	l.at = len(l.data) - len(after)
-	return text
+	rest := l.data[l.at:]
+	if n := bytes.IndexByte(rest, closer); n >= 0 {
+		l.at += n + 1
+		return rest[:n]
+	}
+	l.at = len(l.data)
+	return rest
 }
 
 func (l *lexer) literal() []byte {

@@ -14,7 +14,7 @@ func (b *byNumber) get(number int) *entry {
 	return b.high[number]
 }
 
-// set lets the slice grow in proportion to the count of objects so far.
+// set lets the slice grow in proportion to the count of objects that is expected.
 func (b *byNumber) set(e *entry, count int) {
 	const slack = 1 << 12
 	if e.number >= len(b.low) && e.number < 8*count+slack {

@@ -45,6 +45,11 @@ func skim(data []byte) outline {
 	for {
 		if depth > 0 {
 			l.skipNumbers()
+			// Names are most of the rest, and next is too long a way to them.
+			for l.take('/') {
+				o.noteName(l.name(), &l, depth)
+				l.skipNumbers()
+			}
 		}
 		before := l.at
 		switch kind, text := l.next(); kind {
@@ -101,16 +106,18 @@ func endsValue(word []byte) bool {
 
 // noteName copies the lexer to look at what follows.
 func (o *outline) noteName(name []byte, l *lexer, depth int) {
-	switch ahead := *l; string(name) {
+	switch string(name) {
 	case "S": // an action whose type is kept in another object
+		ahead := *l
 		if _, indirect := ahead.integer(); indirect && ahead.reference() {
 			o.marks |= markActive | markGrave
 		}
 	case "FontMatrix":
-		if !ahead.keyword("[") || !bytes.HasPrefix(bytes.TrimLeft(ahead.data[ahead.at:], "0123456789+-.eE \t\r\n"), []byte("]")) {
+		if ahead := *l; !ahead.keyword("[") || !bytes.HasPrefix(bytes.TrimLeft(ahead.data[ahead.at:], "0123456789+-.eE \t\r\n"), []byte("]")) {
 			o.marks |= markActive | markGrave
 		}
 	case "Length":
+		ahead := *l
 		if length, ok := ahead.integer(); ok && depth == 1 && !ahead.reference() {
 			o.length = length
 		}
@@ -135,7 +142,7 @@ func activeNameIn(text []byte) string {
 		if l.until('/'); l.at == len(text) {
 			return ""
 		}
-		if name := unescapeName(l.word()); markOf(name) != 0 {
+		if name := l.name(); markOf(name) != 0 {
 			return string(name)
 		}
 	}
