@@ -30,3 +30,13 @@ func TestManyHonestPDFsAreNotABombButManySmallBombsAre(t *testing.T) {
 		t.Errorf("bombs: %q", lost)
 	}
 }
+
+func TestBombThatWouldJustFitIsUnread(t *testing.T) {
+	settings := defaults
+	settings.DecodedBytes = 8 << 20
+	d := pdftest.New()
+	d.AddStream("/Type /EmbeddedFile /Filter /FlateDecode", pdftest.Deflate(make([]byte, 7<<20)))
+	if lost := losses(New(settings).Scan(mail("", named("a.pdf", d.Bytes())))); !strings.Contains(lost, "limits.decoded_bytes") {
+		t.Errorf("lost %q", lost)
+	}
+}

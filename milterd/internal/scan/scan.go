@@ -124,7 +124,7 @@ func (j *job) readPDF(found mime.PDF) {
 // document reads one PDF. A panic costs that PDF and not the others.
 func (j *job) document(data []byte) (doc features.Document) {
 	options := features.Options{
-		Budget:     &j.budget,
+		Budget:     j.budget.shareFor(len(data)),
 		MaxObjects: j.settings.Objects,
 		MaxNesting: j.settings.Nesting,
 		Passwords:  j.walker.Passwords,
