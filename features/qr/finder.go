@@ -1,6 +1,7 @@
 package qr
 
 import (
+	"bytes"
 	"math"
 	"slices"
 )
@@ -24,12 +25,24 @@ func (b *bitmap) row(y int) []uint8   { return b.pixels[y*b.width:][:b.width] }
 // a finder whose modules are one pixel high.
 const rowStep = 3
 
+// repeats reports whether nothing has changed since the row a step above.
+func (b *bitmap) repeats(y int) bool {
+	if y < rowStep {
+		return false
+	}
+	rows := b.pixels[(y-rowStep)*b.width : (y+1)*b.width]
+	return bytes.Equal(rows[b.width:], rows[:len(rows)-b.width])
+}
+
 // setThreshold reports whether the picture has any contrast. One threshold
 // serves it all, because a generated picture has no shadows.
 func (b *bitmap) setThreshold() bool {
 	const leastContrast = 24
 	darkest, lightest := uint8(255), uint8(0)
 	for y := 0; y < b.height && lightest-darkest != 255; y += rowStep {
+		if b.repeats(y) {
+			continue
+		}
 		for row, x := b.row(y), 0; x < len(row); x += rowStep {
 			darkest, lightest = min(darkest, row[x]), max(lightest, row[x])
 		}
@@ -51,6 +64,9 @@ const maxFinders = 64
 // finders looks along rows for the runs that cross a finder, in either colour.
 func (b *bitmap) finders() (found []finder) {
 	for y := 1; y < b.height && len(found) < maxFinders; y += rowStep {
+		if b.repeats(y) {
+			continue
+		}
 		var last runs
 		row := b.row(y)
 		for x := 0; x < len(row) && len(found) < maxFinders; {

@@ -38,6 +38,10 @@ func fromSamples(p picture) *bitmap {
 	unpacked := make([]uint8, perRow)
 	for y := range height {
 		samples, row := p.data[y*stride:][:stride], b.row(y)
+		if y > 0 && bytes.Equal(samples, p.data[(y-1)*stride:][:stride]) {
+			copy(row, b.row(y-1))
+			continue
+		}
 		if p.bits != 8 {
 			unpack(unpacked, samples, p.bits, p.space.palette == nil)
 			samples = unpacked

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -58,6 +60,10 @@ func undoPNG(data []byte, pixel, width int) []byte {
 func undoRow(method byte, row, above []byte, pixel int) {
 	const left, up, average, paeth = 1, 2, 3, 4
 	edge := min(pixel, len(row)) // these have nothing on their left
+	if (method == up || method == paeth) && bytes.Count(row, []byte{0}) == len(row) {
+		copy(row, above) // most rows of artwork repeat the one above
+		return
+	}
 	switch method {
 	case left:
 		addLeft(row, pixel)
@@ -73,7 +79,11 @@ func undoRow(method byte, row, above []byte, pixel int) {
 	case paeth:
 		addAbove(row[:edge], above)
 		for i := edge; i < len(row); i++ {
-			row[i] += nearest(int(row[i-pixel]), int(above[i]), int(above[i-pixel]))
+			if before, corner := row[i-pixel], above[i-pixel]; before == corner {
+				row[i] += above[i]
+			} else {
+				row[i] += nearest(int(before), int(above[i]), int(corner))
+			}
 		}
 	}
 }
@@ -84,7 +94,13 @@ func addLeft(row []byte, pixel int) {
 	}
 }
 
+// addAbove adds eight bytes at once, keeping each from carrying into the next.
 func addAbove(row, above []byte) {
+	const word, tops = 8, 0x8080808080808080
+	for le := binary.LittleEndian; len(row) >= word && len(above) >= word; row, above = row[word:], above[word:] {
+		a, b := le.Uint64(row), le.Uint64(above)
+		le.PutUint64(row, (a&^tops+b&^tops)^(a^b)&tops)
+	}
 	for i := range row {
 		row[i] += above[i]
 	}

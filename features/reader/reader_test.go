@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,7 @@ func TestARepeatedKeyHasBothReadings(t *testing.T) {
 
 func TestPredictorsUndoThoseOfPdfcpu(t *testing.T) {
 	want := []byte(strings.Repeat("rows of samples, \xff\x00 and more", 6))[:6*3*5]
+	want = append(want, strings.Repeat("\xff\xff\xff\xff\xff\xffsame rows", 3)+"\xff\xff\xff\xff\xff\xffsome rows"...)
 	for _, kind := range []int{2, 10, 11, 12, 13, 14, 15} {
 		encoder, _ := filter.NewFilter(filter.Flate, map[string]int{"Predictor": kind, "Colors": 3, "Columns": 5})
 		encoded, err := encoder.Encode(bytes.NewReader(want))
@@ -66,6 +68,32 @@ func TestPredictorsUndoThoseOfPdfcpu(t *testing.T) {
 		f, ref := holding(fmt.Sprintf("<</Filter/Fl/DP<</Predictor %d/Colors 3/Columns 5>>>> stream\n%s\nendstream", kind, encoded))
 		if got, _, err := f.Decode(f.Stream(ref)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("predictor %d: %q, %v", kind, got, err)
+		}
+	}
+}
+
+func TestShortCutsInRowsKeepToTheDefinition(t *testing.T) {
+	const up, paeth, pixel, width = 2, 4, 3, 21
+	random := rand.New(rand.NewPCG(1, 2))
+	sample := func(values int) []byte {
+		row := make([]byte, pixel+width) // zeros stand to the left of it
+		for i := range width {
+			row[pixel+i] = []byte{0, 0xff, 0x80, 0x7f}[random.IntN(values)]
+		}
+		return row
+	}
+	for i := range 400 {
+		method, row, above := []byte{up, paeth}[i%2], sample(1+i/2%4), sample(4)
+		want := slices.Clone(row)
+		for x := pixel; x < len(want); x++ {
+			if method == up {
+				want[x] += above[x]
+			} else {
+				want[x] += nearest(int(want[x-pixel]), int(above[x]), int(above[x-pixel]))
+			}
+		}
+		if undoRow(method, row[pixel:], above[pixel:], pixel); !bytes.Equal(row, want) {
+			t.Fatalf("method %d below %x: got %x, want %x", method, above, row, want)
 		}
 	}
 }
