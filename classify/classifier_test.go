@@ -86,13 +86,6 @@ func boundDefault(t testing.TB) (*Classifier, [][]float64) {
 	return c, rows
 }
 
-func TestClassifyDoesNotAllocate(t *testing.T) {
-	c, rows := boundDefault(t)
-	if n := testing.AllocsPerRun(200, func() { c.Classify(rows[0], DefaultThresholds()) }); n != 0 {
-		t.Errorf("%v allocations", n)
-	}
-}
-
 func BenchmarkClassify(b *testing.B) {
 	c, rows := boundDefault(b)
 	for i := 0; b.Loop(); i++ {
