@@ -1,6 +1,9 @@
 package qr
 
 import (
+	"context"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"pdfverdict/features/reader"
@@ -77,11 +80,13 @@ func (s *search) bitmapOf(image *reader.Stream, resources types.Dict) *bitmap {
 }
 
 func (s *search) searchInline(entries, data []byte, resources types.Dict) []string {
-	const longestEntries = 2048
+	const longestEntries, deepest = 2048, 4
 	if len(data) < shortestStream || len(entries) > longestEntries || !s.afford(inlineCost) {
 		return nil
 	}
-	d := reader.ParseEntries(entries)
+	text := "<<" + string(entries) + ">>"
+	parsed, _ := model.ParseObject(context.Background(), &text, 0, deepest)
+	d, _ := parsed.(types.Dict)
 	for short, long := range map[string]string{
 		"W": "Width", "H": "Height", "BPC": "BitsPerComponent", "CS": "ColorSpace", "F": "Filter",
 	} {

@@ -1,10 +1,13 @@
 package reader
 
 import (
+	"context"
+	"encoding/hex"
+	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
@@ -26,100 +29,86 @@ func (f *File) readings(e *entry) []types.Object {
 		f.fail("object %d is nested deeper than limits.nesting", e.number)
 		return nil
 	}
-	p := parser{decrypt: f.stringCipher(e), items: f.scratch}
-	f.addReading(e, &p)
-	if p.bracketForKey && e.marks&markActive != 0 {
+	t := tidier{decrypt: f.stringCipher(e)}
+	text := f.tidy(e, &t)
+	if t.bracketForKey && e.marks&markActive != 0 {
 		f.fail("object %d may be active, and has a bracket where a key belongs", e.number)
 	}
-	if p.repeatsKey {
-		p.firstWins = true
-		f.addReading(e, &p)
+	// A repeated key is all that the strict parser can still object to.
+	if f.parse(e, text, model.ValidationStrict) == nil {
+		return e.parsed
 	}
-	f.scratch = p.items
+	t.firstWins = true
+	if err := errors.Join(f.parse(e, text, model.ValidationRelaxed), f.parse(e, f.tidy(e, &t), model.ValidationStrict)); err != nil {
+		f.fail("object %d cannot be parsed: %.100q", e.number, err)
+	}
 	return e.parsed
 }
 
-func (f *File) addReading(e *entry, p *parser) {
-	if f.parsedBytes += syntaxSize(e.text); f.parsedBytes > maxParsedBytes {
+func (f *File) tidy(e *entry, t *tidier) string {
+	t.lexer, t.out, t.stringBytes = lexer{data: e.text}, f.scratch[:0], 0
+	t.value(t.next())
+	f.scratch = t.out
+	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
-		return
+		return "null"
 	}
-	object := p.parse(e.text)
-	if dict, isDict := object.(types.Dict); isDict && e.dataStart > 0 {
-		object = &Stream{Dict: dict, Number: e.number, entry: e}
-	}
-	e.parsed = append(e.parsed, object)
+	return string(t.out)
 }
 
-// syntaxSize leaves out the padding and the strings of a long text, which do
-// not grow when they are parsed.
-func syntaxSize(text []byte) (size int) {
-	const short, punctuation = 1 << 10, 2
-	if len(text) <= short {
-		return len(text)
+// parse adds a reading of e.
+func (f *File) parse(e *entry, text string, mode int) error {
+	result, err := model.ParseObjectWithPolicy(context.Background(), &text, 0, mode, f.options.MaxNesting+1)
+	if err != nil {
+		return err
 	}
-	l := lexer{data: text}
-	for kind, token := l.next(); kind != endToken; kind, token = l.next() {
-		if size += punctuation; kind != literalToken && kind != hexToken {
-			size += len(token)
-		}
+	if dict, isDict := result.Object.(types.Dict); isDict && e.dataStart > 0 {
+		result.Object = &Stream{Dict: dict, Number: e.number, entry: e}
 	}
-	return size
+	e.parsed = append(e.parsed, result.Object)
+	return nil
 }
 
-// ParseEntries parses the keys and values of an image in a page's content. The
-// caller bounds their length.
-func ParseEntries(text []byte) types.Dict {
-	p := parser{lexer: lexer{data: text}, source: string(text)}
-	return p.dict()
-}
-
-// parser builds what a viewer makes of sloppy or devious syntax, and never
-// fails. pdfcpu's refuses much of that. Strings come out decrypted.
-type parser struct {
+// tidier rewrites what a viewer makes of sloppy or devious syntax as the strict
+// syntax that pdfcpu's parser takes. Strings come out decrypted.
+type tidier struct {
 	lexer
-	source    string      // the lexer's data, so that names need no copy each
-	items     types.Array // of the arrays that are open
-	decrypt   func([]byte) []byte
-	firstWins bool
-
-	repeatsKey bool
+	out         []byte
+	stringBytes int
+	decrypt     func([]byte) []byte
+	firstWins   bool
 	// bracketForKey says that viewers may take what we dropped for entries.
 	bracketForKey bool
 }
 
-func (p *parser) parse(text []byte) types.Object {
-	p.lexer, p.source = lexer{data: text}, string(text)
-	return p.value(p.next())
-}
+func (t *tidier) write(text string) { t.out = append(t.out, text...) }
 
-func (p *parser) value(kind tokenKind, text []byte) types.Object {
+func (t *tidier) value(kind tokenKind, text []byte) {
 	switch kind {
 	case openDict:
-		return p.dict()
+		t.dict()
 	case openArray:
-		return p.array()
+		t.array()
 	case nameToken:
-		return types.Name(p.name(text))
+		t.name(unescapeName(text))
 	case literalToken:
-		return p.quote(unescapeLiteral(text))
+		t.quote(unescapeLiteral(text))
 	case hexToken:
-		return p.quote(unhex(text))
+		t.quote(unhex(text))
 	case wordToken:
-		return p.scalar(text)
+		t.scalar(text)
+	default:
+		t.write("null")
 	}
-	return nil
+	t.write(" ")
 }
 
-func (p *parser) array() types.Array {
-	start := len(p.items)
-	for kind, text := p.next(); !closes(kind); kind, text = p.next() {
-		item := p.value(kind, text)
-		p.items = append(p.items, item)
+func (t *tidier) array() {
+	t.write("[")
+	for kind, text := t.next(); !closes(kind); kind, text = t.next() {
+		t.value(kind, text)
 	}
-	array := append(types.Array{}, p.items[start:]...)
-	p.items = p.items[:start]
-	return array
+	t.write("]")
 }
 
 // closes takes either bracket for either, as skim does when it measures the depth.
@@ -127,71 +116,75 @@ func closes(kind tokenKind) bool {
 	return kind == closeDict || kind == closeArray || kind == endToken
 }
 
-func (p *parser) dict() types.Dict {
-	dict := types.Dict{}
-	for kind, text := p.next(); !closes(kind); kind, text = p.next() {
+func (t *tidier) dict() {
+	t.write("<<")
+	seen := map[string]bool{}
+	for kind, text := t.next(); !closes(kind); kind, text = t.next() {
+		start := len(t.out)
+		t.value(kind, text)
 		if kind != nameToken { // junk where a key belongs
-			p.bracketForKey = p.bracketForKey || kind == openDict || kind == openArray
-			p.value(kind, text)
+			t.bracketForKey = t.bracketForKey || kind == openDict || kind == openArray
+			t.out = t.out[:start]
 			continue
 		}
-		key := p.name(text)
-		if kind, text = p.next(); closes(kind) {
+		keyEnd := len(t.out)
+		if kind, text = t.next(); closes(kind) {
+			t.out = t.out[:start]
 			break
 		}
-		// A null value is the same as no entry, and must not hide another.
-		if value, before := p.value(kind, text), len(dict); value != nil && (!p.firstWins || dict[key] == nil) {
-			dict[key] = value
-			p.repeatsKey = p.repeatsKey || len(dict) == before
+		t.value(kind, text)
+		if key := t.out[start:keyEnd]; seen[string(key)] {
+			t.out = t.out[:start]
+		} else if t.firstWins {
+			seen[string(key)] = true
 		}
 	}
-	return dict
+	t.write(">>")
 }
 
-// name takes the token that was read last.
-func (p *parser) name(token []byte) string {
-	if slices.Contains(token, '#') {
-		return string(unescapeName(token))
+func (t *tidier) name(name []byte) {
+	t.write("/")
+	for i, c := range name {
+		if classOf[c] == regular && c != '#' && c > ' ' && c <= '~' {
+			t.out = append(t.out, c)
+		} else {
+			t.out = hex.AppendEncode(append(t.out, '#'), name[i:i+1])
+		}
 	}
-	return p.sourceOf(token)
 }
 
-func (p *parser) sourceOf(lastWord []byte) string { return p.source[p.at-len(lastWord) : p.at] }
-
-// quote gives a string one spelling, however it was written.
-func (p *parser) quote(text []byte) types.StringLiteral {
-	if p.decrypt != nil {
-		text = p.decrypt(text)
+// quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
+func (t *tidier) quote(text []byte) {
+	if t.decrypt != nil {
+		text = t.decrypt(text)
 	}
-	var quoted strings.Builder
-	quoted.Grow(len(text))
+	start := len(t.out)
+	t.out = append(slices.Grow(t.out, len(text)+len("() ")), '(')
 	for _, c := range text {
 		if c == '(' || c == ')' || c == '\\' {
-			quoted.WriteByte('\\')
+			t.out = append(t.out, '\\')
 		}
-		quoted.WriteByte(c)
+		t.out = append(t.out, c)
 	}
-	return types.StringLiteral(quoted.String())
+	t.stringBytes += len(t.out) - start - len("(")
+	t.write(")")
 }
 
-func (p *parser) scalar(token []byte) types.Object {
-	if n, whole := atoi(token); whole {
-		if p.reference() {
-			return types.IndirectRef{ObjectNumber: types.Integer(n)}
+func (t *tidier) scalar(word []byte) {
+	if n, whole := atoi(word); whole {
+		t.out = strconv.AppendInt(t.out, int64(n), 10)
+		if t.reference() {
+			t.write(" 0 R")
 		}
-		return types.Integer(n)
-	}
-	word := p.sourceOf(token)
-	if word == "true" || word == "false" {
-		return types.Boolean(word == "true")
+		return
 	}
 	const largest = 1e15
-	switch number, err := strconv.ParseFloat(word, 64); {
-	case err != nil || !(number > -largest && number < largest):
-		return nil
-	case number == float64(int(number)):
-		return types.Integer(number)
+	switch number, err := strconv.ParseFloat(string(word), 64); {
+	case err == nil && number > -largest && number < largest:
+		t.out = strconv.AppendFloat(t.out, number, 'f', -1, 64)
+	case string(word) == "true", string(word) == "false":
+		t.out = append(t.out, word...)
 	default:
-		return types.Float(number)
+		t.write("null")
 	}
 }

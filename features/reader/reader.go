@@ -57,7 +57,7 @@ type File struct {
 	redefined bool
 
 	spare       []entry
-	scratch     types.Array
+	scratch     []byte
 	parsedBytes int
 	steps       int // of work left, which keeps the time linear in the size
 }

@@ -6,15 +6,12 @@ import (
 	"crypto/cipher"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/pdfcpu/pdfcpu/pkg/filter"
-	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"pdfverdict/features/raw"
@@ -123,43 +120,17 @@ func TestPagesInheritAndSurviveALoop(t *testing.T) {
 	}
 }
 
-func TestPlainSyntaxIsReadAsPdfcpuReadsIt(t *testing.T) {
-	for _, syntax := range []string{
-		"<</A[1 -2 -.5 5 0 R true false null[]]/B#41(a\\)b)/C<</D/E#20F>>/G null>>", "[0 0 612.5 792]", "/Name", "7",
-	} {
-		got := new(parser).parse([]byte(syntax))
-		want, err := model.ParseObject(t.Context(), &syntax, 0, 8)
-		if diff := cmp.Diff(want, got); err != nil || diff != "" {
-			t.Error(diff, err)
-		}
-	}
-}
-
-// Whatever the syntax, the parser stays within the depth that skim measured,
-// which is all that bounds its recursion.
+// Whatever the syntax, pdfcpu must take the tidier's version of it.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"<</A[1 -.5 5 0 R true]/B#41(a\\)b)/C<4 1>>>", "<</A ) junk/#00 %c\n[<<]", "[/ 1e9 +5.0 0R"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, syntax string) {
-		o := skim([]byte(syntax))
-		if depth := depthOf(new(parser).parse([]byte(syntax[:o.size]))); depth > o.depth {
-			t.Errorf("%d deep, and skimmed as %d", depth, o.depth)
+		file, ref := holding(syntax)
+		if file.Versions(ref, 0); strings.Contains(file.Unread, "cannot be parsed") {
+			t.Error(file.Unread)
 		}
 	})
-}
-
-func depthOf(o types.Object) (depth int) {
-	items, isArray := o.(types.Array)
-	if dict, isDict := o.(types.Dict); isDict {
-		items = slices.Collect(maps.Values(dict))
-	} else if !isArray {
-		return 0
-	}
-	for _, item := range items {
-		depth = max(depth, depthOf(item))
-	}
-	return depth + 1
 }
 
 func FuzzDecode(f *testing.F) {

@@ -127,8 +127,11 @@ func (f *File) integer(o types.Object, otherwise int) int {
 
 // Bytes returns a string as it is, decrypted.
 func (f *File) Bytes(o types.Object) []byte {
-	if literal, isString := f.Resolve(o).(types.StringLiteral); isString {
-		return unescapeLiteral([]byte(literal))
+	switch o := f.Resolve(o).(type) {
+	case types.StringLiteral:
+		return unescapeLiteral([]byte(o))
+	case types.HexLiteral: // of an inline image; the tidier leaves none
+		return unhex([]byte(o))
 	}
 	return nil
 }
