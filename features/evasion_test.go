@@ -94,7 +94,7 @@ func TestDamageThatMayHideAScriptIsUnread(t *testing.T) {
 		"lock that is missing":      opening + "trailer <</Root 1 0 R/Encrypt 9 0 R>>",
 		"decoy lock on a plain PDF": string(pdftest.PackedScript()) + "trailer <<" + lock,
 		"decoy lock on an open PDF": string(open) + "trailer <<" + lock,
-		"much outside the objects":  opening + closing + strings.Repeat("x", 17<<20),
+		"stray key among binary":    opening + "4 0 obj <</S/JavaScript>> \xff\xfe /JS(1)>> endobj" + closing,
 		"no objects":                "%PDF-1.7\nnothing\n%%EOF",
 		"nothing":                   "",
 	} {
@@ -129,5 +129,15 @@ func TestHarmlessOdditiesAreReadWithoutDoubt(t *testing.T) {
 		if d := Read(file, Options{}); d.Unread != "" || d.Locked || len(d.Findings)+len(d.Doubts) > 0 {
 			t.Errorf("%s: unread %q, locked %v, found %v, doubts %q", name, d.Unread, d.Locked, ids(d), d.Doubts)
 		}
+	}
+}
+
+func TestBytesAfterTheEndAreReadUpToTheBudget(t *testing.T) {
+	padded := append(pdftest.Ordinary(), strings.Repeat("\x9c\xe1/JS \x81 some noise", 1<<16)...)
+	if d := Read(padded, Options{}); d.Unread != "" || len(d.Findings) > 0 {
+		t.Errorf("unread %q, found %v", d.Unread, d.Findings)
+	}
+	if d := Read(padded, Options{Budget: &allowance{int64(len(padded))}}); !strings.Contains(d.Unread, "limits.decoded_bytes") {
+		t.Errorf("unread %q", d.Unread)
 	}
 }

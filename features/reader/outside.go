@@ -52,8 +52,16 @@ func (f *File) readGap(from, to int) {
 // checkGap catches active content that a viewer, reading the syntax around it
 // in another way, may take for part of an object.
 func (f *File) checkGap(gap []byte) {
-	if name := activeNameIn(gap); name != "" {
-		f.failUnlessLocked("/%s stands outside every object", name)
+	for l := (lexer{data: gap}); f.Unread == "" && !f.Locked; {
+		if l.until('/'); l.at == len(gap) {
+			return
+		}
+		// Megabytes of binary padding spell a name of two letters by chance. That
+		// is harmless unless other objects offer it the rest of an action.
+		name := l.name()
+		if markOf(name) != 0 && (len(name) > 2 || !isChance(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
+			f.fail("/%s stands outside every object", name)
+		}
 	}
 }
 
@@ -67,12 +75,12 @@ func (f *File) failUnlessLocked(format string, args ...any) {
 // Outside returns the bytes that belong to no object, without most of the
 // padding around them. A file with too many to look through is Unread.
 func (f *File) Outside() []byte {
-	const most, tableEntry = 16 << 20, 20
-	room := most + tableEntry*len(f.entries)
+	const copies, tableEntry = 4, 20 // judging the bytes copies them several times
+	room := int(f.options.Budget.Remaining()/copies) + tableEntry*len(f.entries)
 	pieces := make([][]byte, len(f.outside))
 	for i, gap := range f.outside {
 		if pieces[i] = withoutPadding(gap); len(pieces[i]) > room {
-			f.fail("more than %d MiB of it belong to no object", most>>20)
+			f.fail("the bytes that belong to no object pass a quarter of limits.decoded_bytes")
 			pieces[i] = pieces[i][:room]
 		}
 		room -= len(pieces[i])
@@ -97,7 +105,7 @@ func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
 	streams := f.streams()
 	for _, name := range names {
 		s := streamAround(streams, name.Offset)
-		if s != nil && s.decoded == nil && !s.holdsPDF && markOf([]byte(name.Kind)) != 0 && !f.isChance(name.Offset) {
+		if s != nil && s.decoded == nil && !s.holdsPDF && markOf([]byte(name.Kind)) != 0 && !isChance(f.data, name.Offset) {
 			return name, true
 		}
 	}
@@ -123,8 +131,8 @@ func streamAround(streams []*entry, offset int) *entry {
 }
 
 // isChance recognises a short name that compressed data happens to spell.
-func (f *File) isChance(offset int) bool {
+func isChance(data []byte, offset int) bool {
 	const context = 12
-	around := f.data[max(0, offset-context):min(len(f.data), offset+context)]
+	around := data[max(0, offset-context):min(len(data), offset+context)]
 	return slices.ContainsFunc(around, func(c byte) bool { return c > '~' || c < ' ' && classOf[c] != blank })
 }

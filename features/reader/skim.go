@@ -135,15 +135,3 @@ func (o *outline) noteName(name []byte, l *lexer, depth int) {
 		o.marks |= markOf(name)
 	}
 }
-
-// activeNameIn returns the first name in text that would mark an object active.
-func activeNameIn(text []byte) string {
-	for l := (lexer{data: text}); ; {
-		if l.until('/'); l.at == len(text) {
-			return ""
-		}
-		if name := l.name(); markOf(name) != 0 {
-			return string(name)
-		}
-	}
-}
