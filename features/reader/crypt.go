@@ -91,11 +91,13 @@ func (f *File) findKey(l *lock) []byte {
 	if l == nil {
 		return nil
 	}
-	if key := l.open(""); key != nil || f.options.Passwords == nil {
+	if key := l.open("", true); key != nil || f.options.Passwords == nil {
 		return key
 	}
-	for _, password := range f.options.Passwords() {
-		if key := l.open(password); key != nil {
+	// Mail hardly ever gives the owner's password, and trying it triples the cost.
+	const likeliest = 3
+	for i, password := range f.options.Passwords() {
+		if key := l.open(password, i < likeliest); key != nil {
 			f.Password = password
 			return key
 		}

@@ -56,29 +56,32 @@ func (f *File) newLock(settings types.Dict, id []byte) *lock {
 	return l
 }
 
-// open returns the key if password is the user's or the owner's.
-func (l *lock) open(password string) []byte {
+// open returns the key if password is the user's or, with asOwner, the owner's.
+func (l *lock) open(password string, asOwner bool) []byte {
 	if l.revision >= 5 {
 		secret := []byte(password)[:min(len(password), 127)]
-		if key := l.unwrap(secret, l.user, nil, l.userKey); key != nil {
+		if key := l.unwrap(secret, l.user, nil, l.userKey); key != nil || !asOwner {
 			return key
 		}
 		return l.unwrap(secret, l.owner, l.user[:48], l.ownerKey)
 	}
 	// The standard wants one byte for a letter, and many producers write UTF-8.
 	if latin, err := charmap.ISO8859_1.NewEncoder().String(password); err == nil && latin != password {
-		if key := l.openPadded(latin); key != nil {
+		if key := l.openPadded(latin, asOwner); key != nil {
 			return key
 		}
 	}
-	return l.openPadded(password)
+	return l.openPadded(password, asOwner)
 }
 
-func (l *lock) openPadded(password string) []byte {
+func (l *lock) openPadded(password string, asOwner bool) []byte {
 	padded := []byte(password + passwordPadding)[:len(passwordPadding)]
 	for _, size := range l.keySizes {
 		if key := l.openAsUser(padded, size); key != nil {
 			return key
+		}
+		if !asOwner {
+			continue
 		}
 		if key := l.openAsUser(l.scramble(l.stretch(padded, md5.Size)[:size], l.owner[:32]), size); key != nil {
 			return key

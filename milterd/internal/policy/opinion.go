@@ -15,6 +15,9 @@ func secondOpinion(doubt Verdict, file scan.PDF, ask func([]float64) classify.Op
 	if obstacle := whyNotHarmless(file); obstacle != "" {
 		return doubt, "not cleared: " + obstacle
 	}
+	if file.Locked {
+		return lockedOpinion(doubt)
+	}
 	const harmless = "the file was read to the end and all its active content is known to be harmless"
 	if doubt == Uncertain {
 		return Clean, "cleared: " + harmless
@@ -25,12 +28,18 @@ func secondOpinion(doubt Verdict, file scan.PDF, ask func([]float64) classify.Op
 	return Clean, "cleared: " + harmless + ", and without that content the model does not say malicious"
 }
 
+// lockedOpinion never says clean. But one locked invoice in twenty splits the
+// vote, and holding those would not stop an attacker, who can lock all away.
+func lockedOpinion(doubt Verdict) (Verdict, string) {
+	if doubt == Uncertain {
+		return Encrypted, "lowered to encrypted: the file " + needsPassword + ", and what is visible of it is harmless"
+	}
+	return doubt, "not cleared: the file " + needsPassword
+}
+
 // whyNotHarmless returns the first thing that stands against the file, or "".
 func whyNotHarmless(file scan.PDF) string {
-	switch {
-	case file.Locked:
-		return "the file " + needsPassword
-	case file.Unread != "":
+	if file.Unread != "" {
 		return "the file was not read to the end: " + file.Unread
 	}
 	for _, found := range file.Findings {

@@ -104,8 +104,11 @@ func (p *Policy) askModel(t config.Thresholds, file scan.PDF, pdf *PDF) (verdict
 	default:
 		pdf.SecondOpinion = "turned off"
 	}
-	if verdict == Clean {
+	switch verdict {
+	case Clean:
 		return Clean, "cleared by the second opinion"
+	case Encrypted:
+		return Encrypted, needsPassword
 	}
 	return verdict, fmt.Sprintf("%.0f%% of the trees say malicious, score %.2f", 100*opinion.Votes, opinion.Score)
 }

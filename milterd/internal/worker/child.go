@@ -211,8 +211,10 @@ func (h *head) Write(text []byte) (int, error) {
 
 func (h *head) cause() string {
 	text := strings.TrimSpace(string(h.text))
-	if strings.Contains(text, "out of memory") || strings.Contains(text, "cannot allocate memory") {
-		return "reading needs more than workers.memory"
+	for _, sign := range []string{"out of memory", "cannot allocate memory", "address space collisions"} {
+		if strings.Contains(text, sign) {
+			return "reading needs more than workers.memory"
+		}
 	}
 	line, _, _ := strings.Cut(text, "\n")
 	return line
