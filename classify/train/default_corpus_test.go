@@ -146,10 +146,10 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 	}
 	atLeast(t, "families stopped", meanStopped, 95)
 	atLeast(t, "malicious rows stopped", stopped(s.count(s.Set.where(func(row int) bool { return s.Set.Y[row] }))), 97.6)
-	atLeast(t, "malicious rows detected at 0.08% false positives (aim 97.6)", 100*measure.DetectionAt(outcomes, 0.0008), 84)
+	atLeast(t, "malicious rows detected at 0.08% false positives", 100*measure.DetectionAt(outcomes, 0.0008), 97.6)
 	atLeast(t, "the same, of malware with a script", 100*measure.DetectionAt(scripted, 0.0008), 97.6)
 	atMost(t, "benign rows called malicious", condemned(s.count(s.Set.where(func(row int) bool { return s.public(row, false) }))), 0.08)
-	atMost(t, "modern files stopped (aim 1.5)", stopped(s.modern()), 2)
+	atMost(t, "modern files stopped", stopped(s.modern()), 1.5)
 	atLeast(t, "padded copies stopped", stopped(s.paddedVerdicts()), 98)
 	s.expectRetrainingToHelp(t)
 }
@@ -226,7 +226,7 @@ func (s *study) expectRetrainingToHelp(t *testing.T) {
 		}
 	}
 	removed := func(from string) float64 { return percent(before[from]-after[from], before[from]) }
-	atLeast(t, "doubts about a producer that retraining removes (aim 80)", removed("producers"), 70)
+	atLeast(t, "doubts about a producer that retraining removes", removed("producers"), 80)
 	// Most of these are libraries' test suites, whose doubted files are each one of a kind.
 	atLeast(t, "doubts about a repository that retraining removes (aim 80)", removed("modern-ben"), 35)
 	atMost(t, "greatest fall in detection", greatestLoss, 1)

@@ -32,7 +32,11 @@ func padded(set Set, n int, rng *rand.Rand, paddings ...padding) Set {
 }
 
 // standsOut tells whether the malicious file's script would show in the benign file.
-func standsOut(m, b record) bool { return m.scripted() && m.count("js") > 0 && !b.scripted() }
+// The scripts of a form do not, if they are as many as an honest form has.
+func standsOut(m, b record) bool {
+	likeForm := m.count("acroform") > 0 && m.count("js") >= versionCheckScripts
+	return m.scripted() && m.count("js") > 0 && !likeForm && !b.scripted()
+}
 
 func scriptCounts() []string { return []string{"count_js", "count_javascript"} }
 

@@ -2,7 +2,6 @@ package train
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"pdfverdict/classify"
 )
@@ -10,6 +9,8 @@ import (
 // Rows that training makes up: how many, and their weight, where the real rows weigh 1.
 const (
 	formRows, formWeight     = 1000, 0.02
+	plainRows, plainWeight   = 1500, 0.02
+	xfaRows, xfaWeight       = 1000, 0.005
 	paddedRows, paddedWeight = 7000, 0.06
 	blankWeight              = 0.002
 )
@@ -37,10 +38,13 @@ func hardenedPair(set Set, o Options) *classify.Pair {
 	rng := o.random("hardening", 0)
 	copies := paddedEveryWay(set, paddedRows, rng).weighing(paddedWeight)
 	blanks := blankFiles(set.Columns).weighing(blankWeight)
-	set = join(set, scriptedForms(set, formRows, rng).weighing(formWeight))
+	exploits := xfaExploits(set, xfaRows, rng)
+	set = join(set, scriptedForms(set, formRows, 0.4, rng).weighing(2*formWeight), plainForms(set, plainRows, rng).weighing(plainWeight))
 
 	pair := &classify.Pair{Ratios: ratiosFor(set.Columns)}
-	pair.MLP = *fitMLP(join(set, blanks).extended(pair.Ratios.Extend), o)
+	// The exploits count double in the MLP, which moves the score and holds no file by itself.
+	pair.MLP = *fitMLP(join(set, exploits.weighing(2*xfaWeight), blanks).extended(pair.Ratios.Extend), o)
+	set = join(set, exploits.weighing(xfaWeight))
 	plain, hardened := set.extended(pair.Ratios.Extend), join(set, copies, blanks).extended(pair.Inputs)
 	pair.Forest = *growForest(usualVariety(hardened), o, func(tree int) Set {
 		if tree%10 < 7 {
@@ -55,7 +59,7 @@ func hardenedPair(set Set, o Options) *classify.Pair {
 // letters by degrees, and trees left to themselves are divided on too many. Few
 // columns on offer keep the trees from merely repeating the MLP.
 func advisedPair(set Set, o Options) *classify.Pair {
-	set = join(set, scriptedForms(set, formRows, o.random("forms", 0)).weighing(formWeight))
+	set = join(set, scriptedForms(set, formRows, 0, o.random("forms", 0)).weighing(formWeight))
 	pair := &classify.Pair{MLP: *fitMLP(set, o)}
 	advised := set.extended(pair.Inputs)
 	pair.Forest = *growForest(variety{offer: 3, draws: 3}, o, func(int) Set { return advised })
@@ -76,25 +80,4 @@ func blankFiles(columns []string) Set {
 		blanks.add(blank.settle(), false)
 	}
 	return blanks
-}
-
-// scriptedForms returns copies of benign rows with scripts on 4 to 200 fields.
-// Malware seldom has so many, but a model that has met no such form cannot know.
-func scriptedForms(set Set, n int, rng *rand.Rand) Set {
-	wrap := records(set.Columns)
-	hosts := set.Subset(set.where(func(row int) bool {
-		r := wrap(set.X[row])
-		// The keywords do not show a form, so any file but the smallest will do.
-		return !set.Y[row] && (r.get("count_acroform") > 0 || r.get("obj") > 20)
-	}))
-	forms := Set{Columns: set.Columns}
-	for _, row := range newUrn(hosts).draw(min(n, len(hosts.X)), rng) {
-		form := wrap(hosts.X[row])
-		scripts := math.Round(4 * math.Pow(50, rng.Float64()))
-		form.raise(scripts, "count_js", "count_javascript", "JS", "JavaScript")
-		form.raise(math.Round(scripts/2)*float64(rng.IntN(2)), "count_action", "AA")
-		form.raise(math.Round(2*scripts*rng.Float64()), "count_obj", "count_endobj", "obj", "endobj")
-		forms.add(form.settle(), false)
-	}
-	return forms
 }

@@ -7,7 +7,7 @@ import (
 	"pdfverdict/classify"
 )
 
-// ratiosFor returns the ratios that help to tell a padded layout, as far as the columns allow.
+// ratiosFor returns the ratios that help to tell a padded or hollow layout, as far as the columns allow.
 func ratiosFor(columns []string) classify.Ratios {
 	var ratios classify.Ratios
 	for _, formula := range []string{
@@ -21,6 +21,8 @@ func ratiosFor(columns []string) classify.Ratios {
 		"count_javascript / count_js", "count_javascript / count_acroform", "count_javascript / count_obj",
 		// What there is on a page.
 		"count_font / count_page", "count_font / count_stream", "count_stream / count_obj", "count_obj / count_page",
+		// Whether there is a page at all, and anything to draw. Object streams may hide both.
+		"count_page count_objstm /", "count_font count_objstm count_image_total /",
 	} {
 		above, below, _ := strings.Cut(formula, "/")
 		over, missingOver := classify.Locate(strings.Fields(above), columns)

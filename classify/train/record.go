@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -19,6 +20,23 @@ func records(columns []string) func(values []float64) record {
 		place[name] = i
 	}
 	return func(values []float64) record { return record{place, slices.Clone(values)} }
+}
+
+// matching returns the rows of one class that pass a test.
+func (s Set) matching(malicious bool, test func(record) bool) Set {
+	wrap := records(s.Columns)
+	return s.Subset(s.where(func(row int) bool { return s.Y[row] == malicious && test(wrap(s.X[row])) }))
+}
+
+// altered returns changed copies of n rows, drawn by weight.
+func (s Set) altered(n int, rng *rand.Rand, change func(record)) Set {
+	copies, wrap := Set{Columns: s.Columns}, records(s.Columns)
+	for _, row := range newUrn(s).draw(n, rng) {
+		r := wrap(s.X[row])
+		change(r)
+		copies.add(r.settle(), s.Y[row])
+	}
+	return copies
 }
 
 func (r record) get(name string) float64 {
@@ -42,6 +60,14 @@ func (r record) raise(by float64, names ...string) {
 
 // count includes the disguised spellings of a name.
 func (r record) count(name string) float64 { return r.get("count_"+name) + r.get("count_"+name+"_obs") }
+
+// remove takes away every spelling of some names.
+func (r record) remove(names ...string) {
+	for _, name := range names {
+		r.set("count_"+name, 0)
+		r.set("count_"+name+"_obs", 0)
+	}
+}
 
 // scripted ignores /JS, which turns up by chance in compressed data.
 func (r record) scripted() bool { return r.count("javascript") > 0 }
