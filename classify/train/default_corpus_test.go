@@ -228,7 +228,7 @@ func (s *study) expectRetrainingToHelp(t *testing.T) {
 	removed := func(from string) float64 { return percent(before[from]-after[from], before[from]) }
 	atLeast(t, "doubts about a producer that retraining removes", removed("producers"), 80)
 	// Most of these are libraries' test suites, whose doubted files are each one of a kind.
-	atLeast(t, "doubts about a repository that retraining removes (aim 80)", removed("modern-ben"), 35)
+	atLeast(t, "doubts about a repository that retraining removes (aim 80)", removed("modern-ben"), 60)
 	atMost(t, "greatest fall in detection", greatestLoss, 1)
 }
 

@@ -56,16 +56,16 @@ func improveView(view *classify.View, set Set, o Options) (classify.Predictor, e
 	return nil, errors.New("only the recipes pair and forest can be improved: train a new model with --recipe")
 }
 
-// withVariants adds variants of the rows that many trees get wrong. Their unseen
+// withVariants adds variants of the rows that more than a few trees get wrong. Their unseen
 // siblings will reach leaves next to those that the rows themselves reach.
 func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
-	const blendsEach, crossesEach, most = 16, 60, 2000
+	const blendsEach, crossesEach, most = 16, 200, 2000
 	all := set
 	for _, malicious := range []bool{false, true} {
 		class := set.class(malicious)
 		wrong := class.Subset(class.where(func(row int) bool {
 			votes, _ := old.Predict(class.X[row])
-			return math.Abs(votes-target(malicious)) > 0.1
+			return math.Abs(votes-target(malicious)) > 0.03
 		}))
 		n := len(wrong.X)
 		all = join(all, synthesise(wrong, min(blendsEach*n, most), rng), crosses(wrong, class, min(crossesEach*n, most), rng))
@@ -73,12 +73,12 @@ func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
 	return all
 }
 
-// crosses returns n copies of rows of the set, each with up to half of its values from one of the others.
+// crosses returns n copies of rows of the set, each with up to nine tenths of its values from one of the others.
 func crosses(set, others Set, n int, rng *rand.Rand) Set {
 	crossed := Set{Columns: set.Columns}
 	for range n {
 		from := rng.IntN(len(set.X))
-		row, other, share := slices.Clone(set.X[from]), others.X[rng.IntN(len(others.X))], rng.Float64()/2
+		row, other, share := slices.Clone(set.X[from]), others.X[rng.IntN(len(others.X))], 0.9*rng.Float64()
 		for column := range row {
 			if rng.Float64() < share {
 				row[column] = other[column]
