@@ -172,15 +172,7 @@ func (in *inspection) texts(n node, keys ...string) (texts []string) {
 
 func (in *inspection) report(findings ...finding.Finding) {
 	for _, found := range findings {
-		alike := 0
-		for _, other := range in.document.Findings {
-			if other.ID == found.ID {
-				alike++
-			}
-		}
-		if alike < maxOfAKind && !slices.Contains(in.document.Findings, found) {
-			in.document.Findings = append(in.document.Findings, found)
-		}
+		in.document.Findings = finding.Add(in.document.Findings, found, maxOfAKind)
 	}
 }
 

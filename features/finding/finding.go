@@ -3,7 +3,10 @@
 // attack, and those are what a finding points at.
 package finding
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Severity says what a finding does to the verdict.
 type Severity string
@@ -47,6 +50,21 @@ func (k Kind) New(detail, excerpt string) Finding {
 func (f Finding) In(object int) Finding {
 	f.Object = object
 	return f
+}
+
+// Add appends f unless list has it already, or has most of its kind. Each kind
+// is bounded apart, so that a crowd of one cannot hide another.
+func Add(list []Finding, f Finding, most int) []Finding {
+	alike := 0
+	for _, other := range list {
+		if other.ID == f.ID {
+			alike++
+		}
+	}
+	if alike >= most || slices.Contains(list, f) {
+		return list
+	}
+	return append(list, f)
 }
 
 func clip(text string) string {

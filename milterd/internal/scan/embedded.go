@@ -29,7 +29,7 @@ func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attac
 	v.Member = func(name string, data []byte) {
 		findings, recognised := payload.Judge(name, data[:min(len(data), payload.HeadSize)])
 		for _, f := range findings {
-			pdf().addFinding(f.In(attachment.Object))
+			pdf().Findings = finding.Add(pdf().Findings, f.In(attachment.Object), maxNotes)
 		}
 		if !recognised {
 			pdf().Doubts = note(pdf().Doubts, name+" in the attachment "+attachment.Name+" is not known to be harmless")
@@ -40,17 +40,4 @@ func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attac
 		j.problem(loss, text)
 	}
 	j.walker.Embedded(host, attachment.Name, attachment.Data, v)
-}
-
-// addFinding bounds each kind apart, so that a crowd of one cannot hide another.
-func (p *PDF) addFinding(f finding.Finding) {
-	alike := 0
-	for _, other := range p.Findings {
-		if other.ID == f.ID {
-			alike++
-		}
-	}
-	if alike < maxNotes && !slices.Contains(p.Findings, f) {
-		p.Findings = append(p.Findings, f)
-	}
 }
