@@ -14,6 +14,7 @@ import (
 	"pdfverdict/classify/train/report"
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/policy"
 )
 
 // evaluation is a report in the making, and the rows behind it.
@@ -25,7 +26,7 @@ type evaluation struct {
 func newEvaluation(cfg *config.Config, by measure.Grouping, sweep bool) *evaluation {
 	ev := &evaluation{}
 	ev.By = by
-	ev.Thresholds = classify.Thresholds{MaliciousScore: cfg.Thresholds.MaliciousScore, MinAgreement: cfg.Thresholds.MinAgreement}
+	ev.Thresholds = policy.ModelThresholds(cfg.Thresholds)
 	if sweep {
 		ev.Sweep = measure.NewSweep(ev.Thresholds)
 	}
