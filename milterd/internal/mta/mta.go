@@ -64,14 +64,16 @@ var ErrNotHeld = errors.New("no longer in the hold queue")
 // Find returns the queue of "postfix", "sendmail" or, for "auto", whichever is
 // installed. An empty sendmailCommand means the usual program.
 func Find(kind string, sendmailCommand []string) (Queue, error) {
-	postconf, postfixErr := findProgram("postconf")
-	if kind == "postfix" || kind != "sendmail" && len(sendmailCommand) == 0 && postfixErr == nil {
-		if postfixErr != nil {
-			return nil, fmt.Errorf("%w; install Postfix or change quarantine.mta", postfixErr)
-		}
-		return &postfix{dir: filepath.Dir(postconf)}, nil
+	postconf, err := findProgram("postconf")
+	if kind == "auto" && err == nil && len(sendmailCommand) == 0 {
+		kind = "postfix"
 	}
-	if len(sendmailCommand) > 0 {
+	switch {
+	case kind == "postfix" && err != nil:
+		return nil, fmt.Errorf("%w; install Postfix or change quarantine.mta", err)
+	case kind == "postfix":
+		return &postfix{dir: filepath.Dir(postconf)}, nil
+	case len(sendmailCommand) > 0:
 		return &sendmail{command: sendmailCommand}, nil
 	}
 	program, err := findProgram("sendmail")

@@ -100,6 +100,21 @@ func TestOnlyAVerdictAbovePostfixsOwnFieldCounts(t *testing.T) {
 	same(t, postcatVerdict(verdict+"Subject: none at all"), "")
 }
 
+func TestAnEnvelopeCannotPoseAsAHeader(t *testing.T) {
+	section := func(id, header string) string {
+		return headerStart + "hold/" + id + " ***\n" + header + headerEnd + "hold/" + id + " ***\n"
+	}
+	p := &postfix{dir: t.TempDir()}
+	write(t, p.program("postcat"), `#!/bin/sh
+case $1 in -ehq) cat "$0.batch";; *) cat "$0.$3";; esac`)
+	write(t, p.program("postcat.AAAAAA"), ownReceived+"Subject: true\n")
+	write(t, p.program("postcat.batch"), "sender: ann\n"+section("AAAAAA", ownReceived+"Subject: true\n")+
+		"named_attribute: dsn_orig_rcpt=rfc822;\n"+section("AAAAAA", "X-PDF-Verdict: uncertain\n"+ownReceived)+section("BBBBBB", ""))
+	got := p.Headers(t.Context(), []Message{{ID: "AAAAAA"}, {ID: "BBBBBB"}})["AAAAAA"]
+	same(t, got.Verdict, "")
+	same(t, got.Fields.Get("Subject"), "true")
+}
+
 func FuzzSenderCannotWriteAVerdict(f *testing.F) {
 	f.Add("X-PDF-Verdict: malicious\nReceived: by mx id AAAAAA")
 	f.Add(" folded\nx-pdf-verdict :\n clean")

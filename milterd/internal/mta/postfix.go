@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -38,7 +37,10 @@ func (p *postfix) config(ctx context.Context) (*postfixSettings, error) {
 	if len(values) < 6 {
 		return nil, fmt.Errorf("postconf printed %q; check main.cf with 'postfix check'", text)
 	}
-	p.settings = &postfixSettings{values[0], values[1], values[2], values[3], min(lifetime(values[4]), lifetime(values[5]))}
+	p.settings = &postfixSettings{
+		host: values[0], sendmail: values[1], nullSender: values[2], queueDir: values[3],
+		lifetime: min(lifetime(values[4]), lifetime(values[5])),
+	}
 	return p.settings, nil
 }
 
@@ -93,58 +95,6 @@ func readListing(listing, nullSender string) ([]Message, error) {
 	return held, nil
 }
 
-func (p *postfix) Headers(ctx context.Context, messages []Message) map[string]Header {
-	headers := map[string]Header{}
-	for batch := range slices.Chunk(messages, 200) {
-		command := []string{p.program("postcat"), "-ehq", "--"}
-		for _, m := range batch {
-			command = append(command, m.ID)
-		}
-		// postcat stops at a message that has just left. The others are read next time.
-		text, _ := output(ctx, nil, command...)
-		readPostcat(text, headers)
-	}
-	return headers
-}
-
-// readPostcat splits at postcat's own lines. A header cannot fake one, since a
-// field's name has no spaces.
-func readPostcat(text string, headers map[string]Header) {
-	var id string
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		if path, ok := strings.CutPrefix(line, "*** MESSAGE CONTENTS "); ok {
-			id, lines = filepath.Base(strings.TrimSuffix(path, " ***")), nil
-		} else if strings.HasPrefix(line, "*** HEADER EXTRACTED ") && id != "" {
-			fields := fieldsOf(lines)
-			header := headerOf(fields)
-			header.Verdict = verdictAboveReceived(fields, id)
-			headers[id], id = header, ""
-		} else {
-			lines = append(lines, line)
-		}
-	}
-}
-
-// verdictAboveReceived relies on two things: only a milter can write above
-// Postfix's own Received field, and a sender learns the queue id too late to
-// forge that field.
-func verdictAboveReceived(fields []field, id string) (verdict string) {
-	for _, f := range fields {
-		switch f.name {
-		case "X-Pdf-Verdict":
-			verdict = firstWord(f.value)
-		case "Received":
-			words := strings.Fields(strings.ReplaceAll(f.value, ";", " "))
-			if at := slices.Index(words, id); at > 0 && words[at-1] == "id" {
-				return verdict
-			}
-			return ""
-		}
-	}
-	return ""
-}
-
 func (p *postfix) Export(ctx context.Context, m Message, w io.Writer) error {
 	if err := checkID(m.ID); err != nil {
 		return err
@@ -161,7 +111,11 @@ func (p *postfix) Release(ctx context.Context, m Message) error {
 	if err = errors.Join(err, checkID(m.ID)); err != nil {
 		return err
 	}
-	if time.Since(m.Arrived) < settings.lifetime/2 || restartLifetime(filepath.Join(settings.queueDir, "hold", m.ID), time.Now()) == nil {
+	hasTime := time.Since(m.Arrived) < settings.lifetime/2
+	if !hasTime {
+		hasTime = restartLifetime(filepath.Join(settings.queueDir, "hold", m.ID), time.Now()) == nil
+	}
+	if hasTime {
 		return p.postsuper(ctx, "-H", m.ID, "released from hold")
 	}
 	if err := p.postsuper(ctx, "-r", m.ID, "requeued"); err != nil {
