@@ -108,6 +108,18 @@ func DomainOf(address string) DomainName {
 	return DomainName(name)
 }
 
+// Mailbox is one address or local user that we write into a header, or empty.
+type Mailbox string
+
+// UnmarshalText refuses a list or a display name.
+func (m *Mailbox) UnmarshalText(text []byte) error {
+	if strings.ContainsAny(string(text), "<>,; \t\r\n") {
+		return errors.New(`write one bare address, such as "postmaster@example.com"; an alias can reach several people`)
+	}
+	*m = Mailbox(text)
+	return nil
+}
+
 // Address is a mail address, or every address of a domain.
 type Address struct {
 	Local  string // empty for the whole domain

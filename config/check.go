@@ -1,6 +1,9 @@
 package config
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // checkRules finds the mistakes that no single value shows.
 func (m *mistakes) checkRules(c *Config, findings []string) {
@@ -9,6 +12,9 @@ func (m *mistakes) checkRules(c *Config, findings []string) {
 	}
 	if c.Limits.BufferedBytes < c.Limits.MessageSize {
 		m.add("limits.message_size", "a message of %s would be deferred for ever; raise limits.buffered_bytes to at least that", c.Limits.MessageSize)
+	}
+	if c.Quarantine.NoticeFrom == "" {
+		m.add("quarantine.notice_from", "notices need a From address; give one or remove the key")
 	}
 	for i, name := range c.Links.Trusted {
 		if slices.Contains(c.Links.Blocked, name) {
@@ -31,6 +37,9 @@ func (m *mistakes) checkException(path string, rule Exception, findings []string
 	for i, id := range rule.Findings {
 		m.checkFinding(indexed(join(path, "findings"), i), id, findings)
 	}
+	if m.checkEmptyLists(path, rule) {
+		return
+	}
 	knowsClient := len(rule.Networks)+len(rule.Users) > 0
 	switch {
 	case slices.Contains(rule.Users, ""):
@@ -41,6 +50,17 @@ func (m *mistakes) checkException(path string, rule Exception, findings []string
 	case len(rule.SHA256)+len(rule.Findings)+len(rule.Recipients) == 0:
 		m.add(path, "the rule would exempt all mail; add sha256, findings, recipients, networks or users")
 	}
+}
+
+// checkEmptyLists keeps a rule from growing wider when a list loses its last entry.
+func (m *mistakes) checkEmptyLists(path string, rule Exception) (found bool) {
+	for field, value := range reflect.ValueOf(rule).Fields() {
+		if value.Kind() == reflect.Slice && !value.IsNil() && value.Len() == 0 {
+			m.add(join(path, field.Tag.Get("toml")), "the list is empty; remove the rule, or remove this key to match everything")
+			found = true
+		}
+	}
+	return found
 }
 
 func (m *mistakes) checkFinding(path, id string, findings []string) {

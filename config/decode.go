@@ -30,7 +30,11 @@ func (m *mistakes) readValue(path string, value any, into reflect.Value, tag ref
 	list, isList := value.([]any)
 	switch {
 	case isScalar(into.Type()):
-		if err := readScalar(value, into, tag); err != nil {
+		err := readScalar(value, into, tag)
+		if into.Type() == reflect.TypeFor[Secret]() {
+			value = hidden
+		}
+		if err != nil {
 			m.add(path, "%s is not valid; %v", literal(reflect.ValueOf(value)), err)
 		}
 	case into.Kind() == reflect.Slice && isList:

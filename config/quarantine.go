@@ -17,9 +17,9 @@ type Store struct {
 type HeldMail struct {
 	MTA              string       `toml:"mta" default:"auto" oneof:"auto postfix sendmail" doc:"Whose hold queue to work on: auto, postfix or sendmail."`
 	SendmailCommand  []string     `toml:"sendmail_command" doc:"How to run Sendmail, such as [\"/usr/sbin/sendmail\", \"-C\", \"/etc/mail/other.cf\"]. Empty looks for sendmail. Postfix is found by $MAIL_CONFIG."`
-	DeleteAfter      Duration     `toml:"delete_after" doc:"Delete mail that we have held this long, such as \"30d\". Zero keeps it until someone decides."`
-	DigestTo         string       `toml:"digest_to" default:"postmaster" doc:"Who gets the daily list of held mail. Empty sends none."`
-	NoticeFrom       string       `toml:"notice_from" default:"postmaster" doc:"The From address of the digest and of notices."`
+	DeleteAfter      Age          `toml:"delete_after" doc:"Delete mail that we have held this long, such as \"30d\". Zero keeps it until someone decides."`
+	DigestTo         Mailbox      `toml:"digest_to" default:"postmaster" doc:"Who gets the daily list of held mail. Empty sends none."`
+	NoticeFrom       Mailbox      `toml:"notice_from" default:"postmaster" doc:"The From address of the digest and of notices."`
 	NotifySenders    bool         `toml:"notify_senders" default:"true" doc:"Tell a sender who logged in that their message is held."`
 	NotifyRecipients []DomainName `toml:"notify_recipients" doc:"Tell recipients in these domains that a message for them is held."`
 }

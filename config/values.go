@@ -115,6 +115,17 @@ func (d Duration) String() string {
 	return d.Std().String()
 }
 
+// Age is a Duration after which mail is deleted.
+type Age struct{ Duration }
+
+// UnmarshalText refuses "6m", which is more likely meant as months than as minutes.
+func (a *Age) UnmarshalText(text []byte) error {
+	if strings.HasSuffix(string(text), "m") {
+		return errors.New(`m means minutes; write days or hours, such as "30d"`)
+	}
+	return a.Duration.UnmarshalText(text)
+}
+
 // FileMode is a set of permission bits.
 type FileMode uint32
 

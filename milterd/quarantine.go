@@ -164,7 +164,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Args:    needs(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPartialSurvey(cmd, func(s surveyed) error {
-				to := s.cfg.Quarantine.DigestTo
+				to := string(s.cfg.Quarantine.DigestTo)
 				if to == "" {
 					return nil
 				}
@@ -180,7 +180,7 @@ func (a *app) digestCommand() *cobra.Command {
 
 func noticeSettings(cfg *config.Config) notice.Settings {
 	return notice.Settings{
-		From:       cmp.Or(cfg.Quarantine.NoticeFrom, "postmaster"),
+		From:       string(cfg.Quarantine.NoticeFrom),
 		Senders:    cfg.Quarantine.NotifySenders,
 		Recipients: cfg.Quarantine.NotifyRecipients,
 		ReviewURL:  string(cfg.Review.URL),
