@@ -71,6 +71,9 @@ type Case struct {
 
 	Verdict policy.Verdict
 	Reason  string
+	// Restored marks a case that was made later, from the queue file. It proves
+	// that we judged the message, but not that the hold is ours.
+	Restored bool
 
 	State     State
 	Decision  Decision

@@ -37,13 +37,14 @@ func (s *Store) Details(ctx context.Context, id ID) (d Details, err error) {
 	if d.Events, err = s.events(ctx, id); err != nil {
 		return d, err
 	}
-	return d, s.each(ctx, func(rows *sql.Rows) error {
+	err = s.each(ctx, func(rows *sql.Rows) error {
 		var report []byte
 		if err := rows.Scan(&report); err != nil {
 			return err
 		}
 		return json.Unmarshal(report, &d.Report)
 	}, `SELECT report FROM reports WHERE case_id = $1`, id)
+	return d, err
 }
 
 func (s *Store) events(ctx context.Context, id ID) (events []Event, err error) {

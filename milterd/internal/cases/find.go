@@ -65,13 +65,13 @@ func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
 		var heldAt int64
 		var recipients string
 		err := rows.Scan((*int64)(&c.ID), &c.Host, &c.QueueID, &heldAt, &c.Client, &c.Login, &c.Sender, &c.QueueSender,
-			&recipients, &c.MessageID, &c.Subject, (*string)(&c.Verdict), &c.Reason,
+			&recipients, &c.MessageID, &c.Subject, (*string)(&c.Verdict), &c.Reason, &c.Restored,
 			(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Notified)
 		c.HeldAt, c.Recipients = time.Unix(heldAt, 0), splitLines(recipients)
 		found = append(found, c)
 		return err
 	}, `SELECT id, host, queue_id, held_at, client, login, sender, queue_sender, recipients, message_id, subject,
-		verdict, reason, state, decision, decided_by, label, notified FROM cases`+clauses, args...)
+		verdict, reason, restored, state, decision, decided_by, label, notified FROM cases`+clauses, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,9 @@ var migrations embed.FS
 
 const versionQuery = `SELECT COALESCE(MAX(version), 0) FROM schema_version`
 
-func migrate(ctx context.Context, db *sql.DB, b backend) error {
+// migrate brings the schema to the version that is the number of migrations,
+// and refuses a newer one.
+func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	steps, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
 		return err
@@ -26,7 +28,7 @@ func migrate(ctx context.Context, db *sql.DB, b backend) error {
 		return nil
 	}
 	return transact(ctx, db, func(tx *sql.Tx) error {
-		if err := b.lockSchema(ctx, tx); err != nil {
+		if err := s.backend.lockSchema(ctx, tx); err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)`); err != nil {

@@ -50,7 +50,7 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 	done := make(chan error, 1)
 	go func() {
 		done <- s.add(ctx, func(tx *sql.Tx) error {
-			_, err := s.insert(ctx, tx, m)
+			_, err := s.insert(ctx, tx, m.Case(), m.Report)
 			return err
 		})
 	}()
@@ -66,9 +66,11 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 // Unlike Record it creates no store, which is the daemon's to own, and returns
 // zero if there is none.
 func (s *Store) Restore(ctx context.Context, m Message) (ID, error) {
+	c := m.Case()
+	c.Restored = true
 	var id ID
 	if err := s.change(ctx, func(tx *sql.Tx) (err error) {
-		id, err = s.insert(ctx, tx, m)
+		id, err = s.insert(ctx, tx, c, m.Report)
 		return err
 	}); err != nil {
 		return 0, err
@@ -111,38 +113,37 @@ func HostName(name string) string {
 	return strings.ToLower(Clip(cmp.Or(name, "localhost"), maxText))
 }
 
-// newID needs no sequence, which the two databases spell differently. Its low
-// bits keep hosts apart.
+// newID needs no sequence, which the two databases spell differently. Its last
+// digits are random, to keep hosts apart.
 func newID(heldAt time.Time) ID {
-	const perSecond = 1 << 30
-	return ID(heldAt.Unix()*perSecond + int64(heldAt.Nanosecond()/1000)<<10 + rand.Int64N(1<<10))
+	const perMicrosecond = 1000
+	return ID(heldAt.UnixMicro()*perMicrosecond + rand.Int64N(perMicrosecond))
 }
 
-func (s *Store) insert(ctx context.Context, tx *sql.Tx, m Message) (ID, error) {
-	c := m.Case()
+func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Report) (ID, error) {
 	for fresh := false; !fresh; {
 		var err error
 		c.ID = max(newID(c.HeldAt), c.ID+1)
 		fresh, err = changed(ctx, tx, `INSERT INTO cases (id, host, queue_id, held_at, client, login, sender,
-			queue_sender, recipients, message_id, subject, verdict, reason)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (id) DO NOTHING`,
+			queue_sender, recipients, message_id, subject, verdict, reason, restored)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) ON CONFLICT (id) DO NOTHING`,
 			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
-			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason)
+			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored)
 		if err != nil {
 			return 0, err
 		}
 	}
-	report, err := json.Marshal(m.Report)
+	reportJSON, err := json.Marshal(report)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := tx.ExecContext(ctx, `INSERT INTO reports VALUES ($1, $2)`, c.ID, string(report)); err != nil {
+	if _, err := tx.ExecContext(ctx, `INSERT INTO reports VALUES ($1, $2)`, c.ID, string(reportJSON)); err != nil {
 		return 0, err
 	}
-	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, searchText(c, m.Report)); err != nil {
+	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, searchText(c, report)); err != nil {
 		return 0, err
 	}
-	return c.ID, s.insertRows(ctx, tx, c.ID, m.Report)
+	return c.ID, s.insertRows(ctx, tx, c.ID, report)
 }
 
 // searchText is folded here because the two databases fold letter case differently.

@@ -31,9 +31,9 @@ type sqlite struct {
 	file    fs.FileInfo // as opened
 }
 
-// StateDir returns the folder of the SQLite store, given the setting. Every
+// stateDir returns the folder of the SQLite store, given the setting. Every
 // command finds the same one.
-func StateDir(setting string) string {
+func stateDir(setting string) string {
 	fromSystemd, _, _ := strings.Cut(os.Getenv("STATE_DIRECTORY"), ":")
 	switch {
 	case setting != "":
@@ -58,7 +58,7 @@ func StateDir(setting string) string {
 }
 
 func (s *sqlite) String() string {
-	path := filepath.Join(StateDir(s.setting), fileName)
+	path := filepath.Join(stateDir(s.setting), fileName)
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
 	}

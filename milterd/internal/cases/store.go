@@ -119,6 +119,10 @@ func (s *Store) use(ctx context.Context, create bool, work func(*sql.DB) error) 
 		if err != nil {
 			return err
 		}
+		// Another host may have been upgraded since we connected.
+		if err := s.migrate(ctx, db); err != nil {
+			return err
+		}
 		return work(db)
 	})
 	if err == nil || errors.Is(err, errNoStore) {
@@ -144,7 +148,8 @@ func (s *Store) connect(ctx context.Context, create bool) (*sql.DB, error) {
 		return nil, err
 	}
 	db.SetMaxIdleConns(maxConnections)
-	if err := migrate(ctx, db, s.backend); err != nil {
+	// Under the lock, so that only one of our connections sets a new SQLite file up.
+	if err := s.migrate(ctx, db); err != nil {
 		db.Close()
 		return nil, err
 	}

@@ -42,6 +42,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 		casetest.Hold(t, store, casetest.Message("AAAAAA"))
 		check(t, store.Exec(t.Context(), `INSERT INTO schema_version VALUES (99)`))
 		wantError(t, casetest.Open(t, options).Check(t.Context()), "version 99", "upgrade pdfverdict")
+		wantError(t, store.Record(t.Context(), casetest.Message("BBBBBB")), "version 99", "upgrade pdfverdict")
 	})
 }
 

@@ -83,8 +83,8 @@ func TestBadURLKeepsItsPassword(t *testing.T) {
 
 func TestStateDir(t *testing.T) {
 	t.Setenv("STATE_DIRECTORY", "/first:/second")
-	same(t, cases.StateDir("/set"), "/set")
-	same(t, cases.StateDir(""), "/first")
+	same(t, cases.New(cases.Options{Dir: "/set"}).String(), "/set/cases.db")
+	same(t, cases.New(cases.Options{}).String(), "/first/cases.db")
 }
 
 func TestRowInOtherOrder(t *testing.T) {

@@ -47,8 +47,10 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 }
 
 func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string, err error) {
-	// A restored case proves that we judged the message, but not that the hold is ours.
-	expired := chores.DeleteAfter > 0 && e.Reason != restoredReason && time.Since(e.Mail.Arrived) > chores.DeleteAfter
+	if e.Decision == "" && e.Restored {
+		return "", nil // the hold may be another rule's, and not ours to end or to tell of
+	}
+	expired := chores.DeleteAfter > 0 && !e.Restored && time.Since(e.Mail.Arrived) > chores.DeleteAfter
 	if e.Decision == "" && !expired {
 		return s.notify(ctx, e, chores.Notices)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"pdfverdict/config"
 	"pdfverdict/milterd/internal/cases"
 	"pdfverdict/milterd/internal/cases/casetest"
 	"pdfverdict/milterd/internal/mta"
@@ -251,4 +252,17 @@ func TestSenderIsToldOnce(t *testing.T) {
 		same(t, h.apply(chores), nil)
 	}
 	same(t, h.calls, []string{"mail ann@example.org"})
+}
+
+func TestNobodyIsToldOfAHoldThatMayNotBeOurs(t *testing.T) {
+	h := newHost(t)
+	h.hold("AAAAAA", 0, nil)
+	h.held = append(h.held, mta.Message{
+		ID: "BYHAND", Arrived: time.Now().Truncate(time.Second), Sender: "ann@example.org", Recipients: []string{"eve@example.com"},
+	})
+	h.headers["BYHAND"] = mta.Header{Verdict: "encrypted"}
+	for range 2 {
+		same(t, h.apply(quarantine.Chores{Notices: notice.Settings{Recipients: []config.DomainName{"example.com"}}}), nil)
+	}
+	same(t, h.calls, []string{"mail bob@example.com"})
 }

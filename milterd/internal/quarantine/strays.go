@@ -52,8 +52,6 @@ func (s *Survey) reattach(ctx context.Context, c cases.Case, m mta.Message) case
 	return c
 }
 
-const restoredReason = "no report was stored; the mail log has the reason"
-
 // restore describes a message from its queue file. One that we are proven to
 // have judged gets a case, so that the review page shows it.
 func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) cases.Case {
@@ -68,8 +66,9 @@ func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) 
 	if !slices.Contains(policy.Verdicts, verdict) || verdict == policy.Clean || verdict == policy.None {
 		return message.Case()
 	}
-	message.Report.Verdict, message.Report.Reason = verdict, restoredReason
+	message.Report.Verdict, message.Report.Reason = verdict, "no report was stored; the mail log has the reason"
 	c := message.Case()
+	c.Restored = true
 	if !s.mayRepair() {
 		return c
 	}

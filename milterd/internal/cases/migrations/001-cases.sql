@@ -14,6 +14,7 @@ CREATE TABLE cases (
     subject      TEXT NOT NULL,
     verdict      TEXT NOT NULL,
     reason       TEXT NOT NULL,
+    restored     BOOLEAN NOT NULL,
     state        TEXT NOT NULL DEFAULT 'held',
     decision     TEXT NOT NULL DEFAULT '',
     decided_by   TEXT NOT NULL DEFAULT '',
@@ -26,7 +27,8 @@ CREATE INDEX cases_by_queue_id ON cases (queue_id);
 CREATE INDEX cases_by_host ON cases (host, id);
 CREATE INDEX cases_by_closing ON cases (closed_at) WHERE closed_at IS NOT NULL;
 
--- These two stand apart so that lists and searches read few pages.
+-- These two stand apart so that lists and searches read few pages. A report
+-- is the JSON of policy.Report, so renaming one of its keys needs a migration.
 CREATE TABLE reports (
     case_id BIGINT PRIMARY KEY,
     report  TEXT NOT NULL
