@@ -44,6 +44,8 @@ qmgr unix n - n 300 1 qmgr
 		"overridden well":   {master: "465 inet n - y - - smtpd -o { smtpd_milters = { inet:localhost:7371, default_action=tempfail } }"},
 		"no milters":        {master: "465 inet n - y - - smtpd -o receive_override_options=no_milters", want: "skips all milters"},
 		"return port":       {master: returnPort, want: "postconf -P '127.0.0.1:10025/inet/smtpd_milters='"},
+		"public, no filter": {master: "submission inet n - y - - smtpd -o content_filter="},
+		"public, unjudged":  {master: "10.0.0.1:587 inet n - y - - smtpd -o content_filter= -o smtpd_milters=", want: "is not judged"},
 		"mended return":     {master: returnPort + " -o smtpd_milters="},
 		"return, no milter": {master: returnPort + " -o receive_override_options=no_header_body_checks,no_milters"},
 

@@ -67,26 +67,38 @@ func (p postfix) parseService(line string) (s service, ok bool) {
 	return s, true
 }
 
+// isReturnPort reports whether a content filter hands mail back here. A port
+// for the public may turn the filter off too, and its mail must be judged.
+func (s service) isReturnPort() bool {
+	name, _, _ := strings.Cut(s.id, "/")
+	port := name[strings.LastIndexByte(name, ':')+1:]
+	public := []string{"smtp", "25", "submission", "587", "submissions", "smtps", "465", "smtpd"} // the last is behind postscreen
+	filter, overridden := s.overrides["content_filter"]
+	return overridden && filter == "" && !slices.Contains(public, port)
+}
+
 func (p postfix) checkService(s service) []Problem {
 	switch s.command {
 	case "cleanup":
 		return p.checkMilters(s, "non_smtpd_milters", "mail that is submitted on this machine")
 	case "smtpd":
-	default:
-		return nil
+		return p.checkSMTP(s)
 	}
-	milters := splitMilters(s.settings["smtpd_milters"])
-	usesUs := p.indexOfOurs(s, milters) >= 0 && !strings.Contains(s.settings["receive_override_options"], "no_milters")
-	filter, overridden := s.overrides["content_filter"]
-	switch isReturnPort := overridden && filter == ""; {
-	case isReturnPort && usesUs:
+	return nil
+}
+
+func (p postfix) checkSMTP(s service) []Problem {
+	skipsMilters := strings.Contains(s.settings["receive_override_options"], "no_milters")
+	usesUs := !skipsMilters && p.indexOfOurs(s, splitMilters(s.settings["smtpd_milters"])) >= 0
+	switch {
+	case s.isReturnPort() && usesUs:
 		return []Problem{{
 			s.id + " takes mail back from a content filter and judges it again, so released mail is held again",
 			fmt.Sprintf("postconf -P '%s/smtpd_milters='", s.id),
 		}}
-	case isReturnPort:
+	case s.isReturnPort():
 		return nil
-	case strings.Contains(s.settings["receive_override_options"], "no_milters"):
+	case skipsMilters:
 		return []Problem{{"mail on " + s.id + " skips all milters", "take no_milters out of its receive_override_options"}}
 	}
 	return p.checkMilters(s, "smtpd_milters", "SMTP mail")
