@@ -17,7 +17,7 @@ type Config struct {
 	Authenticated Authenticated       `toml:"authenticated" doc:"Mail from clients that logged in."`
 	Limits        Limits              `toml:"limits" doc:"A message past a limit on its content is unscanned. Past a limit on load, the sender is asked to retry."`
 	Workers       Workers             `toml:"workers" doc:"The sandboxed processes that read messages."`
-	Log           Log                 `toml:"log" doc:"The log, written to standard error."`
+	Log           Log                 `toml:"log" doc:"The log of 'milterd serve', written to standard error."`
 	Metrics       Metrics             `toml:"metrics" doc:"Prometheus metrics at /metrics and a health check at /health."`
 	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept. Another folder or database needs a restart."`
 	Quarantine    HeldMail            `toml:"quarantine" doc:"Looking after held mail."`

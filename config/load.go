@@ -59,7 +59,7 @@ func Parse(name string, text []byte, findings []string) (*Config, error) {
 }
 
 func syntaxError(name string, err error) error {
-	const mend = `write UTF-8 text with one key = value to a line, each key once, and words in "straight quotes"`
+	const mend = `write UTF-8 text with one key = value to a line, each key and [table] once, and words in "straight quotes"`
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decodeErr.Position()
 		name = fmt.Sprintf("%s: line %d", name, line)

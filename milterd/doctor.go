@@ -22,8 +22,11 @@ const (
 	forgottenAfter = 3 * 24 * time.Hour
 )
 
-// A check returns its problems, or else what it found in order.
-type check func(context.Context, *config.Config) (fine string, problems []doctor.Problem)
+type check struct {
+	name string
+	// run returns the problems, and what to say if there are none.
+	run func(context.Context, *config.Config) (fine string, problems []doctor.Problem)
+}
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -43,11 +46,11 @@ func (a *app) runDoctor(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	checks := []check{
+		{"socket", checkSocket}, {"model", checkModel}, {"store", checkStore}, {"held mail", checkHeldMail}, {"MTA", checkMTA},
+	}
 	count := 0
-	for _, c := range []struct {
-		name string
-		run  check
-	}{{"socket", checkSocket}, {"model", checkModel}, {"store", checkStore}, {"held mail", checkHeldMail}, {"MTA", checkMTA}} {
+	for _, c := range checks {
 		ctx, cancel := context.WithTimeout(cmd.Context(), checkTime)
 		fine, problems := c.run(ctx, cfg)
 		cancel()

@@ -38,10 +38,14 @@ type heldJSON struct {
 
 func newHeldJSON(c cases.Case) heldJSON {
 	return heldJSON{
-		c.QueueID, c.Host, c.Verdict, c.Reason, c.HeldAt, c.Sender, append([]string{}, c.Recipients...), c.Subject,
-		c.ID != 0, c.State, c.Decision, c.Label,
+		QueueID: c.QueueID, Host: c.Host, Verdict: c.Verdict, Reason: c.Reason, HeldAt: c.HeldAt,
+		Sender: c.Sender, Recipients: neverNull(c.Recipients), Subject: c.Subject,
+		HasCase: c.ID != 0, State: c.State, Decision: c.Decision, Label: c.Label,
 	}
 }
+
+// neverNull makes an empty list [] in JSON.
+func neverNull[T any](list []T) []T { return append([]T{}, list...) }
 
 func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{

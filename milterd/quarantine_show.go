@@ -17,6 +17,13 @@ import (
 	"pdfverdict/milterd/internal/quarantine"
 )
 
+// caseJSON is the line of `quarantine show --json`.
+type caseJSON struct {
+	heldJSON
+	PDFs    []policy.PDF  `json:"pdfs"`
+	History []cases.Event `json:"history"`
+}
+
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show ID",
@@ -33,11 +40,9 @@ func (a *app) showCommand() *cobra.Command {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
 			if *asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(struct {
-					heldJSON
-					PDFs    []policy.PDF  `json:"pdfs"`
-					History []cases.Event `json:"history"`
-				}{newHeldJSON(details.Case), append([]policy.PDF{}, details.Report.PDFs...), append([]cases.Event{}, details.Events...)})
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(caseJSON{
+					heldJSON: newHeldJSON(details.Case), PDFs: neverNull(details.Report.PDFs), History: neverNull(details.Events),
+				})
 			}
 			explain, err := newRowExplainer(s.cfg)
 			if err != nil {

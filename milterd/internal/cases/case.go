@@ -91,6 +91,9 @@ func (c Case) Status() string {
 	return string(c.State)
 }
 
+// IsMalicious reports whether we or a person have called the message so.
+func (c Case) IsMalicious() bool { return c.Verdict == policy.Malicious || c.Label == Malicious }
+
 // Plain makes text from a message safe to show on one line: it can no longer
 // move a terminal's cursor, start a header or reverse the writing direction.
 func Plain(text string) string {

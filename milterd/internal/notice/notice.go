@@ -12,7 +12,6 @@ import (
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/cases"
-	"pdfverdict/milterd/internal/policy"
 )
 
 // Settings say who is told, and by whom.
@@ -39,7 +38,7 @@ func (s Settings) About(c cases.Case) (letters []Letter) {
 		letters = append(letters, s.letter(c.Host, to, "Your message is held for review", senderText(c)))
 	}
 	// Telling people of malware only invites them to ask for it.
-	if c.Verdict == policy.Malicious || c.Label == cases.Malicious {
+	if c.IsMalicious() {
 		return letters
 	}
 	for _, to := range slices.Compact(slices.Sorted(slices.Values(c.Recipients))) {

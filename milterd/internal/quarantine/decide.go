@@ -42,7 +42,11 @@ func (s *Survey) Lookup(ctx context.Context, queueID, host string) (Entry, error
 
 func (s *Survey) whyNotHeld(ctx context.Context, queueID, host string) error {
 	if c, ok := s.Closed(ctx, queueID, host); ok {
-		return fmt.Errorf("%w: it was %s earlier", ErrNotHeld, strings.Replace(string(c.State), "gone", "taken from the queue", 1))
+		what := string(c.State)
+		if c.State == cases.Gone {
+			what = "taken from the queue"
+		}
+		return fmt.Errorf("%w: it was %s earlier", ErrNotHeld, what)
 	}
 	return fmt.Errorf("%w; 'milterd quarantine list' shows what is", ErrNotHeld)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pdfverdict/milterd/internal/cases"
-	"pdfverdict/milterd/internal/policy"
 )
 
 // markMalicious is the third button, beside the two decisions.
@@ -70,8 +69,10 @@ func (s *server) chosen(ctx context.Context, ids []string) (chosen []cases.Case,
 
 // isGrave says whether a slip of the hand would do lasting harm.
 func isGrave(action string, c cases.Case) bool {
-	malicious := c.Verdict == policy.Malicious || c.Label == cases.Malicious
-	return c.State == cases.Held && (action == string(cases.Delete) || action == string(cases.Release) && malicious)
+	if c.State != cases.Held {
+		return false
+	}
+	return action == string(cases.Delete) || action == string(cases.Release) && c.IsMalicious()
 }
 
 func (s *server) record(ctx context.Context, who *session, action string, chosen []cases.Case) (outcome string, err error) {

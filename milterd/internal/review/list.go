@@ -20,7 +20,13 @@ type view struct {
 }
 
 func viewOf(query url.Values) view {
-	return view{cmp.Or(query.Get("state"), string(cases.Held)), query.Get("verdict"), query.Get("host"), query.Get("q"), parseID(query.Get("before"))}
+	return view{
+		State:   cmp.Or(query.Get("state"), string(cases.Held)),
+		Verdict: query.Get("verdict"),
+		Host:    query.Get("host"),
+		Search:  query.Get("q"),
+		Before:  parseID(query.Get("before")),
+	}
 }
 
 // parseID gives zero, which is no case's id, for anything but a number.
