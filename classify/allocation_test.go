@@ -8,7 +8,7 @@ import "testing"
 
 func TestClassifyDoesNotAllocate(t *testing.T) {
 	c, rows := boundDefault(t)
-	if n := testing.AllocsPerRun(200, func() { c.Classify(rows[0], DefaultThresholds()) }); n != 0 {
+	if n := testing.AllocsPerRun(200, func() { c.Classify(rows[0], testThresholds) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+var testThresholds = Thresholds{MaliciousScore: 0.62, MinAgreement: 0.5}
+
 func TestAgreementRule(t *testing.T) {
 	for _, c := range []struct {
 		votes, score float64
@@ -16,7 +18,7 @@ func TestAgreementRule(t *testing.T) {
 		{0.75, 0.62, Malicious}, {1, 0.61, Uncertain}, {0.25, 0.62, Uncertain},
 		{math.NaN(), 0, Uncertain}, {0, math.NaN(), Uncertain},
 	} {
-		if got := DefaultThresholds().Judge(c.votes, c.score); got.Verdict != c.want {
+		if got := testThresholds.Judge(c.votes, c.score); got.Verdict != c.want {
 			t.Errorf("votes %v and score %v give %s, want %s", c.votes, c.score, got.Verdict, c.want)
 		}
 	}
@@ -50,7 +52,7 @@ func TestTheWorstViewDecides(t *testing.T) {
 		{[]float64{0.9, 0.5, 9, 0.7, 1}, Opinion{"first", Malicious, 0.7, 1, 1}},
 		{[]float64{0.2, 0, 9, 0.1, 0}, Opinion{"second", Clean, 0.2, 0, 1}},
 	} {
-		got, views := c.Classify(test.row, DefaultThresholds()), c.Views(test.row, DefaultThresholds())
+		got, views := c.Classify(test.row, testThresholds), c.Views(test.row, testThresholds)
 		if got != test.want || len(views) != 2 || !slices.Contains(views, got) {
 			t.Errorf("%v gives %+v of %+v, want %+v", test.row, got, views, test.want)
 		}
@@ -89,6 +91,6 @@ func boundDefault(t testing.TB) (*Classifier, [][]float64) {
 func BenchmarkClassify(b *testing.B) {
 	c, rows := boundDefault(b)
 	for i := 0; b.Loop(); i++ {
-		c.Classify(rows[i%len(rows)], DefaultThresholds())
+		c.Classify(rows[i%len(rows)], testThresholds)
 	}
 }

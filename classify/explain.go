@@ -15,20 +15,16 @@ import (
 type Explanation struct {
 	// Reasons are the columns that move the score most, strongest first.
 	Reasons []Reason
-	// Distance is the row's Mahalanobis distance from ordinary files.
-	Distance     float64
+	// DistanceText says how far the row lies from ordinary files.
 	DistanceText string
 }
 
 // A Reason is one column's part in a score.
 type Reason struct {
-	Column string
-	// Typical is the median among ordinary files.
-	Value, Typical float64
-	// Weight is about how much higher the score is for Value than for the
-	// value of a random ordinary file.
+	// Weight is about how much higher the score is for the row's value than
+	// for that of a random ordinary file.
 	Weight float64
-	// Text says all this in plain words.
+	// Text gives the value, the ordinary files' median and the weight in plain words.
 	Text string
 }
 
@@ -56,7 +52,7 @@ func (c *Classifier) Explain(row []float64, t Thresholds) Explanation {
 	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
 	e.Reasons = e.Reasons[:min(len(e.Reasons), maxReasons)]
 	if distance, nearer, ok := mahalanobis(own, ordinary); ok {
-		e.Distance, e.DistanceText = distance, distanceText(distance, nearer)
+		e.DistanceText = distanceText(distance, nearer)
 	}
 	return e
 }

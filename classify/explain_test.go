@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -40,7 +41,7 @@ func explainable(t *testing.T, references int) *Classifier {
 
 func TestExplainFindsTheTrueWeights(t *testing.T) {
 	c, row := explainable(t, 210), []float64{5000, 80, 2}
-	e := c.Explain(row, DefaultThresholds())
+	e := c.Explain(row, testThresholds)
 	var texts []string
 	for _, reason := range e.Reasons {
 		texts = append(texts, reason.Text)
@@ -51,7 +52,7 @@ func TestExplainFindsTheTrueWeights(t *testing.T) {
 	}, texts); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff(e, c.Explain(row, DefaultThresholds())); diff != "" {
+	if diff := cmp.Diff(e, c.Explain(row, testThresholds)); diff != "" {
 		t.Errorf("a second explanation differs: %s", diff)
 	}
 }
@@ -59,27 +60,36 @@ func TestExplainFindsTheTrueWeights(t *testing.T) {
 func TestWhatNearlyAllFilesShareIsNoReason(t *testing.T) {
 	c := explainable(t, 50)
 	c.views[0].Reference.Benign[0][0] = 1
-	if e := c.Explain([]float64{11000, 10, 0}, DefaultThresholds()); len(e.Reasons) > 0 {
+	if e := c.Explain([]float64{11000, 10, 0}, testThresholds); len(e.Reasons) > 0 {
 		t.Errorf("got %+v", e.Reasons)
 	}
 }
 
+func distanceIn(t *testing.T, e Explanation) (distance float64) {
+	t.Helper()
+	_, figure, _ := strings.Cut(e.DistanceText, "at distance ")
+	if _, err := fmt.Sscan(figure, &distance); err != nil {
+		t.Fatalf("%q: %v", e.DistanceText, err)
+	}
+	return distance
+}
+
 func TestDistanceSeesAnOddCombinationOfUsualValues(t *testing.T) {
 	c := explainable(t, 210)
-	usual, odd := c.Explain([]float64{11000, 10, 0}, DefaultThresholds()), c.Explain([]float64{20000, 2, 0}, DefaultThresholds())
-	if usual.Distance > 1 || !strings.HasPrefix(usual.DistanceText, "built as usual") || len(usual.Reasons) > 0 {
+	usual, odd := c.Explain([]float64{11000, 10, 0}, testThresholds), c.Explain([]float64{20000, 2, 0}, testThresholds)
+	if distanceIn(t, usual) > 1 || !strings.HasPrefix(usual.DistanceText, "built as usual") || len(usual.Reasons) > 0 {
 		t.Errorf("a usual file gets %+v", usual)
 	}
-	if odd.Distance < 5 || !strings.HasPrefix(odd.DistanceText, "built very unusually") {
+	if distanceIn(t, odd) < 5 || !strings.HasPrefix(odd.DistanceText, "built very unusually") {
 		t.Errorf("an odd file gets %+v", odd)
 	}
 }
 
 func TestExplainWithFewReferenceRows(t *testing.T) {
-	if e := explainable(t, 0).Explain([]float64{1, 1, 1}, DefaultThresholds()); e.Reasons != nil || e.DistanceText != "" {
+	if e := explainable(t, 0).Explain([]float64{1, 1, 1}, testThresholds); e.Reasons != nil || e.DistanceText != "" {
 		t.Errorf("without any: %+v", e)
 	}
-	if e := explainable(t, 2).Explain([]float64{1e30, -1, 1}, DefaultThresholds()); math.IsNaN(e.Distance) || math.IsInf(e.Distance, 0) || e.Reasons == nil {
+	if e := explainable(t, 2).Explain([]float64{1e30, -1, 1}, testThresholds); math.IsNaN(distanceIn(t, e)) || math.IsInf(distanceIn(t, e), 0) || e.Reasons == nil {
 		t.Errorf("with two: %+v", e)
 	}
 }
@@ -115,6 +125,6 @@ func BenchmarkExplain(b *testing.B) {
 	view := model.Views[0]
 	c, _ := model.Bind(view.Columns)
 	for b.Loop() {
-		c.Explain(view.Reference.Malicious[0], DefaultThresholds())
+		c.Explain(view.Reference.Malicious[0], testThresholds)
 	}
 }

@@ -25,7 +25,7 @@ func newReason(column string, value, typical, weight float64) Reason {
 		usually = "as is typical"
 	}
 	text := fmt.Sprintf("%s: %s (%s); %s the score by %.2f", t.phrase, is, usually, effect, math.Abs(weight))
-	return Reason{column, value, typical, weight, text}
+	return Reason{Weight: weight, Text: text}
 }
 
 func distanceText(distance, nearer float64) string {

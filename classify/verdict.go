@@ -27,11 +27,6 @@ type Thresholds struct {
 	MaliciousScore, MinAgreement float64
 }
 
-// DefaultThresholds returns the thresholds that training aims at.
-func DefaultThresholds() Thresholds {
-	return Thresholds{MaliciousScore: 0.62, MinAgreement: 0.5}
-}
-
 // An Opinion is one view's judgement of a row.
 type Opinion struct {
 	View                    string

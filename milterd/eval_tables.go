@@ -28,7 +28,7 @@ func newEvaluation(cfg *config.Config, by measure.Grouping, sweep bool) *evaluat
 	ev.By = by
 	ev.Thresholds = policy.ModelThresholds(cfg.Thresholds)
 	if sweep {
-		ev.Sweep = measure.NewSweep(ev.Thresholds)
+		ev.Sweep = measure.NewSweep(ev.Thresholds, policy.ModelThresholds(config.Default().Thresholds))
 	}
 	return ev
 }

@@ -83,7 +83,7 @@ func (s *study) fitFold(i int) (err error) {
 		return err
 	}
 	for _, row := range s.folds[i].Test {
-		s.opinions[row] = classify.DefaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(s.Set.X[row]))
+		s.opinions[row] = defaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(s.Set.X[row]))
 	}
 	return nil
 }
@@ -109,6 +109,17 @@ func percent(part, whole int) float64 { return 100 * float64(part) / float64(who
 
 func stopped(v measure.Verdicts) float64   { return percent(v.Stopped(), v.Total()) }
 func condemned(v measure.Verdicts) float64 { return percent(v.Malicious, v.Total()) }
+
+func detected(t *testing.T, outcomes []measure.Outcome, falsePositiveRate float64) float64 {
+	t.Helper()
+	for _, d := range measure.Summarise(outcomes).Detection {
+		if d.FalsePositiveRate == falsePositiveRate {
+			return 100 * d.Value
+		}
+	}
+	t.Fatalf("the summary has no detection at %v", falsePositiveRate)
+	return 0
+}
 
 func atLeast(t *testing.T, what string, got, least float64) {
 	t.Helper()
@@ -146,8 +157,8 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 	}
 	atLeast(t, "families stopped", meanStopped, 95)
 	atLeast(t, "malicious rows stopped", stopped(s.count(s.Set.where(func(row int) bool { return s.Set.Y[row] }))), 97.6)
-	atLeast(t, "malicious rows detected at 0.08% false positives", 100*measure.DetectionAt(outcomes, 0.0008), 97.6)
-	atLeast(t, "the same, of malware with a script", 100*measure.DetectionAt(scripted, 0.0008), 97.6)
+	atLeast(t, "malicious rows detected at 0.08% false positives", detected(t, outcomes, 0.0008), 97.6)
+	atLeast(t, "the same, of malware with a script", detected(t, scripted, 0.0008), 97.6)
 	atMost(t, "benign rows called malicious", condemned(s.count(s.Set.where(func(row int) bool { return s.public(row, false) }))), 0.08)
 	atMost(t, "modern files stopped", stopped(s.modern()), 1.5)
 	atLeast(t, "padded copies stopped", stopped(s.paddedVerdicts()), 98)
@@ -158,7 +169,7 @@ func (s *study) paddedVerdicts() (v measure.Verdicts) {
 	for i, fold := range s.folds {
 		copies := paddedEveryWay(prepare(s.Set.Subset(fold.Test)), 700, Options{}.random("unseen", i))
 		for _, row := range copies.X {
-			v.Add(classify.DefaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(row)).Verdict, 1)
+			v.Add(defaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(row)).Verdict, 1)
 		}
 	}
 	return v
@@ -196,7 +207,7 @@ func TestKeywordsViewOnUnseenFamiliesAndSources(t *testing.T) {
 func (s *study) expectRetrainingToHelp(t *testing.T) {
 	before, after := map[string]int{}, map[string]int{} // by table
 	var greatestLoss float64
-	thresholds := classify.DefaultThresholds()
+	thresholds := defaultThresholds()
 	for i, fold := range s.folds {
 		sources := map[string][]int{}
 		for _, row := range fold.Test {
@@ -248,7 +259,7 @@ func TestDefaultModelStopsPublishedEvasions(t *testing.T) {
 		}
 		var scenario measure.Verdicts
 		for _, row := range trial.Table.Rows {
-			verdict := trial.Classifier.Classify(row.Values, classify.DefaultThresholds()).Verdict
+			verdict := trial.Classifier.Classify(row.Values, defaultThresholds()).Verdict
 			scenario.Add(verdict, 1)
 			all.Add(verdict, 1)
 		}

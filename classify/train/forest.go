@@ -33,7 +33,7 @@ func usualVariety(set Set) variety {
 
 // growForest grows each tree on a weighted bootstrap of the set that it is given.
 func growForest(how variety, o Options, setFor func(tree int) Set) *classify.Forest {
-	return buildForest(cmp.Or(o.Trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
+	return buildForest(cmp.Or(o.trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
 		set := setFor(i)
 		g := newGrower(set, how.offer, rng)
 		g.grow(newUrn(set).draw(int(how.draws*float64(len(set.X))), rng), 0)

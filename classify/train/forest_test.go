@@ -13,7 +13,13 @@ import (
 	"github.com/sjwhitworth/golearn/trees"
 
 	"pdfverdict/classify"
+	"pdfverdict/config"
 )
+
+func defaultThresholds() classify.Thresholds {
+	t := config.Default().Thresholds
+	return classify.Thresholds{MaliciousScore: t.MaliciousScore, MinAgreement: t.MinAgreement}
+}
 
 func defaultView(t *testing.T, name string) *classify.View {
 	t.Helper()
@@ -67,7 +73,7 @@ func golearnTree(tree classify.Tree, place int, columns []base.Attribute) *trees
 }
 
 func TestFlatVotesEqualGolearnsPredictions(t *testing.T) {
-	_, predictor := throughFile(t, Forest, Options{Trees: 7})
+	_, predictor := throughFile(t, Forest, Options{trees: 7})
 	forest, unseen := predictor.(*classify.Forest), boxSet(200, 5)
 	for i, tree := range forest.Trees { // rows that sit on a threshold
 		unseen.X[i][tree[0].Column] = float64(tree[0].Value)
@@ -118,7 +124,7 @@ func TestWeightsSettleRowsThatCannotBeToldApart(t *testing.T) {
 		set.add([]float64{1}, i%2 == 0)
 		set.Weight = append(set.Weight, 1+20*target(i%2 == 0))
 	}
-	forest, err := Forest(set, Options{Trees: 9})
+	forest, err := Forest(set, Options{trees: 9})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,16 +139,16 @@ func TestRecipesLearnAndRepeatOnAnyNumberOfCores(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var finished atomic.Bool
 			runtime.GOMAXPROCS(1)
-			file, predictor := throughFile(t, recipe, Options{Seed: 1, Trees: 15, Progress: func(_ string, done, total int) { finished.Store(done == total) }})
+			file, predictor := throughFile(t, recipe, Options{Seed: 1, trees: 15, Progress: func(_ string, done, total int) { finished.Store(done == total) }})
 			expectBoxLearnt(t, predictor, 0.88)
 			if !finished.Load() {
 				t.Error("progress did not reach its end")
 			}
 			runtime.GOMAXPROCS(4)
-			if again, _ := throughFile(t, recipe, Options{Seed: 1, Trees: 15}); !bytes.Equal(file, again) {
+			if again, _ := throughFile(t, recipe, Options{Seed: 1, trees: 15}); !bytes.Equal(file, again) {
 				t.Error("the same seed gives another model")
 			}
-			if other, _ := throughFile(t, recipe, Options{Seed: 2, Trees: 15}); bytes.Equal(file, other) {
+			if other, _ := throughFile(t, recipe, Options{Seed: 2, trees: 15}); bytes.Equal(file, other) {
 				t.Error("another seed gives the same model")
 			}
 		})

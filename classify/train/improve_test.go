@@ -11,7 +11,7 @@ import (
 
 func boxModel(t *testing.T, recipe string) *classify.Model {
 	t.Helper()
-	model, err := Fit([]Material{{View: "box", Set: boxSet(600, 1)}}, recipe, Options{Trees: 15})
+	model, err := Fit([]Material{{View: "box", Set: boxSet(600, 1)}}, recipe, Options{trees: 15})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func oddSource(seed uint64) Set {
 }
 
 func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
-	thresholds := classify.DefaultThresholds()
+	thresholds := defaultThresholds()
 	for _, recipe := range []string{"forest", "pair"} {
 		old, materials := boxModel(t, recipe), []Material{{View: "box", Set: oddSource(2), Inputs: []string{"odd rows"}}}
 		before, _ := old.Encode()
@@ -64,7 +64,7 @@ func TestNewMalwareIsCondemnedThoughTheMLPPassesIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	was, now := verdicts(&old.Views[0], unseen, classify.DefaultThresholds()), verdicts(&improved.Views[0], unseen, classify.DefaultThresholds())
+	was, now := verdicts(&old.Views[0], unseen, defaultThresholds()), verdicts(&improved.Views[0], unseen, defaultThresholds())
 	if was.Clean != 40 || now.Malicious < 32 {
 		t.Errorf("the campaign's other rows were %+v and are %+v", was, now)
 	}
@@ -80,7 +80,7 @@ func TestWrongLabelsAreFoundHarmful(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := Harm(Compare(old, improved, materials, classify.DefaultThresholds())); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Harm(Compare(old, improved, materials, defaultThresholds())); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"pdfverdict/classify"
 )
 
 func referenceSet(t *testing.T, view string) Set {
@@ -44,7 +42,7 @@ func TestPaddedCopiesKeepTheAttackAndStayPossible(t *testing.T) {
 
 func TestDefaultModelDoubtsPaddedMalware(t *testing.T) {
 	copies := paddedEveryWay(referenceSet(t, "layout"), 700, Options{}.random("test", 0))
-	if v := verdicts(defaultView(t, "layout"), copies.X, classify.DefaultThresholds()); v.Total() != 700 || v.Clean > 21 {
+	if v := verdicts(defaultView(t, "layout"), copies.X, defaultThresholds()); v.Total() != 700 || v.Clean > 21 {
 		t.Errorf("of 700 padded copies: %+v", v)
 	}
 }

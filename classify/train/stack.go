@@ -67,7 +67,7 @@ func (s *stacker) fit(set Set, recipes []Recipe) (*classify.Stack, error) {
 		}
 	}
 	return stack, inParallel(len(recipes), func(i int) (err error) {
-		stack.Members[i], err = recipes[i](set, Options{Seed: s.options.Seed + uint64(i), Trees: s.options.Trees})
+		stack.Members[i], err = recipes[i](set, Options{Seed: s.options.Seed + uint64(i), trees: s.options.trees})
 		s.options.report("stack", int(s.done.Add(1)), s.fits)
 		return err
 	})

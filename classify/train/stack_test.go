@@ -31,15 +31,15 @@ func throughFile(t *testing.T, recipe Recipe, o Options) ([]byte, classify.Predi
 }
 
 func TestStackLearnsAndIsReproducible(t *testing.T) {
-	file, stack := throughFile(t, Stack, Options{Trees: 5})
+	file, stack := throughFile(t, Stack, Options{trees: 5})
 	expectBoxLearnt(t, stack, 0.95)
-	if again, _ := throughFile(t, Stack, Options{Trees: 5}); !bytes.Equal(file, again) {
+	if again, _ := throughFile(t, Stack, Options{trees: 5}); !bytes.Equal(file, again) {
 		t.Error("the same seed gives another model")
 	}
 }
 
 func TestStackWithEveryOption(t *testing.T) {
-	_, loaded := throughFile(t, Stack, Options{Trees: 5, SMOTE: true, PCA: true, Grid: true})
+	_, loaded := throughFile(t, Stack, Options{trees: 5, SMOTE: true, PCA: true, Grid: true})
 	expectBoxLearnt(t, loaded, 0.85)
 	if stack := loaded.(*classify.Stack); len(stack.Members) != 5 || len(stack.Projection.Axes) != 3 {
 		t.Errorf("%d members on %d axes, want 5 on 3, as one column repeats another", len(stack.Members), len(stack.Projection.Axes))

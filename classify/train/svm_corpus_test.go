@@ -28,7 +28,7 @@ func layoutSet(t *testing.T, pattern string) Set {
 
 func countVerdicts(p classify.Predictor, set Set) (verdicts measure.Verdicts) {
 	for _, row := range set.X {
-		verdicts.Add(classify.DefaultThresholds().Judge(p.Predict(row)).Verdict, 1)
+		verdicts.Add(defaultThresholds().Judge(p.Predict(row)).Verdict, 1)
 	}
 	return verdicts
 }

@@ -20,13 +20,13 @@ type Recipe func(set Set, o Options) (classify.Predictor, error)
 // Options are the choices left to the caller. The zero value is valid.
 type Options struct {
 	Seed uint64
-	// Trees is the size of a forest; 0 means the default.
-	Trees int
 	// Progress, if set, hears how far a stage has come. It may be called from several goroutines.
 	Progress func(stage string, done, total int)
 
 	// SMOTE, PCA and Grid are options of the stack.
 	SMOTE, PCA, Grid bool
+
+	trees int // in a forest; 0 means defaultTrees
 }
 
 func (o Options) report(stage string, done, total int) {

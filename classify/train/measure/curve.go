@@ -90,15 +90,6 @@ func (s steps) detection(falsePositiveRate float64) Figure {
 
 func ratio(a, b int) float64 { return float64(a) / float64(b) }
 
-// AUC is the area under the ROC curve.
-func AUC(outcomes []Outcome) float64 { return rank(outcomes).steps().auc() }
-
-// DetectionAt is the share of malicious rows that the best threshold on the
-// score catches without passing the false-positive rate.
-func DetectionAt(outcomes []Outcome, falsePositiveRate float64) float64 {
-	return rank(outcomes).steps().detection(falsePositiveRate).Value
-}
-
 // ROC is detection (Y) by false-positive rate (X), or nil without both labels.
 func ROC(outcomes []Outcome) []Point { return rank(outcomes).steps().roc() }
 

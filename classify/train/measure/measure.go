@@ -16,8 +16,8 @@ import (
 // precision, recall and F1.
 const Cut = 0.5
 
-// FalsePositiveRates are those at which Summarise measures detection.
-func FalsePositiveRates() []float64 { return []float64{0.0008, 0.001, 0.01} }
+// falsePositiveRates are those at which Summarise measures detection.
+func falsePositiveRates() []float64 { return []float64{0.0008, 0.001, 0.01} }
 
 // An Outcome is a labelled row and the model's opinion of it.
 type Outcome struct {
@@ -129,7 +129,7 @@ func (sm sample) summary() Summary {
 	steps := sm.steps()
 	// An area varies no more than a share of the rarer label's rows would.
 	s.AUC, s.PRAUC = wilson(steps.auc(), min(benign, malicious)), wilson(steps.averagePrecision(), min(benign, malicious))
-	for _, rate := range FalsePositiveRates() {
+	for _, rate := range falsePositiveRates() {
 		s.Detection = append(s.Detection, Detection{rate, steps.detection(rate)})
 	}
 	return s

@@ -12,8 +12,10 @@ import (
 	"pdfverdict/classify"
 )
 
+var testThresholds = classify.Thresholds{MaliciousScore: 0.62, MinAgreement: 0.5}
+
 func outcome(malicious bool, score float64) Outcome {
-	return Outcome{Malicious: malicious, Opinion: classify.DefaultThresholds().Judge(score, score)}
+	return Outcome{Malicious: malicious, Opinion: testThresholds.Judge(score, score)}
 }
 
 func near(t *testing.T, name string, got, want float64) {
@@ -98,7 +100,7 @@ func TestAUCIsTheShareOfPairsInOrder(t *testing.T) {
 		for _, b := range benign {
 			outcomes = append(outcomes, outcome(false, float64(b)/5))
 		}
-		if got, want := AUC(outcomes), pairs/float64(len(benign)*len(malicious)); math.Abs(got-want) > 1e-9 {
+		if got, want := rank(outcomes).steps().auc(), pairs/float64(len(benign)*len(malicious)); math.Abs(got-want) > 1e-9 {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

@@ -17,14 +17,16 @@ type Setting struct {
 	Benign, Malicious Verdicts
 }
 
-// NewSweep returns an empty sweep over the useful range and the current thresholds.
-func NewSweep(current classify.Thresholds) Sweep {
-	with := func(value float64, others ...float64) []float64 {
-		return slices.Compact(slices.Sorted(slices.Values(append(others, value))))
+// NewSweep returns an empty sweep over the useful range, which takes in the
+// current thresholds and the default ones.
+func NewSweep(current, defaults classify.Thresholds) Sweep {
+	inOrder := func(values ...float64) []float64 {
+		slices.Sort(values)
+		return slices.Compact(values)
 	}
 	var sweep Sweep
-	for _, agreement := range with(current.MinAgreement, 0, 0.2, 0.4, 0.5, 0.6, 0.8, 0.9) {
-		for _, score := range with(current.MaliciousScore, 0.3, 0.5, 0.62, 0.75, 0.9) {
+	for _, agreement := range inOrder(current.MinAgreement, defaults.MinAgreement, 0, 0.2, 0.4, 0.6, 0.8, 0.9) {
+		for _, score := range inOrder(current.MaliciousScore, defaults.MaliciousScore, 0.3, 0.5, 0.75, 0.9) {
 			t := classify.Thresholds{MaliciousScore: score, MinAgreement: agreement}
 			sweep = append(sweep, Setting{Thresholds: t, Current: t == current})
 		}

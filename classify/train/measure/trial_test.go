@@ -34,7 +34,7 @@ func twoViewTrials(t *testing.T) []Trial {
 
 func TestSweepAgreesWithJudgingAfresh(t *testing.T) {
 	current := classify.Thresholds{MaliciousScore: 0.66, MinAgreement: 0.5}
-	sweep, trials := NewSweep(current), twoViewTrials(t)
+	sweep, trials := NewSweep(current, testThresholds), twoViewTrials(t)
 	for _, trial := range trials {
 		sweep.AddTrial(trial)
 	}
@@ -57,7 +57,7 @@ func TestSweepAgreesWithJudgingAfresh(t *testing.T) {
 }
 
 func TestImportanceRanksWhatTheModelUses(t *testing.T) {
-	weights := Importance(twoViewTrials(t), classify.DefaultThresholds())
+	weights := Importance(twoViewTrials(t), testThresholds)
 	if len(weights) != 2 || weights[0].Column != "a" || weights[0].Shift < 0.3 || weights[1].Column != "b" {
 		t.Errorf("got %+v", weights)
 	}

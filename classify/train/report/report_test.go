@@ -16,7 +16,7 @@ import (
 const hostile = "<script>\x1b[2J&"
 
 func sample(benign, malicious []float64) *Report {
-	r := &Report{Model: "abcd", By: measure.ByRow, Thresholds: classify.DefaultThresholds(), Skipped: 2}
+	r := &Report{Model: "abcd", By: measure.ByRow, Thresholds: classify.Thresholds{MaliciousScore: 0.62, MinAgreement: 0.5}, Skipped: 2}
 	for _, score := range benign {
 		r.Add(hostile, measure.Outcome{Opinion: r.Thresholds.Judge(score, score)})
 	}
@@ -95,7 +95,7 @@ func images(t *testing.T, page string) []string {
 func TestPageIsSelfContained(t *testing.T) {
 	r := sample([]float64{0, 0.1, 0.6}, []float64{0.4, 1})
 	r.Importance = []measure.Weight{{Column: "count_js", Shift: 0.2}, {Column: hostile, Shift: 0.1}}
-	r.Sweep, r.Notes = measure.NewSweep(r.Thresholds), []string{hostile}
+	r.Sweep, r.Notes = measure.NewSweep(r.Thresholds, r.Thresholds), []string{hostile}
 	svgs := images(t, written(t, r.WriteHTML))
 	if len(svgs) != 6 || !strings.Contains(svgs[3], "2 (66.67%)") || !strings.Contains(svgs[5], "scripts (count_js)") {
 		t.Errorf("the pictures say %q", svgs)
