@@ -34,6 +34,17 @@ type View struct {
 	TrainedOn []string
 }
 
+// Voters is the word for the blank in "60% of the ... say malicious".
+func (v View) Voters() string {
+	switch v.Predictor.(type) {
+	case *Pair, *Forest:
+		return "trees"
+	case *SVMs:
+		return "SVMs"
+	}
+	return "votes"
+}
+
 // Reference holds synthetic rows that resemble those a view was trained on.
 // They stand in for the training tables in explanations and in retraining.
 type Reference struct {

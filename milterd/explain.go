@@ -16,7 +16,7 @@ func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain FILE",
 		Short: "Say why a PDF or message gets its verdict",
-		Long: `Explain shows, for each PDF in a file or message, the votes of the trees, the
+		Long: `Explain shows, for each PDF in a file or message, the model's votes, the
 columns that moved the score, each finding, the links, and what the second
 opinion made of it. Links are defanged. FILE may be - for standard input.`,
 		Example: "  milterd explain invoice.pdf\n  sudo milterd quarantine export 4F2A91C0D3 | milterd explain -",
@@ -106,9 +106,10 @@ func describeFindings(findings []finding.Finding) []string {
 func (x *explanation) model(pdf policy.PDF) {
 	thresholds := policy.ModelThresholds(x.engine.config.Thresholds)
 	var views []string
-	for _, view := range x.engine.classifier.Views(pdf.Columns, thresholds) {
-		views = append(views, fmt.Sprintf("%s by %s: %.0f%% of the trees say malicious, agreement %.2f, score %.2f",
-			view.Verdict, view.View, 100*view.Votes, view.Agreement, view.Score))
+	// The engine binds every view, so the opinions are in the model's order.
+	for i, opinion := range x.engine.classifier.Views(pdf.Columns, thresholds) {
+		views = append(views, fmt.Sprintf("%s by %s: %.0f%% of the %s say malicious, agreement %.2f, score %.2f",
+			opinion.Verdict, opinion.View, 100*opinion.Votes, x.engine.model.Views[i].Voters(), opinion.Agreement, opinion.Score))
 	}
 	x.list("Votes", views)
 	x.line("Thresholds", "uncertain below agreement %.2f, malicious from score %.2f", thresholds.MinAgreement, thresholds.MaliciousScore)
