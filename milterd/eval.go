@@ -82,20 +82,19 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	model, err := loadModel(cfg)
-	if err != nil {
-		return err
-	}
 	tables, err := readTables(paths, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
 	ev := newEvaluation(cfg, f.cross.By, f.sweep)
-	if f.cross.Folds > 0 {
-		f.cross.Known, f.cross.Options.Progress = model.Views, trainingProgress(cmd.ErrOrStderr())
+	switch {
+	case f.cross.Folds > 0:
+		f.cross.Known, f.cross.Options.Progress = extractedViews(), trainingProgress(cmd.ErrOrStderr())
 		err = ev.crossValidate(f.cross, tables)
-	} else {
-		err = ev.bind(model, tables)
+	case f.mail.empty():
+		err = ev.measureTables(cfg, tables)
+	default:
+		err = ev.measureTablesAndMail(cmd.Context(), cfg, tables, f.mail)
 	}
 	if err != nil {
 		return err
@@ -103,12 +102,6 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, paths []string) error {
 	if f.rows {
 		ev.writeNotes(cmd.ErrOrStderr())
 		return ev.writeRows(cmd.OutOrStdout())
-	}
-	ev.addTrials()
-	if !f.mail.empty() {
-		if err := a.withEngine(func(e *engine) error { return ev.addMail(cmd.Context(), e, f.mail) }); err != nil {
-			return err
-		}
 	}
 	return f.write(cmd, ev)
 }

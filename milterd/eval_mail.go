@@ -12,10 +12,22 @@ import (
 	"pdfverdict/milterd/internal/policy"
 )
 
+func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelledPaths) error {
+	e, err := newEngine(cfg)
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	if err := ev.addTables(e.model, tables); err != nil {
+		return err
+	}
+	return ev.addMail(ctx, e, mail)
+}
+
 // addMail counts each message or file once, by what the daemon would do with it.
 // Its score, votes and columns are those of its worst PDF.
 func (ev *evaluation) addMail(ctx context.Context, e *engine, mail labelledPaths) error {
-	worstPDFs := &table.Table{Columns: features.Columns}
+	worstPDFs := &table.Table{Columns: features.Columns} // for the columns' importance
 	err := mail.judge(ctx, e, func(item labelledItem) error {
 		if item.report.Verdict == policy.None {
 			ev.NoPDF++
@@ -27,7 +39,7 @@ func (ev *evaluation) addMail(ctx context.Context, e *engine, mail labelledPaths
 		if worst.Columns != nil {
 			row := table.Row{Source: filepath.Dir(item.path), Values: worst.Columns}
 			worstPDFs.Rows = append(worstPDFs.Rows, row)
-			outcome.Group = ev.By.Groups(&table.Table{Columns: features.Columns, Rows: []table.Row{row}})[0]
+			outcome.Group = groupOf(row, ev.By)
 		}
 		ev.Add(item.root, outcome)
 		ev.Sweep.Add(item.malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.report, t)) })
@@ -35,6 +47,11 @@ func (ev *evaluation) addMail(ctx context.Context, e *engine, mail labelledPaths
 	})
 	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.classifier})
 	return err
+}
+
+func groupOf(row table.Row, by measure.Grouping) string {
+	alone := &table.Table{Columns: features.Columns, Rows: []table.Row{row}}
+	return by.Groups(alone)[0]
 }
 
 // fate counts whatever is delivered as clean, and whatever is stopped without

@@ -33,32 +33,54 @@ func newEvaluation(cfg *config.Config, by measure.Grouping, sweep bool) *evaluat
 	return ev
 }
 
-func (ev *evaluation) bind(model *classify.Model, tables []*table.Table) (err error) {
-	ev.Model = model.ID()
+func (ev *evaluation) measureTables(cfg *config.Config, tables []*table.Table) error {
+	model, err := loadModel(cfg)
+	if err != nil {
+		return err
+	}
+	return ev.addTables(model, tables)
+}
+
+func (ev *evaluation) addTables(model *classify.Model, tables []*table.Table) error {
+	trials, err := measure.Trials(model, tables)
+	if err != nil {
+		return err
+	}
+	ev.Model, ev.Notes = model.ID(), caveats(model, trials)
 	ev.countUnlabelled(tables)
-	ev.trials, err = measure.Trials(model, tables)
-	var seen []string
-	for _, trial := range ev.trials {
+	ev.addTrials(trials)
+	return nil
+}
+
+// caveats says what would make the figures on these tables mislead.
+func caveats(model *classify.Model, trials []measure.Trial) []string {
+	// A table for one view lacks dozens of the other's columns. A few are a slip.
+	const few = 10
+	var notes, seen []string
+	for _, trial := range trials {
 		name := trial.Table.Name
 		if strings.Contains(model.Describe(), strconv.Quote(name)) {
 			seen = append(seen, name)
 		}
-		// A table for one view lacks dozens of the other's columns. A few are a slip.
-		if missing := trial.Classifier.Missing(); len(missing) > 0 && len(missing) < 10 {
-			ev.Notes = append(ev.Notes, fmt.Sprintf("%s is judged without a view of the model, for lack of %s.", name, strings.Join(missing, ", ")))
+		if missing := trial.Classifier.Missing(); len(missing) > 0 && len(missing) < few {
+			notes = append(notes, fmt.Sprintf("%s is judged without a view of the model, for lack of %s.", name, strings.Join(missing, ", ")))
 		}
 	}
 	if seen != nil {
-		ev.Notes = append(ev.Notes, fmt.Sprintf("The model was trained on tables named %s. Figures on rows that it has seen flatter it; --folds gives fair ones.", strings.Join(seen, ", ")))
+		notes = append(notes, fmt.Sprintf("The model was trained on tables named %s. Figures on rows that it has seen flatter it; --folds gives fair ones.", strings.Join(seen, ", ")))
 	}
-	return err
+	return notes
 }
 
-func (ev *evaluation) crossValidate(cv train.CrossValidation, tables []*table.Table) (err error) {
+func (ev *evaluation) crossValidate(cv train.CrossValidation, tables []*table.Table) error {
+	trials, err := cv.Run(tables)
+	if err != nil {
+		return err
+	}
 	ev.Recipe, ev.Folds = cv.Recipe, cv.Folds
 	ev.countUnlabelled(tables)
-	ev.trials, err = cv.Run(tables)
-	return err
+	ev.addTrials(trials)
+	return nil
 }
 
 func (ev *evaluation) countUnlabelled(tables []*table.Table) {
@@ -71,8 +93,9 @@ func (ev *evaluation) countUnlabelled(tables []*table.Table) {
 	}
 }
 
-func (ev *evaluation) addTrials() {
-	for _, trial := range ev.trials {
+func (ev *evaluation) addTrials(trials []measure.Trial) {
+	ev.trials = append(ev.trials, trials...)
+	for _, trial := range trials {
 		ev.Add(trial.Table.Name, trial.Outcomes(ev.Thresholds, ev.By)...)
 		if ev.Sweep != nil {
 			ev.Sweep.AddTrial(trial)

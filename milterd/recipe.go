@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"pdfverdict/classify"
 	"pdfverdict/classify/train"
+	"pdfverdict/features"
 )
 
 // addRecipeFlags declares the flags that `train` and `eval --folds` share.
@@ -31,6 +34,15 @@ func checkRecipe(recipe string, o train.Options) error {
 		return errors.New("--smote, --pca and --grid need --recipe stack")
 	}
 	return nil
+}
+
+// extractedViews are the views whose columns we extract from PDFs.
+func extractedViews() []classify.View {
+	firstKeyword := slices.Index(features.Columns, "pdfsize")
+	return []classify.View{
+		{Name: "layout", Columns: features.Columns[:firstKeyword]},
+		{Name: "keywords", Columns: features.Columns[firstKeyword:]},
+	}
 }
 
 // trainingProgress prints plain lines, since stages run side by side: one when

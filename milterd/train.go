@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,6 @@ import (
 	"pdfverdict/classify/train"
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
-	"pdfverdict/features"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -72,7 +70,7 @@ func (a *app) train(cmd *cobra.Command, f *trainFlags, paths []string) error {
 	if err := checkModelPath(f.output); err != nil {
 		return err
 	}
-	tables, err := a.trainingTables(cmd, f, cfg, paths)
+	tables, err := f.tables(cmd.Context(), cfg, paths, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
@@ -85,15 +83,6 @@ func (a *app) train(cmd *cobra.Command, f *trainFlags, paths []string) error {
 		return err
 	}
 	return saveModel(cmd.OutOrStdout(), model, f.output, cfg)
-}
-
-// extractedViews are the views whose columns we extract from PDFs.
-func extractedViews() []classify.View {
-	firstKeyword := slices.Index(features.Columns, "pdfsize")
-	return []classify.View{
-		{Name: "layout", Columns: features.Columns[:firstKeyword]},
-		{Name: "keywords", Columns: features.Columns[firstKeyword:]},
-	}
 }
 
 func (f *trainFlags) fitNew(cmd *cobra.Command, cfg *config.Config, tables []*table.Table) (*classify.Model, error) {
@@ -114,7 +103,8 @@ func (f *trainFlags) fitNew(cmd *cobra.Command, cfg *config.Config, tables []*ta
 	}
 	// A new model may be just what replaces one that no longer loads.
 	if old, err := loadModel(cfg); err == nil {
-		return model, writeChanges(cmd.OutOrStdout(), train.Compare(old, model, materials, policy.ModelThresholds(cfg.Thresholds)))
+		changes := train.Compare(old, model, materials, policy.ModelThresholds(cfg.Thresholds))
+		return model, writeChanges(cmd.OutOrStdout(), changes)
 	}
 	return model, nil
 }

@@ -76,7 +76,7 @@ func saveModel(out io.Writer, model *classify.Model, path string, cfg *config.Co
 	if err := replaceFile(path, data); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Wrote model %s to %s\n%s\n\n", model.ID(), printable(path), model.Describe())
+	fmt.Fprintf(out, "Wrote model %s to %s\n%s\n\n", model.ID(), printable(path), printableLines(model.Describe()))
 	if bound, unusable := model.Bind(features.Columns); unusable != nil || len(bound.Missing()) > 0 {
 		_, err = fmt.Fprintln(out, "It needs columns that milterd does not extract, so only 'milterd eval' can use it.")
 	} else {
