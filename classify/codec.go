@@ -94,7 +94,7 @@ func (c *codec) int(v *int) {
 // float32 refuses infinities and NaN, so that no check needs to look for them.
 func (c *codec) float32(v *float32) {
 	f := math.Float32frombits(c.word(math.Float32bits(*v)))
-	if f-f != 0 {
+	if f-f != 0 { // a finite number less itself is 0
 		c.fail(errors.New("a number is not finite"))
 	}
 	if c.reading {

@@ -1,8 +1,10 @@
 // Package classify turns the columns of a PDF into votes, a score and a verdict.
 //
 // Start with Default or Load, then Model.Bind and Classifier.Classify. A model
-// is a list of views, each a Predictor over some columns; file.go stores it,
-// and package train makes it.
+// is a list of views, each a Predictor over some columns. The embedded model's is
+// in pair.go, which joins forest.go and mlp.go; stack.go, boost.go and svm.go serve
+// the other recipes. verdict.go holds the agreement rule, file.go and codec.go
+// store a model, explain*.go account for a score, and package train makes models.
 package classify
 
 import (

@@ -50,9 +50,10 @@ func (m *Material) add(t *table.Table, view classify.View) {
 	families := t.Families()
 	count := map[table.Label]int{}
 	for i, row := range t.Rows {
-		if count[row.Label]++; row.Label == table.Unlabelled {
+		if row.Label == table.Unlabelled {
 			continue
 		}
+		count[row.Label]++
 		group := row.Source
 		if row.Label == table.Malicious {
 			group = families[i]
@@ -84,33 +85,4 @@ func ViewsFor(tables []*table.Table, known []classify.View) ([]classify.View, er
 		shared = slices.DeleteFunc(shared, func(name string) bool { return !slices.Contains(t.Columns, name) })
 	}
 	return []classify.View{{Name: "table", Columns: shared}}, nil
-}
-
-// Fit trains a new model with a view for each material.
-func Fit(materials []Material, recipeName string, o Options) (*classify.Model, error) {
-	recipe, err := Named(recipeName)
-	if err != nil {
-		return nil, err
-	}
-	model := &classify.Model{Views: make([]classify.View, len(materials))}
-	return model, inParallel(len(materials), func(i int) error {
-		m := materials[i]
-		predictor, err := recipe(m.Set, o.within(m.View))
-		if err != nil {
-			return fmt.Errorf("view %s: %w", m.View, err)
-		}
-		model.Views[i] = classify.View{
-			Name: m.View, Columns: m.Set.Columns, Predictor: predictor,
-			Reference: synthesiseReference(prepare(m.Set), o),
-			TrainedOn: slices.Concat([]string{fmt.Sprintf("recipe %s with seed %d, on", recipeName, o.Seed)}, m.Inputs),
-		}
-		return nil
-	})
-}
-
-// within returns options that report each stage as part of a view.
-func (o Options) within(view string) Options {
-	inner := o
-	inner.Progress = func(stage string, done, total int) { o.report(view+" "+stage, done, total) }
-	return inner
 }

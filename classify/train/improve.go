@@ -60,12 +60,13 @@ func improveView(view *classify.View, set Set, o Options) (classify.Predictor, e
 // siblings will reach leaves next to those that the rows themselves reach.
 func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
 	const blendsEach, crossesEach, most = 16, 200, 2000
+	const fewTrees = 0.03
 	all := set
 	for _, malicious := range []bool{false, true} {
 		class := set.class(malicious)
 		wrong := class.Subset(class.where(func(row int) bool {
 			votes, _ := old.Predict(class.X[row])
-			return math.Abs(votes-target(malicious)) > 0.03
+			return math.Abs(votes-target(malicious)) > fewTrees
 		}))
 		n := len(wrong.X)
 		all = join(all, synthesise(wrong, min(blendsEach*n, most), rng), crosses(wrong, class, min(crossesEach*n, most), rng))
@@ -99,5 +100,7 @@ func splitReference(view *classify.View) (anchors, checks Set) {
 	for _, row := range view.Reference.Malicious {
 		all.add(row, true)
 	}
-	return all.Subset(all.where(func(row int) bool { return row%3 > 0 })), all.Subset(all.where(func(row int) bool { return row%3 == 0 }))
+	anchors = all.Subset(all.where(func(row int) bool { return row%3 > 0 }))
+	checks = all.Subset(all.where(func(row int) bool { return row%3 == 0 }))
+	return anchors, checks
 }

@@ -27,7 +27,8 @@ func Pair(set Set, o Options) (classify.Predictor, error) {
 	case isKeywords(set):
 		return advisedPair(set, o), nil
 	}
-	return &classify.Pair{MLP: *fitMLP(set, o), Forest: *growForest(usualVariety(set), o, func(int) Set { return set })}, nil
+	forest := growForest(usualVariety(set), o, func(int) Set { return set })
+	return &classify.Pair{MLP: *fitMLP(set, o), Forest: *forest}, nil
 }
 
 // hardenedPair shows padded copies of the malware to seven trees in ten. That is
@@ -39,7 +40,10 @@ func hardenedPair(set Set, o Options) *classify.Pair {
 	copies := paddedEveryWay(set, paddedRows, rng).weighing(paddedWeight)
 	blanks := blankFiles(set.Columns).weighing(blankWeight)
 	exploits := xfaExploits(set, xfaRows, rng)
-	set = join(set, scriptedForms(set, formRows, 0.4, rng).weighing(2*formWeight), plainForms(set, plainRows, rng).weighing(plainWeight))
+	const versionCheckShare = 0.4
+	set = join(set,
+		scriptedForms(set, formRows, versionCheckShare, rng).weighing(2*formWeight),
+		plainForms(set, plainRows, rng).weighing(plainWeight))
 
 	pair := &classify.Pair{Ratios: ratiosFor(set.Columns)}
 	// The exploits count double in the MLP, which moves the score and holds no file by itself.

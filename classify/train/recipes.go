@@ -8,6 +8,9 @@ import (
 	"pdfverdict/classify"
 )
 
+// A Recipe fits a predictor. It does not change the set.
+type Recipe func(set Set, o Options) (classify.Predictor, error)
+
 // DefaultRecipe is the name of the recipe behind the embedded model.
 const DefaultRecipe = "pair"
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Set is labelled rows. Y is true for a malicious row.
@@ -57,6 +59,11 @@ func (s Set) where(test func(row int) bool) []int {
 	return rows
 }
 
+// everyRow returns the numbers of all the rows.
+func (s Set) everyRow() []int {
+	return s.where(func(int) bool { return true })
+}
+
 // class returns the malicious rows, or the benign ones.
 func (s Set) class(malicious bool) Set {
 	return s.Subset(s.where(func(row int) bool { return s.Y[row] == malicious }))
@@ -78,4 +85,28 @@ func (s Set) check() error {
 		}
 	}
 	return nil
+}
+
+// weights returns a copy of the rows' weights.
+func (s Set) weights() []float64 {
+	if s.Weight == nil {
+		return slices.Repeat([]float64{1}, len(s.X))
+	}
+	return slices.Clone(s.Weight)
+}
+
+// weighing returns the set with its weights scaled to the given total.
+func (s Set) weighing(total float64) Set {
+	s.Weight = s.weights()
+	floats.Scale(total/floats.Sum(s.Weight), s.Weight)
+	return s
+}
+
+// join returns the rows and weights of sets that have the same columns.
+func join(sets ...Set) Set {
+	all := Set{Columns: sets[0].Columns}
+	for _, s := range sets {
+		all.X, all.Y, all.Weight = append(all.X, s.X...), append(all.Y, s.Y...), append(all.Weight, s.weights()...)
+	}
+	return all
 }

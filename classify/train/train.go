@@ -1,7 +1,23 @@
 // Package train fits models to labelled rows.
 //
-// Start with Recipe: it turns a Set into a classify.Predictor. The same set and
-// seed give the same predictor on any number of cores.
+// Start with Gather, which turns tables into a Set of rows for each view. Fit
+// then runs a Recipe on each set, Improve teaches the sets to an existing model,
+// and CrossValidation measures a recipe. The same sets and seed give the same
+// model on any number of cores.
+//
+// The files are named in groups:
+//
+//	set*        the rows: their weights, their scales, and their columns by name
+//	pair*       the recipe of the embedded model, which joins the next two
+//	forest*     the random forest
+//	mlp*        the network
+//	stack*      the stacking recipe, with its boosters and options
+//	svm*        the ensemble of support vector machines
+//	synthetic*  rows that training makes up
+//	improve*    retraining without the tables, and the check that it did no harm
+//
+// Package table reads the tables, measure and report judge a model, and the
+// folder producers holds one of the embedded model's tables.
 package train
 
 import (
@@ -10,12 +26,7 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
-
-	"pdfverdict/classify"
 )
-
-// A Recipe fits a predictor. It does not change the set.
-type Recipe func(set Set, o Options) (classify.Predictor, error)
 
 // Options are the choices left to the caller. The zero value is valid.
 type Options struct {
@@ -33,6 +44,13 @@ func (o Options) report(stage string, done, total int) {
 	if o.Progress != nil {
 		o.Progress(stage, done, total)
 	}
+}
+
+// within returns options that report each stage as part of a view.
+func (o Options) within(view string) Options {
+	inner := o
+	inner.Progress = func(stage string, done, total int) { o.report(view+" "+stage, done, total) }
+	return inner
 }
 
 // random returns the generator for the nth use of the seed for one purpose.

@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-// A padding works out the layout columns of a malicious file after it was made
-// to resemble a benign one. It may change both rows. It returns nil if the copy
+// A padding works out the layout columns of the malicious file m after it was made
+// to resemble the benign file b. It may change both rows. It returns nil if the copy
 // would show no trace of the attack, and so only teach doubt of ordinary files.
-type padding func(malicious, benign record, rng *rand.Rand) []float64
+type padding func(m, b record, rng *rand.Rand) []float64
 
+// paddedEveryWay names a padding as often as it counts in the mix.
 func paddedEveryWay(set Set, n int, rng *rand.Rand) Set {
 	return padded(set, n, rng, stuff, graft, stuff, breed, stuff, graft, overlay)
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-
 	"pdfverdict/classify/train/table"
 )
 
@@ -19,6 +17,7 @@ func (s Set) families() []string {
 	return t.Families()
 }
 
+// fingerprint is the same for rows that a model file could not tell apart.
 func fingerprint(values []float64) string {
 	var text []byte
 	for _, x := range values {
@@ -42,7 +41,7 @@ func isLayout(set Set) bool { return slices.Contains(set.Columns, "len_obj_avg")
 
 func isKeywords(set Set) bool { return slices.Contains(set.Columns, "page_command") }
 
-// prepare leaves a set that is neither of layouts nor of keywords as it is.
+// prepare cleans and balances a set of layouts or keywords. Any other set stays as it is.
 func prepare(set Set) Set {
 	if !isLayout(set) && !isKeywords(set) {
 		return set
@@ -82,28 +81,4 @@ func (s Set) damped(groups []string, power float64) Set {
 		s.Weight[row] *= math.Pow(sizes[group], power-1)
 	}
 	return s
-}
-
-// weights returns a copy of the rows' weights.
-func (s Set) weights() []float64 {
-	if s.Weight == nil {
-		return slices.Repeat([]float64{1}, len(s.X))
-	}
-	return slices.Clone(s.Weight)
-}
-
-// weighing returns the set with its weights scaled to the given total.
-func (s Set) weighing(total float64) Set {
-	s.Weight = s.weights()
-	floats.Scale(total/floats.Sum(s.Weight), s.Weight)
-	return s
-}
-
-// join returns the rows and weights of sets that have the same columns.
-func join(sets ...Set) Set {
-	all := Set{Columns: sets[0].Columns}
-	for _, s := range sets {
-		all.X, all.Y, all.Weight = append(all.X, s.X...), append(all.Y, s.Y...), append(all.Weight, s.weights()...)
-	}
-	return all
 }

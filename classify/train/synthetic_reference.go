@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -71,7 +72,8 @@ func blend(from, to []float64, whole []bool, rng *rand.Rand) []float64 {
 func wholeColumns(set Set) []bool {
 	whole := make([]bool, len(set.Columns))
 	for column := range whole {
-		whole[column] = set.where(func(row int) bool { return set.X[row][column] != math.Round(set.X[row][column]) }) == nil
+		isFraction := func(row []float64) bool { return row[column] != math.Round(row[column]) }
+		whole[column] = !slices.ContainsFunc(set.X, isFraction)
 	}
 	return whole
 }

@@ -27,10 +27,17 @@ func Compare(old, improved *classify.Model, materials []Material, t classify.Thr
 			continue
 		}
 		_, reference := splitReference(before)
-		for i, set := range []Set{m.Set, reference} {
+		for _, isReference := range []bool{false, true} {
+			set := m.Set
+			if isReference {
+				set = reference
+			}
 			for _, malicious := range []bool{false, true} {
 				if rows := set.class(malicious).X; len(rows) > 0 {
-					changes = append(changes, Change{m.View, malicious, i == 1, verdicts(before, rows, t), verdicts(after, rows, t)})
+					changes = append(changes, Change{
+						View: m.View, Malicious: malicious, Reference: isReference,
+						Old: verdicts(before, rows, t), New: verdicts(after, rows, t),
+					})
 				}
 			}
 		}
@@ -58,13 +65,19 @@ func verdicts(view *classify.View, rows [][]float64, t classify.Thresholds) (v m
 // Harm returns an error if the new model does clearly worse on the reference rows.
 func Harm(changes []Change) error {
 	// The percentage points that each share may lose.
-	const stopped, condemned, delivered = 2, 8, 2
+	const (
+		stopped   = 2 // of malware
+		condemned = 8 // of malware
+		delivered = 2 // of ordinary files
+	)
 	for _, c := range changes {
 		if !c.Reference {
 			continue
 		}
 		points := func(before, after int) float64 { return 100 * float64(before-after) / float64(c.Old.Total()) }
-		missed, doubted, held := points(c.Old.Stopped(), c.New.Stopped()), points(c.Old.Malicious, c.New.Malicious), points(c.Old.Clean, c.New.Clean)
+		missed := points(c.Old.Stopped(), c.New.Stopped())
+		doubted := points(c.Old.Malicious, c.New.Malicious)
+		held := points(c.Old.Clean, c.New.Clean)
 		switch {
 		case c.Malicious && (missed > stopped || doubted > condemned):
 			return fmt.Errorf("these labels would wreck detection: view %s would stop %.1f points less malware, and call %.1f points less of it malicious: look for malware among the files labelled benign",

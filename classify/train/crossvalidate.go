@@ -35,7 +35,9 @@ func (cv CrossValidation) Run(tables []*table.Table) ([]measure.Trial, error) {
 	for _, t := range tables {
 		for i, group := range cv.By.Groups(t) {
 			if label := t.Rows[i].Label; label != table.Unlabelled {
-				places, malicious, groups = append(places, rowPlace{t, i}), append(malicious, label == table.Malicious), append(groups, group)
+				places = append(places, rowPlace{t, i})
+				malicious = append(malicious, label == table.Malicious)
+				groups = append(groups, group)
 			}
 		}
 	}
@@ -46,7 +48,8 @@ func (cv CrossValidation) Run(tables []*table.Table) ([]measure.Trial, error) {
 	trials := make([][]measure.Trial, len(folds))
 	err = inParallel(len(folds), func(i int) (err error) {
 		name := fmt.Sprintf("fold %d", i+1)
-		if trials[i], err = cv.try(views, subTables(pick(places, folds[i].Train)), subTables(pick(places, folds[i].Test)), name); err != nil {
+		seen, unseen := subTables(pick(places, folds[i].Train)), subTables(pick(places, folds[i].Test))
+		if trials[i], err = cv.try(views, seen, unseen, name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		return nil

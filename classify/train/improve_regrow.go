@@ -17,7 +17,7 @@ func regrow(old *classify.Forest, lessons, anchors Set, o Options) *classify.For
 		// Among the few rows of a leaf, a poor column would part them by chance.
 		offer := max(len(set.Columns)/2, 2)
 		r := regrower{newGrower(set, offer, rng), old.Trees[i], len(set.X) - len(anchors.X)}
-		r.copy(0, set.where(func(int) bool { return true }), nil)
+		r.copy(0, set.everyRow(), nil)
 		return r.tree
 	})
 }
@@ -59,7 +59,7 @@ func (r regrower) copy(place int, rows []int, way []turn) {
 	local := join(lessons, r.defenders(says, wrong, way))
 	g := newGrower(local, r.offer, r.rng)
 	g.tree = r.tree
-	g.grow(local.where(func(int) bool { return true }), 0)
+	g.grow(local.everyRow(), 0)
 	r.tree = g.tree
 }
 

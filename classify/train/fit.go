@@ -1,0 +1,30 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+
+	"pdfverdict/classify"
+)
+
+// Fit trains a new model with a view for each material.
+func Fit(materials []Material, recipeName string, o Options) (*classify.Model, error) {
+	recipe, err := Named(recipeName)
+	if err != nil {
+		return nil, err
+	}
+	model := &classify.Model{Views: make([]classify.View, len(materials))}
+	return model, inParallel(len(materials), func(i int) error {
+		m := materials[i]
+		predictor, err := recipe(m.Set, o.within(m.View))
+		if err != nil {
+			return fmt.Errorf("view %s: %w", m.View, err)
+		}
+		model.Views[i] = classify.View{
+			Name: m.View, Columns: m.Set.Columns, Predictor: predictor,
+			Reference: synthesiseReference(prepare(m.Set), o),
+			TrainedOn: slices.Concat([]string{fmt.Sprintf("recipe %s with seed %d, on", recipeName, o.Seed)}, m.Inputs),
+		}
+		return nil
+	})
+}
