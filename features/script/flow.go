@@ -68,17 +68,18 @@ type watcher struct {
 // A graph spreads traits along its edges as they are added. Traits are never
 // removed, so each edge is crossed at most once for each trait.
 type graph struct {
-	spare     []value
+	values   stock[value]
+	edges    stock[edge]
+	watchers stock[watcher]
+	sources  stock[*value]
+
 	changed   []*value
 	spreading bool
 }
 
 func (g *graph) value(t traits) *value {
-	if len(g.spare) == 0 {
-		g.spare = make([]value, 32)
-	}
-	v := &g.spare[0]
-	g.spare, v.traits = g.spare[1:], t
+	v := &g.values.take(1)[0]
+	v.traits = t
 	return v
 }
 
@@ -92,14 +93,14 @@ func (g *graph) unknown(t traits) *value {
 // flow says that to may hold whatever from holds.
 func (g *graph) flow(from, to *value) {
 	if !to.opaque {
-		to.sources = append(to.sources, from)
+		to.sources = g.sources.append(to.sources, from)
 	}
 	g.carry(from, to, data)
 }
 
 // carry passes on only the traits in mask.
 func (g *graph) carry(from, to *value, mask traits) {
-	from.edges = append(from.edges, edge{to, mask})
+	from.edges = g.edges.append(from.edges, edge{to, mask})
 	g.mark(to, from.traits&mask)
 }
 
@@ -109,7 +110,7 @@ func (g *graph) when(v *value, t traits, fire func()) {
 		fire()
 		return
 	}
-	v.watchers = append(v.watchers, watcher{t, fire})
+	v.watchers = g.watchers.append(v.watchers, watcher{t, fire})
 }
 
 // mark uses a work list, since a chain of assignments can be of any length.
@@ -142,7 +143,7 @@ func (g *graph) spread(v *value) {
 		if v.has(w.traits) {
 			w.fire()
 		} else {
-			v.watchers = append(v.watchers, w)
+			v.watchers = g.watchers.append(v.watchers, w)
 		}
 	}
 }

@@ -100,11 +100,16 @@ func FuzzJudgeXFA(f *testing.F) {
 }
 
 func elements(data []byte) (names []string) {
+	var token xmlToken
 	for len(data) > 0 {
-		var token xmlToken
-		if token, data, _ = nextXML(data); token.kind == xmlStart || token.kind == xmlEmpty {
+		length, err := token.scan(data)
+		if err != nil {
+			break
+		}
+		if token.kind == xmlStart || token.kind == xmlEmpty {
 			names = append(names, string(token.name))
 		}
+		data = data[length:]
 	}
 	return names
 }

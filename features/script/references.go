@@ -12,6 +12,7 @@ type slot struct {
 	all      *value
 	property *value // the part of all that was stored as a property
 	fn       *signature
+	role     role // of its name
 	defined  bool // the document declares it or assigns to it
 	read     bool
 	escaped  bool
@@ -20,10 +21,12 @@ type slot struct {
 func (a *analysis) newSlot() *slot { return &slot{all: a.value(0), property: a.value(0)} }
 
 func (a *analysis) slotNamed(name string) *slot {
-	if a.named[name] == nil {
-		a.named[name] = a.newSlot()
+	s := a.named[name]
+	if s == nil {
+		s = a.newSlot()
+		s.role, a.named[name] = roleOf(name), s
 	}
-	return a.named[name]
+	return s
 }
 
 // A topScope tells one script's globals from its locals.
@@ -90,7 +93,8 @@ func (p *place) target(e js.INode) (reference, bool) {
 }
 
 func (p *place) member(owner *value, name string) reference {
-	return reference{name: name, role: roleOf(name), slot: p.slotNamed(name), owner: owner, shared: true}
+	s := p.slotNamed(name)
+	return reference{name: name, role: s.role, slot: s, owner: owner, shared: true}
 }
 
 func (p *place) variable(v *js.Var) reference {

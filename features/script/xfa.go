@@ -17,14 +17,15 @@ func JudgeXFA(xml []byte, object int) Result {
 		f.report(&badXML, "mixes encodings or holds NUL bytes", "")
 		xml = bytes.ReplaceAll(xml, []byte{0}, nil)
 	}
+	var token xmlToken
 	for len(xml) > 0 && len(f.open) <= maxXMLDepth {
-		token, rest, err := nextXML(xml)
+		length, err := token.scan(xml)
 		if err != nil {
 			f.quoting(xml).report(&badXML, err.Error(), "")
 			break
 		}
-		f.read(token)
-		xml = rest
+		f.read(&token)
+		xml = xml[length:]
 	}
 	if len(f.open) > maxXMLDepth {
 		f.report(&badXML, "elements are nested too deeply", "")
@@ -62,7 +63,7 @@ func (f *form) currentTrigger() *value {
 	return f.open[len(f.open)-1].trigger
 }
 
-func (f *form) read(t xmlToken) {
+func (f *form) read(t *xmlToken) {
 	switch t.kind {
 	case xmlStart:
 		f.openElement(t)
@@ -85,13 +86,13 @@ func (f *form) read(t xmlToken) {
 	}
 }
 
-func (f *form) openElement(t xmlToken) {
-	e := element{xmlToken: t, trigger: f.currentTrigger()}
+func (f *form) openElement(t *xmlToken) {
+	trigger := f.currentTrigger()
 	switch string(t.name) {
 	case "event":
-		e.trigger = f.eventTrigger(t)
+		trigger = f.eventTrigger(t)
 	case "calculate", "validate", "variables":
-		e.trigger = f.automatic
+		trigger = f.automatic
 	case "script":
 		if f.script > 0 {
 			f.quoting(t.body).report(&badXML, "a script holds another", "")
@@ -101,17 +102,21 @@ func (f *form) openElement(t xmlToken) {
 	case "submit":
 		f.request("submit", t.attributes("target")...)
 	case "execute":
-		f.quoting(t.body).reportIf(e.trigger, unattended, &network, "calls a web service without a click", "")
+		f.quoting(t.body).reportIf(trigger, unattended, &network, "calls a web service without a click", "")
 	}
-	f.references(t)
-	f.open = append(f.open, e)
+	if t.refers {
+		f.references(t)
+	}
+	f.open = slices.Grow(f.open, 1)[:len(f.open)+1]
+	e := &f.open[len(f.open)-1]
+	e.name, e.body, e.trigger, e.content = t.name, t.body, trigger, nil
 }
 
 func (f *form) inData() bool {
 	return len(f.open) > 2 && string(f.open[1].name) == "datasets" && string(f.open[2].name) == "data"
 }
 
-func (f *form) eventTrigger(t xmlToken) *value {
+func (f *form) eventTrigger(t *xmlToken) *value {
 	activities := t.attributes("activity")
 	// An event that borrows from a prototype, or is one, may get another activity.
 	if len(activities) > 1 || t.attributes("use") != nil || t.attributes("usehref") != nil || t.attributes("id") != nil {
@@ -129,7 +134,7 @@ func (f *form) eventTrigger(t xmlToken) *value {
 	return f.automatic
 }
 
-func (f *form) text(t xmlToken) {
+func (f *form) text(t *xmlToken) {
 	if len(f.open) == 0 || len(t.body) == 0 {
 		return
 	}
@@ -161,7 +166,7 @@ func holdsData(name, text []byte) bool {
 
 func (f *form) closeElement() {
 	e := &f.open[len(f.open)-1]
-	switch name := string(e.name); {
+	switch {
 	case f.script == len(f.open):
 		f.script = 0
 		f.judgeScript(e, string(e.content))
@@ -169,9 +174,9 @@ func (f *form) closeElement() {
 			f.judgeScript(e, string(f.nested))
 		}
 		f.nested = f.nested[:0]
-	case name == "chunk":
+	case string(e.name) == "chunk":
 		f.chunks = append(append(f.chunks, e.content...), chunkEnd)
-	case name == "soapAddress" || name == "wsdlAddress":
+	case string(e.name) == "soapAddress", string(e.name) == "wsdlAddress":
 		f.resource(strings.TrimSpace(string(e.content)))
 	case e.content != nil:
 		f.judgeData(e)

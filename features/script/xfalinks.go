@@ -16,10 +16,7 @@ func (f *form) request(how string, targets ...string) {
 }
 
 // references judges the attributes that point at other nodes and files.
-func (f *form) references(t xmlToken) {
-	if len(t.body) < len(` ref="a"`) || !bytes.Contains(t.body, []byte("ref")) {
-		return
-	}
+func (f *form) references(t *xmlToken) {
 	if bytes.IndexByte(t.body, '(') >= 0 || bytes.IndexByte(t.body, '&') >= 0 {
 		for _, path := range t.attributes("ref") {
 			f.quoting([]byte(path)).checkPredicate(path)
@@ -50,7 +47,7 @@ func (f *form) resource(address string) {
 	}
 }
 
-func (f *form) instruction(t xmlToken) {
+func (f *form) instruction(t *xmlToken) {
 	switch {
 	case bytes.HasPrefix(t.body, []byte("xml-stylesheet")):
 		for _, address := range t.attributes("href") {
@@ -67,7 +64,7 @@ func (f *form) instruction(t xmlToken) {
 	}
 }
 
-func (f *form) declaration(t xmlToken) {
+func (f *form) declaration(t *xmlToken) {
 	keywords, _, _ := bytes.Cut(bytes.ReplaceAll(t.body, []byte("'"), []byte(`"`)), []byte(`"`))
 	switch {
 	case bytes.Contains(keywords, []byte("SYSTEM")), bytes.Contains(keywords, []byte("PUBLIC")):

@@ -13,7 +13,7 @@ import (
 // its input and leaves attributes and references alone until they are asked
 // for, where encoding/xml would copy and decode each of them.
 
-type xmlKind int
+type xmlKind uint8
 
 const (
 	xmlText xmlKind = iota
@@ -27,76 +27,112 @@ const (
 )
 
 type xmlToken struct {
-	kind xmlKind
-	name []byte // without its namespace prefix
-	body []byte // the text, or what follows the name
+	kind   xmlKind
+	refers bool   // of a tag: it has an attribute such as ref, href or usehref
+	name   []byte // of a tag, without its namespace prefix
+	body   []byte // the text, or what follows the name
 }
 
 var errUnclosed = errors.New("markup is not closed")
 
-// nextXML splits the first token off data, which must not be empty.
-func nextXML(data []byte) (token xmlToken, rest []byte, err error) {
-	if data[0] != '<' {
-		end := bytes.IndexByte(data, '<')
-		if end < 0 {
-			end = len(data)
-		}
-		return xmlToken{kind: xmlText, body: data[:end]}, data[end:], nil
-	}
+// scan makes t the token that starts data, which must not be empty, and
+// returns its length. Returning the token would cost more than finding it.
+func (t *xmlToken) scan(data []byte) (length int, err error) {
 	switch {
-	case len(data) < 3:
-		return token, nil, errUnclosed
-	case data[1] == '/':
-		return tag(xmlEnd, data[2:])
-	case data[1] == '?':
-		return delimited(xmlInstruction, data[2:], "?>")
-	case data[1] != '!':
-		return tag(xmlStart, data[1:])
-	case bytes.HasPrefix(data, []byte("<!--")):
-		return delimited(xmlComment, data[len("<!--"):], "-->")
-	case bytes.HasPrefix(data, []byte("<![CDATA[")):
-		return delimited(xmlCDATA, data[len("<![CDATA["):], "]]>")
-	}
-	return tag(xmlDeclaration, data[2:])
-}
-
-func delimited(kind xmlKind, data []byte, end string) (xmlToken, []byte, error) {
-	body, rest, found := bytes.Cut(data, []byte(end))
-	if !found {
-		return xmlToken{}, nil, errUnclosed
-	}
-	return xmlToken{kind: kind, body: body}, rest, nil
-}
-
-func tag(kind xmlKind, data []byte) (xmlToken, []byte, error) {
-	start, i := 0, 0
-	for ; i < len(data) && data[i] > ' ' && data[i] != '>' && data[i] != '/'; i++ {
-		if data[i] == ':' {
-			start = i + 1
+	case data[0] != '<':
+		if length = bytes.IndexByte(data, '<'); length < 0 {
+			length = len(data)
 		}
+		t.kind, t.body = xmlText, data[:length]
+		return length, nil
+	case len(data) < len("<a>"):
+		return 0, errUnclosed
+	case data[1] == '/':
+		return t.scanTag(xmlEnd, data, len("</"))
+	case data[1] == '?':
+		return t.scanDelimited(xmlInstruction, data, "<?", "?>")
+	case data[1] != '!':
+		return t.scanTag(xmlStart, data, len("<"))
+	case bytes.HasPrefix(data, []byte("<!--")):
+		return t.scanDelimited(xmlComment, data, "<!--", "-->")
+	case bytes.HasPrefix(data, []byte("<![CDATA[")):
+		return t.scanDelimited(xmlCDATA, data, "<![CDATA[", "]]>")
 	}
-	for nameEnd := i; i < len(data); i++ {
+	return t.scanTag(xmlDeclaration, data, len("<!"))
+}
+
+func (t *xmlToken) scanDelimited(kind xmlKind, data []byte, start, end string) (length int, err error) {
+	body, rest, found := bytes.Cut(data[len(start):], []byte(end))
+	if !found {
+		return 0, errUnclosed
+	}
+	t.kind, t.body = kind, body
+	return len(data) - len(rest), nil
+}
+
+// The bytes that scanTag stops at, in a tag's name and after it.
+var (
+	endsName   = byteSet(func(c byte) bool { return c <= ' ' || c == '>' || c == '/' || c == ':' })
+	punctuates = byteSet(func(c byte) bool { return c == '"' || c == '\'' || c == '<' || c == '>' || c == '[' })
+)
+
+func byteSet(holds func(byte) bool) (set [256]bool) {
+	for c := range set {
+		set[c] = holds(byte(c))
+	}
+	return set
+}
+
+// skipTo returns the first position from start on whose byte is in the set, or
+// the length of data.
+func skipTo(set *[256]bool, data []byte, start int) int {
+	for start < len(data) && !set[data[start]] {
+		start++
+	}
+	return start
+}
+
+func (t *xmlToken) scanTag(kind xmlKind, data []byte, nameStart int) (length int, err error) {
+	nameEnd := skipTo(&endsName, data, nameStart)
+	for nameEnd < len(data) && data[nameEnd] == ':' {
+		nameStart = nameEnd + 1
+		nameEnd = skipTo(&endsName, data, nameStart)
+	}
+	t.name, t.refers = data[nameStart:nameEnd], false
+	for i := nameEnd; ; i++ {
+		if i = skipTo(&punctuates, data, i); i >= len(data) || data[i] == '<' {
+			return 0, errUnclosed
+		}
 		switch c := data[i]; {
 		case c == '"' || c == '\'':
-			length := bytes.IndexByte(data[i+1:], c)
-			if length < 0 {
-				return xmlToken{}, nil, errUnclosed
+			t.refers = t.refers || endsInRef(data[:i])
+			valueLength := bytes.IndexByte(data[i+1:], c)
+			if valueLength < 0 {
+				return 0, errUnclosed
 			}
-			i += length + 1
-		case c == '<':
-			return xmlToken{}, nil, errUnclosed
+			i += valueLength + 1
 		case c == '>' || c == '[' && kind == xmlDeclaration:
-			if kind == xmlStart && i > 0 && data[i-1] == '/' {
+			if kind == xmlStart && data[i-1] == '/' {
 				kind = xmlEmpty
 			}
-			return xmlToken{kind, data[start:nameEnd], data[nameEnd:i]}, data[i+1:], nil
+			t.kind, t.body = kind, data[nameEnd:i]
+			return i + 1, nil
 		}
 	}
-	return xmlToken{}, nil, errUnclosed
+}
+
+// endsInRef looks at what comes before an attribute's value. Doing so on the
+// way spares a search of every tag for the few that point elsewhere.
+func endsInRef(before []byte) bool {
+	end := len(before)
+	for end > 0 && (before[end-1] == '=' || before[end-1] <= ' ') {
+		end--
+	}
+	return end >= len("ref") && string(before[end-len("ref"):end]) == "ref"
 }
 
 // attributes returns the values of the attributes with this name, under any prefix.
-func (t xmlToken) attributes(name string) (values []string) {
+func (t *xmlToken) attributes(name string) (values []string) {
 	if !bytes.Contains(t.body, []byte(name)) {
 		return nil
 	}
@@ -117,7 +153,7 @@ func (t xmlToken) attributes(name string) (values []string) {
 
 // characters returns the content of a text or CDATA token. HTML's references
 // include XML's.
-func (t xmlToken) characters() []byte {
+func (t *xmlToken) characters() []byte {
 	if t.kind == xmlCDATA || bytes.IndexByte(t.body, '&') < 0 {
 		return t.body
 	}
