@@ -84,7 +84,7 @@ func parseIP(host string) (netip.Addr, bool) {
 }
 
 func parseIPNumber(text string) (uint64, bool) {
-	if text == "" || text[0] < '0' || text[0] > '9' {
+	if text == "" || !isDigit(text[0]) {
 		return 0, false
 	}
 	base := 10

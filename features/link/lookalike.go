@@ -140,9 +140,8 @@ func (s *spelling) resembles(n *protectedName) bool {
 	if len(n.label) >= shortestTypo && strings.Contains(s.label, n.label) && s.asksForLogin() {
 		return true
 	}
-	return !keepsHostNames(s.place) && slices.ContainsFunc(s.words, func(w word) bool {
-		return w.text == n.label && !everydayWord(n.label)
-	})
+	named := slices.ContainsFunc(s.words, func(w word) bool { return w.text == n.label })
+	return named && !everydayWord(n.label) && !keepsHostNames(s.place)
 }
 
 func (s *spelling) asksForLogin() bool {

@@ -68,7 +68,7 @@ func (r recipients) formIn(text string) string {
 		return "as text"
 	}
 	// Digits glued to the front shift the code, so every alignment is tried.
-	for run := range runsOf(text, letters+digits+"+/-_") {
+	for run := range runsOf(text, isBase64Digit) {
 		run = strings.ReplaceAll(strings.ReplaceAll(run, "-", "+"), "_", "/")
 		for shift := range 4 {
 			// A last digit that fills no byte gives an error, after the rest.
@@ -78,7 +78,7 @@ func (r recipients) formIn(text string) string {
 			}
 		}
 	}
-	for run := range runsOf(text, digits+"abcdefABCDEF") {
+	for run := range runsOf(text, isHexDigit) {
 		for shift := range 2 {
 			if decoded, _ := hex.DecodeString(run[shift:]); r.in(string(decoded), anywhere) {
 				return "in hex"
@@ -89,18 +89,28 @@ func (r recipients) formIn(text string) string {
 }
 
 // runsOf yields the runs of an alphabet that are long enough for an address.
-func runsOf(text, alphabet string) iter.Seq[string] {
+func runsOf(text string, inAlphabet func(byte) bool) iter.Seq[string] {
 	const shortest = 8
 	return func(yield func(string) bool) {
-		for text != "" {
-			rest := strings.TrimLeft(text, alphabet)
-			if run := text[:len(text)-len(rest)]; len(run) >= shortest && !yield(run) {
+		start := 0
+		for end := range len(text) + 1 {
+			if end < len(text) && inAlphabet(text[end]) {
+				continue
+			}
+			if end-start >= shortest && !yield(text[start:end]) {
 				return
 			}
-			text = rest[min(1, len(rest)):]
+			start = end + 1
 		}
 	}
 }
+
+// isBase64Digit takes both the standard alphabet and that for URLs.
+func isBase64Digit(c byte) bool {
+	return isLetter(c) || isDigit(c) || c == '+' || c == '/' || c == '-' || c == '_'
+}
+
+func isHexDigit(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
 
 func (r recipients) in(text string, fits func(before, after string) bool) bool {
 	for at := range len(text) {
@@ -123,7 +133,6 @@ func anywhere(_, _ string) bool { return true }
 // standsAlone tells ann@example.com from joann@example.com.au. A capital or a
 // digit may touch it, because phishing kits put those there as markers.
 func standsAlone(before, after string) bool {
-	lower := func(c byte) bool { return 'a' <= c && c <= 'z' }
 	after = strings.TrimLeft(after[:min(2, len(after))], ".-")
-	return (before == "" || !lower(before[len(before)-1])) && (after == "" || !lower(after[0]))
+	return (before == "" || !isLower(before[len(before)-1])) && (after == "" || !isLower(after[0]))
 }

@@ -60,23 +60,34 @@ func splitScheme(url string) (scheme, rest string) {
 		return "file", url
 	case strings.HasPrefix(url, "//"), startsWithHost(url):
 		return "http", url
-	case !found || scheme == "" || strings.Trim(scheme, letters+digits+"+-.") != "":
+	case !found || !consistsOf(scheme, inScheme):
 		return "", url
 	}
 	return strings.ToLower(scheme), rest
 }
 
-const (
-	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	digits  = "0123456789"
-)
+func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func isLetter(c byte) bool { return isLower(c) || 'A' <= c && c <= 'Z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+
+func inScheme(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' || c == '-' || c == '.' }
+
+// consistsOf reports whether text is not empty and has only bytes of the alphabet.
+func consistsOf(text string, inAlphabet func(byte) bool) bool {
+	for i := range len(text) {
+		if !inAlphabet(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
 
 // startsWithHost tells example.com/pay from the relative link terms.pdf.
 func startsWithHost(url string) bool {
 	end := strings.IndexAny(url+"/", "/?#")
 	name, port, hasPort := strings.Cut(url[:end], ":")
 	if !strings.Contains(strings.Trim(name, "."), ".") || strings.ContainsAny(name, `@\ `) ||
-		hasPort && (port == "" || strings.Trim(port, digits) != "") {
+		hasPort && !consistsOf(port, isDigit) {
 		return false
 	}
 	p := parseHost(name)
@@ -85,7 +96,7 @@ func startsWithHost(url string) bool {
 	}
 	last := p.host[strings.LastIndexByte(p.host, '.')+1:]
 	if strings.HasPrefix(url[end:], "/") {
-		return last != "" && strings.Trim(last, digits) != ""
+		return last != "" && !consistsOf(last, isDigit)
 	}
 	return strings.HasPrefix(p.host, "www.") || p.registrable() && fileKindOf(last) == otherFile
 }
