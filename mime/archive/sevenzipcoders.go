@@ -14,8 +14,10 @@ import (
 )
 
 // The library's own decoders allocate whatever an archive asks for, and its
-// registry is the only way to give it bounded ones.
+// Delta filter never returns at a distance of 256. Its registry is the only
+// way to give it others.
 func init() {
+	sevenzip.RegisterDecompressor([]byte{0x03}, lazily(newDeltaReader))
 	sevenzip.RegisterDecompressor([]byte{0x03, 0x01, 0x01}, lazily(lzmaReader))
 	sevenzip.RegisterDecompressor([]byte{0x21}, lazily(lzma2Reader))
 	sevenzip.RegisterDecompressor([]byte{0x03, 0x04, 0x01}, lazily(ppmdReader))
@@ -30,6 +32,32 @@ func ppmdReader(properties []byte, size uint64, packed io.Reader) (io.Reader, er
 	}
 	r, err := ppmd.NewH7zReader(packed, int(properties[0]), int(binary.LittleEndian.Uint32(properties[1:])), int(min(size, math.MaxInt32)))
 	return &r, err
+}
+
+// deltaReader adds to each byte the one that came a fixed distance before it.
+type deltaReader struct {
+	io.Reader
+	previous []byte // a ring, as long as the distance
+	oldest   int
+}
+
+func newDeltaReader(properties []byte, _ uint64, packed io.Reader) (io.Reader, error) {
+	if len(properties) != 1 {
+		return nil, container.ErrMethod
+	}
+	return &deltaReader{Reader: packed, previous: make([]byte, int(properties[0])+1)}, nil
+}
+
+func (d *deltaReader) Read(p []byte) (int, error) {
+	n, err := d.Reader.Read(p)
+	for i := range p[:n] {
+		p[i] += d.previous[d.oldest]
+		d.previous[d.oldest] = p[i]
+		if d.oldest++; d.oldest == len(d.previous) {
+			d.oldest = 0
+		}
+	}
+	return n, err
 }
 
 // lazily puts off making a decoder, and its dictionary, until there is

@@ -23,6 +23,17 @@ func SevenZip(files ...File) []byte {
 	return sevenZipArchive(packed.Bytes(), sevenZipHeader(packed.Len(), "\x21\x21\x01\x24", files))
 }
 
+// DeltaSevenZip returns a 7z archive in which each byte is stored as its
+// difference from the one so far before it, from 1 to 256.
+func DeltaSevenZip(distance int, files ...File) []byte {
+	packed := contents(files)
+	for i := len(packed) - 1; i >= distance; i-- {
+		packed[i] -= packed[i-distance]
+	}
+	coder := []byte{0x21, 0x03, 1, byte(distance - 1)}
+	return sevenZipArchive(packed, sevenZipHeader(len(packed), string(coder), files))
+}
+
 // LockedSevenZip returns a 7z archive whose files are encrypted but not
 // compressed, so that only their checksums betray a wrong password.
 func LockedSevenZip(password string, hideNames bool, files ...File) []byte {
