@@ -46,7 +46,8 @@ func lzma2Reader(properties []byte, size uint64, packed io.Reader) (io.Reader, e
 	return lzma.Reader2Config{DictCap: dictionarySize(uint64(stated), size)}.NewReader2(packed)
 }
 
-// xzReader refuses a large dictionary, which the library would allocate.
+// xzReader refuses a large dictionary, which the library would allocate. Only
+// the first block can be checked; the caller's memory limit bounds the others.
 func xzReader(packed io.Reader) (io.Reader, error) {
 	const streamHeader, usualBlockHeader, lzma2Filter = 12, 32, "\x21\x01"
 	in := bufio.NewReader(packed)

@@ -18,7 +18,7 @@ const SevenZipMagic = "7z\xbc\xaf\x27\x1c"
 // SevenZip lists a 7z archive.
 func SevenZip(data []byte, unlock container.Unlock) container.Members {
 	return func(yield func(container.Member, error) bool) {
-		z := sevenZipReader{source: &source{data: data}, lock: lock{unlock: unlock, rounds: 2}, stream: -1}
+		z := sevenZipReader{source: &refusableSource{data: data}, lock: lock{unlock: unlock, rounds: 2}, stream: -1}
 		if err := z.readHeader(); err != nil {
 			yield(container.Member{}, err)
 			return
@@ -51,7 +51,7 @@ func SevenZip(data []byte, unlock container.Unlock) container.Members {
 // sevenZipReader goes through the streams of an archive in order. A solid
 // stream holds many members, and is unpacked at most once.
 type sevenZipReader struct {
-	source   *source
+	source   *refusableSource
 	lock     lock
 	files    []*sevenzip.File
 	unlocked bool
@@ -77,7 +77,9 @@ func (z *sevenZipReader) readHeader() error {
 }
 
 // checkSevenZipHeader comes first because the library compares the checksum
-// only after it has allocated whatever a damaged header asks for.
+// only after it has allocated whatever a damaged header asks for. A header
+// that is packed or encrypted gets past this, since the checksum covers only
+// the pointer to it; there the caller's memory limit is the bound.
 func checkSevenZipHeader(data []byte) error {
 	const startSize = 32
 	if len(data) < startSize {
@@ -161,12 +163,13 @@ func (z *sevenZipReader) streamIsEncrypted() bool {
 	return isEncrypted(err)
 }
 
-type source struct {
+// A refusableSource fails every read while it is refusing.
+type refusableSource struct {
 	data     []byte
 	refusing bool
 }
 
-func (s *source) ReadAt(p []byte, offset int64) (int, error) {
+func (s *refusableSource) ReadAt(p []byte, offset int64) (int, error) {
 	if s.refusing {
 		return 0, io.ErrNoProgress
 	}
