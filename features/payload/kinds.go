@@ -55,7 +55,7 @@ var (
 	}
 	polyglot = finding.Kind{
 		ID: "polyglot", Severity: finding.Dangerous,
-		Summary:   "Outside its objects the PDF is also a Word web archive, a scripted page, a program or an Office file with macros.",
+		Summary:   "Outside its objects the PDF is also a Word web archive, a Windows script, a program or an Office file with macros.",
 		LookAlike: "Padding, and the HTTP headers or web page that a careless server writes around a download.",
 	}
 	polyglotSuspect = finding.Kind{

@@ -63,7 +63,7 @@ func judgeName(n fileName) judgement {
 	return judgement{harmless: passiveEnding(n.ending)}
 }
 
-// activeEnding leaves out .html and .svg, which markup.go judges together
+// activeEnding leaves out .html and .svg, which text.go judges together
 // with their content.
 func activeEnding(ending string) judgement {
 	switch ending {

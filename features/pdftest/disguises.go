@@ -26,8 +26,8 @@ func Disguises() []Disguise {
 		{"wrong lengths", func(w *writer) { w.lengthError = 40 }},
 		{"no endobj", func(w *writer) { w.noEndobj = true }},
 		{"comments in object headers", func(w *writer) { w.gap = "\x00% 9\n\f" }},
-		{"superseded actions", func(w *writer) { w.listed = true; replacing(w, "<< /S /") }},
-		{"decoys after the end", func(w *writer) { replacing(w, "(", "<< /S /", "<< /Type /Annot") }},
+		{"superseded actions", func(w *writer) { w.listed = true; replacing(w, actionStart) }},
+		{"decoys after the end", func(w *writer) { replacing(w, "(", actionStart, "<< /Type /Annot") }},
 		editing("/Next chain", structureStage, chainOpenAction),
 		editing("scripts in streams", structureStage, moveScriptsToStreams),
 		editing("repeated keys", structureStage, repeatScriptKeys),
@@ -59,12 +59,17 @@ func editing(name string, when stage, edit func(*Document)) Disguise {
 	return Disguise{name, func(w *writer) { w.edits[when] = append(w.edits[when], edit) }}
 }
 
-// replacing defines again, as empty, each object that starts in one of these ways.
+const actionStart = "<< /S /"
+
+// replacing defines again, as empty, each object that starts in one of these
+// ways. Those that are not actions are replaced only where a sound table still
+// leads to the original.
 func replacing(w *writer, starts ...string) {
 	w.edits[streamStage] = append(w.edits[streamStage], func(d *Document) {
+		keepsOriginals := !w.listed && !w.noTable && w.offsetError == 0
 		for i, o := range d.objects {
 			for _, start := range starts {
-				if strings.HasPrefix(o.body, start) && (start == "<< /S /" || !w.listed && !w.noTable && w.offsetError == 0) {
+				if strings.HasPrefix(o.body, start) && (start == actionStart || keepsOriginals) {
 					w.replacements[d.first+Ref(i)] = "<< >>"
 				}
 			}
