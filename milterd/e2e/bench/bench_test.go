@@ -48,7 +48,7 @@ func TestBench(t *testing.T) {
 		table := newTable("mail", "messages", "filter", "CPU ms", "ours/theirs", "p50 ms", "p90 ms", "p99 ms")
 		defer table.Flush()
 		for _, k := range kinds {
-			printCosts(table, k, filters, measure(t, k, filters))
+			t.Run(k.name, func(t *testing.T) { printCosts(table, k, filters, measure(t, k, filters)) })
 		}
 	})
 	t.Run("memory", func(*testing.T) {
