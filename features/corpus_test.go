@@ -31,7 +31,7 @@ func isHeld(d Document) bool {
 func TestOrdinaryPDFsAreReadAndRecognised(t *testing.T) {
 	files, held, doubted, locked := 0, 0, 0, 0
 	eachOrdinaryPDF(t, "*", func(path string, data []byte) {
-		d := Read(data, Options{})
+		d := readPDF(data, Options{})
 		if files++; slices.ContainsFunc(d.Findings, func(f finding.Finding) bool { return f.Severity == finding.Dangerous }) {
 			t.Errorf("%s is dangerous: %v", path, d.Findings)
 		}
@@ -58,7 +58,7 @@ func TestAnOrdinaryPDFCanBeAttached(t *testing.T) {
 		for entries, encoded := range map[string][]byte{"": data, "/Filter /FlateDecode": pdftest.Deflate(data)} {
 			d := pdftest.New()
 			d.Page().Annotate("<< /Subtype /FileAttachment /FS << /F (a.pdf) /EF << /F %v >> >> >>", d.AddStream(entries, encoded))
-			got := Read(d.Bytes(), Options{})
+			got := readPDF(d.Bytes(), Options{})
 			if isHeld(got) || len(got.Doubts) > 0 || len(got.Attachments) != 1 || !bytes.Equal(got.Attachments[0].Data, data) {
 				t.Errorf("%s as %q: unread %q, found %v, doubts %q, %d attachments", path, entries, got.Unread, ids(got), got.Doubts, len(got.Attachments))
 			}
@@ -75,7 +75,7 @@ func TestAttacksInjectedIntoRealFilesAreFound(t *testing.T) {
 		}
 		attack := attacks[injected%len(attacks)]
 		injected++
-		d := Read(pdftest.Inject(host, pdftest.Ref(pages.ObjectNumber), attack), Options{})
+		d := readPDF(pdftest.Inject(host, pdftest.Ref(pages.ObjectNumber), attack), Options{})
 		carries := slices.ContainsFunc(d.Attachments, func(a Attachment) bool { return bytes.Equal(a.Data, pdftest.PackedScript()) })
 		if !slices.Contains(ids(d), attack.Finding) && !carries {
 			t.Errorf("%s in %s: found %v, unread %q", attack.Name, path, ids(d), d.Unread)
@@ -166,7 +166,7 @@ func TestQpdfChangesNothing(t *testing.T) {
 			return
 		}
 		compared++
-		ours, theirs := Read(data, Options{}), Read(plain, Options{})
+		ours, theirs := readPDF(data, Options{}), readPDF(plain, Options{})
 		seen := summary(ours)
 		missed := slices.DeleteFunc(summary(theirs), func(fact string) bool { return slices.Contains(seen, fact) })
 		if ours.Locked || len(missed) > 0 && len(ours.Links) < maxLinks || len(theirs.Doubts) > 0 && len(ours.Doubts) == 0 {
@@ -178,12 +178,12 @@ func TestQpdfChangesNothing(t *testing.T) {
 
 func TestEveryLockOfQpdfOpens(t *testing.T) {
 	attack := pdftest.New().Script(packedAlert).Attach("a.exe", pdftest.Program())
-	want := summary(Read(attack.Bytes(), Options{}))
+	want := summary(readPDF(attack.Bytes(), Options{}))
 	for _, scheme := range []string{"40", "128 --use-aes=n", "128 --force-V4", "128 --use-aes=y", "128 --use-aes=y --cleartext-metadata", "256 --force-R5", "256"} {
 		for _, c := range []struct{ user, guess, layout string }{{"", "", "--linearize"}, {"grüße", "grüße", "--object-streams=generate"}, {"x", "owner", "--qdf"}} {
 			args := append([]string{"--allow-weak-crypto", c.layout, "--encrypt", c.user, "owner"}, strings.Fields(scheme+" --")...)
 			file, _ := qpdf(t, attack.Bytes(), args...)
-			d := Read(file, Options{Passwords: func() []string { return []string{"wrong", c.guess} }})
+			d := readPDF(file, Options{Passwords: func() []string { return []string{"wrong", c.guess} }})
 			if !slices.Equal(summary(d), want) || d.Password != c.guess || d.Unread != "" {
 				t.Errorf("%v: read %q with %q, unread %q", args, summary(d), d.Password, d.Unread)
 			}
@@ -202,7 +202,7 @@ func BenchmarkOrdinaryPDFs(b *testing.B) {
 	for b.Loop() {
 		for _, data := range files {
 			start := threadTime()
-			Read(data, Options{})
+			readPDF(data, Options{}).Close()
 			times = append(times, threadTime()-start)
 			total += times[len(times)-1]
 		}

@@ -67,7 +67,7 @@ func TestScriptsThatOnlySomeViewersSeeAreFound(t *testing.T) {
 		"member listed under another number": opening + scriptIn5 + stream(4, "/N 2/First 9", members) +
 			stream(6, "/Type/XRef/W[1 1 1]/Index[5 1]/Root 1 0 R", "\x02\x04\x00"),
 	} {
-		if d := Read([]byte(file), Options{}); !slices.Contains(ids(d), "script-built-code") {
+		if d := readPDF([]byte(file), Options{}); !slices.Contains(ids(d), "script-built-code") {
 			t.Errorf("%s: found %v, unread %q", name, ids(d), d.Unread)
 		}
 	}
@@ -98,7 +98,7 @@ func TestDamageThatMayHideAScriptIsUnread(t *testing.T) {
 		"no objects":                "%PDF-1.7\nnothing\n%%EOF",
 		"nothing":                   "",
 	} {
-		if d := Read([]byte(file), Options{}); d.Unread == "" {
+		if d := readPDF([]byte(file), Options{}); d.Unread == "" {
 			t.Errorf("%s: read to the end; found %v, locked %v", name, ids(d), d.Locked)
 		}
 	}
@@ -126,7 +126,7 @@ func TestHarmlessOdditiesAreReadWithoutDoubt(t *testing.T) {
 		"table that is its own /Prev": bytes.Replace(pdftest.Ordinary(), []byte("/Root"),
 			fmt.Appendf(nil, "/Prev %d /Root", bytes.Index(pdftest.Ordinary(), []byte("xref"))), 1),
 	} {
-		if d := Read(file, Options{}); d.Unread != "" || d.Locked || len(d.Findings)+len(d.Doubts) > 0 {
+		if d := readPDF(file, Options{}); d.Unread != "" || d.Locked || len(d.Findings)+len(d.Doubts) > 0 {
 			t.Errorf("%s: unread %q, locked %v, found %v, doubts %q", name, d.Unread, d.Locked, ids(d), d.Doubts)
 		}
 	}
@@ -134,10 +134,10 @@ func TestHarmlessOdditiesAreReadWithoutDoubt(t *testing.T) {
 
 func TestBytesAfterTheEndAreReadUpToTheBudget(t *testing.T) {
 	padded := append(pdftest.Ordinary(), strings.Repeat("\x9c\xe1/JS \x81 some noise", 1<<16)...)
-	if d := Read(padded, Options{}); d.Unread != "" || len(d.Findings) > 0 {
+	if d := readPDF(padded, Options{}); d.Unread != "" || len(d.Findings) > 0 {
 		t.Errorf("unread %q, found %v", d.Unread, d.Findings)
 	}
-	if d := Read(padded, Options{Budget: &allowance{int64(len(padded))}}); !strings.Contains(d.Unread, "limits.decoded_bytes") {
+	if d := readPDF(padded, Options{Budget: &allowance{int64(len(padded))}}); !strings.Contains(d.Unread, "limits.decoded_bytes") {
 		t.Errorf("unread %q", d.Unread)
 	}
 }

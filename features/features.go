@@ -8,7 +8,6 @@ package features
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"pdfverdict/features/finding"
@@ -25,8 +24,7 @@ var Columns = raw.Columns
 // Budget bounds the bytes that may be decoded.
 type Budget = reader.Budget
 
-// Options bound and inform the reading of one PDF. A limit left at zero gets a
-// generous default.
+// Options bound and inform the reading of one PDF.
 type Options struct {
 	Budget     Budget
 	MaxObjects int
@@ -59,19 +57,22 @@ type Document struct {
 	// Doubts name, for a person, the active content that was not positively
 	// recognised. Only a file without any may be cleared by a second opinion.
 	Doubts []string
+
+	file *reader.File
+}
+
+// Close lets the next Read reuse the memory that holds the attachments' data.
+func (d Document) Close() {
+	if d.file != nil {
+		d.file.Close()
+	}
 }
 
 // Read reads a PDF. The result always has its columns, and a limit that was
 // passed is in Unread.
 func Read(data []byte, o Options) Document {
 	scan := raw.Pass(data)
-	if o.Budget == nil {
-		o.Budget = &allowance{256 << 20}
-	}
-	file := reader.Open(data, scan, reader.Options{
-		Budget: o.Budget, Passwords: o.Passwords,
-		MaxObjects: cmp.Or(o.MaxObjects, 2_000_000), MaxNesting: cmp.Or(o.MaxNesting, 64),
-	})
+	file := reader.Open(data, scan, reader.Options{Budget: o.Budget, Passwords: o.Passwords, MaxObjects: o.MaxObjects, MaxNesting: o.MaxNesting})
 	in := newInspection(file, o)
 	in.run()
 	if name, found := file.Unaccounted(scan.Names); found {
@@ -80,21 +81,10 @@ func Read(data []byte, o Options) Document {
 		in.doubt("it has too many active names to account for each")
 	}
 	doc := in.document
+	doc.file = file
 	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked, file.Password
 	doc.Unread = cmp.Or(file.Unread, doc.Unread)
 	return doc
-}
-
-// allowance is the budget of a caller that brings none.
-type allowance struct{ left int64 }
-
-func (a *allowance) Remaining() int64 { return max(a.left, 0) }
-
-func (a *allowance) Spend(n int64) error {
-	if a.left -= n; a.left < 0 {
-		return errors.New("more is inflated than limits.decoded_bytes allows")
-	}
-	return nil
 }
 
 // Kinds lists every finding that Read can report.

@@ -1,6 +1,8 @@
 package features
 
 import (
+	"cmp"
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
@@ -8,6 +10,26 @@ import (
 	"pdfverdict/features/finding"
 	"pdfverdict/features/pdftest"
 )
+
+// readPDF makes each limit that is left out generous.
+func readPDF(data []byte, o Options) Document {
+	if o.Budget == nil {
+		o.Budget = &allowance{256 << 20}
+	}
+	o.MaxObjects, o.MaxNesting = cmp.Or(o.MaxObjects, 2_000_000), cmp.Or(o.MaxNesting, 64)
+	return Read(data, o)
+}
+
+type allowance struct{ left int64 }
+
+func (a *allowance) Remaining() int64 { return max(a.left, 0) }
+
+func (a *allowance) Spend(n int64) error {
+	if a.left -= n; a.left < 0 {
+		return errors.New("more is inflated than limits.decoded_bytes allows")
+	}
+	return nil
+}
 
 func TestKindsAreDistinctAndDescribed(t *testing.T) {
 	seen := map[string]bool{}
@@ -20,7 +42,7 @@ func TestKindsAreDistinctAndDescribed(t *testing.T) {
 }
 
 func TestWithoutActiveContentLeavesTheRest(t *testing.T) {
-	columns := Read(pdftest.PackedScript(), Options{}).Columns
+	columns := readPDF(pdftest.PackedScript(), Options{}).Columns
 	calm := WithoutActiveContent(columns)
 	var changed []string
 	for i, name := range Columns {
@@ -44,7 +66,7 @@ func TestWhatIsNotRecognisedIsDoubted(t *testing.T) {
 		"unknown attachment":   pdftest.New().Attach("data.xyz", []byte{1, 2, 3}),
 		"name in a plain page": withContent("the words /JavaScript and /Launch, in a page's content"),
 	} {
-		if got := Read(d.Bytes(), Options{}); len(got.Doubts) == 0 {
+		if got := readPDF(d.Bytes(), Options{}); len(got.Doubts) == 0 {
 			t.Errorf("%s: no doubt; found %v", name, ids(got))
 		}
 	}
@@ -62,7 +84,7 @@ func TestASignedFileWithUpdatesAndEscapedNamesIsOrdinary(t *testing.T) {
 	field := d.Page().Annotate("<< /Subtype /Widget /FT /Sig /T (Signature1) /V %v /AS /Gepr#C3#BCft /A %v >>", signature, d.Add("<< /S /GoTo /D [0 /Fit] >>"))
 	d.Catalog("/AcroForm << /Fields [%v] /SigFlags 3 >>", field)
 	update := slices.DeleteFunc(pdftest.Disguises(), func(d pdftest.Disguise) bool { return d.Name != "superseded actions" })
-	if got := Read(d.Bytes(update[0]), Options{}); got.Unread != "" || len(got.Findings)+len(got.Doubts) > 0 {
+	if got := readPDF(d.Bytes(update[0]), Options{}); got.Unread != "" || len(got.Findings)+len(got.Doubts) > 0 {
 		t.Errorf("unread %q, found %v, doubts %q", got.Unread, ids(got), got.Doubts)
 	}
 }
@@ -73,7 +95,7 @@ func TestABookletsImagesAreNotDecoded(t *testing.T) {
 	for range 40 {
 		d.AddPage().Resource("/XObject << /I %v >>", image).Draw("/I Do")
 	}
-	if got := Read(d.Bytes(), Options{Budget: &allowance{1000}}); got.Unread != "" {
+	if got := readPDF(d.Bytes(), Options{Budget: &allowance{1000}}); got.Unread != "" {
 		t.Errorf("unread: %s", got.Unread)
 	}
 }
@@ -86,7 +108,7 @@ func TestASharedStreamIsDecodedOnce(t *testing.T) {
 		d.Add("<< /F (zeros.dat) /EF << /F %v /UF %[1]v >> >>", file)
 	}
 	left := &allowance{budget}
-	if got := Read(d.Bytes(), Options{Budget: left}); len(got.Attachments) != 1 || budget-left.Remaining() != size {
+	if got := readPDF(d.Bytes(), Options{Budget: left}); len(got.Attachments) != 1 || budget-left.Remaining() != size {
 		t.Errorf("%d attachments for %d bytes", len(got.Attachments), budget-left.Remaining())
 	}
 }
@@ -102,8 +124,10 @@ func FuzzRead(f *testing.F) {
 	known := Kinds()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		original := slices.Clone(data)
-		d := Read(data, Options{Budget: &allowance{1 << 20}})
-		if again := Read(data, Options{Budget: &allowance{1 << 20}}); !reflect.DeepEqual(d, again) {
+		d := readPDF(data, Options{Budget: &allowance{1 << 20}})
+		again := readPDF(data, Options{Budget: &allowance{1 << 20}})
+		defer again.Close() // the next input then gets used memory
+		if d.file = again.file; !reflect.DeepEqual(d, again) {
 			t.Errorf("read %+v, then %+v", d, again)
 		}
 		if len(d.Columns) != len(Columns) || !slices.Equal(data, original) {

@@ -27,7 +27,7 @@ func TestAPassedLimitNamesItsSetting(t *testing.T) {
 		{"limits.decoded_bytes", bomb("/Filter[/Fl/Fl]", pdftest.Deflate(zeros)), Options{Budget: &allowance{1 << 20}}},
 		{"limits.decoded_bytes", bomb("/Filter/RL", []byte(strings.Repeat("\x81 ", 1<<14))), Options{Budget: &allowance{1 << 20}}},
 	} {
-		if d := Read(c.file, c.options); !strings.Contains(d.Unread, c.setting) || len(d.Columns) != len(Columns) {
+		if d := readPDF(c.file, c.options); !strings.Contains(d.Unread, c.setting) || len(d.Columns) != len(Columns) {
 			t.Errorf("unread = %q, want it to name %s", d.Unread, c.setting)
 		}
 	}
@@ -44,7 +44,7 @@ func longDocument() *pdftest.Document {
 
 func TestTheLastOf5000PagesIsRead(t *testing.T) {
 	for _, file := range [][]byte{longDocument().Bytes(), longDocument().Bytes(pdftest.Disguises()[0])} {
-		if d := Read(file, Options{}); d.Unread != "" || !slices.Contains(ids(d), "launch-program") {
+		if d := readPDF(file, Options{}); d.Unread != "" || !slices.Contains(ids(d), "launch-program") {
 			t.Errorf("unread %q, found %v", d.Unread, ids(d))
 		}
 	}
@@ -95,7 +95,7 @@ func tangles(n int) map[string]string {
 // Quadratic work on these would run for minutes; BenchmarkTangles shows the rest.
 func TestTangledFilesAreReadOrRefused(t *testing.T) {
 	for name, body := range tangles(4000) {
-		d := Read([]byte(opening+body+closing), Options{Budget: &allowance{4 << 20}})
+		d := readPDF([]byte(opening+body+closing), Options{Budget: &allowance{4 << 20}})
 		if len(d.Columns) != len(Columns) || len(d.Doubts) > maxDoubts || len(d.Links) > maxLinks || len(d.Attachments) > 1 {
 			t.Errorf("%s: %d doubts, %d links, %d attachments", name, len(d.Doubts), len(d.Links), len(d.Attachments))
 		}
@@ -116,6 +116,6 @@ func Benchmark5000Pages(b *testing.B) { benchmarkRead(b, longDocument().Bytes(pd
 func benchmarkRead(b *testing.B, file []byte) {
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
-		Read(file, Options{})
+		readPDF(file, Options{})
 	}
 }

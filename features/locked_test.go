@@ -31,7 +31,7 @@ func TestEveryLockOfPdfcpuOpens(t *testing.T) {
 			if err := api.Encrypt(context.Background(), bytes.NewReader(plain), &locked, settings); err != nil {
 				t.Fatal(err)
 			}
-			d := Read(locked.Bytes(), guessing("wrong", guess))
+			d := readPDF(locked.Bytes(), guessing("wrong", guess))
 			if d.Locked || d.Unread != "" || d.Password != guess || !slices.Contains(ids(d), "script-built-code") {
 				t.Errorf("%+v with %q: locked %v, unread %q, password %q, found %v", c, guess, d.Locked, d.Unread, d.Password, ids(d))
 			}
@@ -41,7 +41,7 @@ func TestEveryLockOfPdfcpuOpens(t *testing.T) {
 
 func TestCandidatesAreAskedForOnlyWhenNeeded(t *testing.T) {
 	for _, file := range [][]byte{pdftest.Ordinary(), pdftest.New().Bytes(pdftest.Locked(""))} {
-		Read(file, Options{Passwords: func() []string {
+		readPDF(file, Options{Passwords: func() []string {
 			t.Error("candidates were asked for")
 			return nil
 		}})
@@ -52,7 +52,7 @@ func TestALockedPayslipIsOnlyLocked(t *testing.T) {
 	payslip := pdftest.New().Attach("hours.csv", []byte("day,hours\n1,8\n"))
 	payslip.Page().OnClick("<< /S /URI /URI (https://pay.example/) >>")
 	for _, file := range [][]byte{payslip.Bytes(pdftest.Locked("4711")), payslip.Bytes(pdftest.Locked("4711"), pdftest.Disguises()[0])} {
-		d := Read(file, guessing("wrong"))
+		d := readPDF(file, guessing("wrong"))
 		if !d.Locked || d.Unread != "" || d.Password != "" || len(d.Findings)+len(d.Links)+len(d.Attachments) > 0 {
 			t.Errorf("read %+v", d)
 		}
@@ -64,7 +64,7 @@ func TestWhatIsVisibleOfALockedFileIsJudged(t *testing.T) {
 		"launch-on-open": pdftest.New().OnOpen("<< /S /Launch /F (cmd.exe) >>"),
 		"script-locked":  pdftest.New().Script(packedAlert),
 	} {
-		if got := Read(d.Bytes(pdftest.Locked("4711")), Options{}); !got.Locked || !slices.Contains(ids(got), want) {
+		if got := readPDF(d.Bytes(pdftest.Locked("4711")), Options{}); !got.Locked || !slices.Contains(ids(got), want) {
 			t.Errorf("locked %v, found %v, want %s", got.Locked, ids(got), want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestWhatIsVisibleOfALockedFileIsJudged(t *testing.T) {
 func TestAWrongKeyLengthDoesNotLockAnOpenFile(t *testing.T) {
 	file := pdftest.New().Script(packedAlert).Bytes(pdftest.Locked(""))
 	wrong := bytes.Replace(file, []byte("/Filter /Standard"), []byte("/Filter /Standard /Length 64"), 1)
-	if d := Read(bytes.Replace(wrong, []byte("/Length 128"), nil, 1), Options{}); len(wrong) == len(file) || d.Locked || !slices.Contains(ids(d), "script-built-code") {
+	if d := readPDF(bytes.Replace(wrong, []byte("/Length 128"), nil, 1), Options{}); len(wrong) == len(file) || d.Locked || !slices.Contains(ids(d), "script-built-code") {
 		t.Errorf("locked %v, found %v", d.Locked, ids(d))
 	}
 }
@@ -81,7 +81,7 @@ func TestAWrongKeyLengthDoesNotLockAnOpenFile(t *testing.T) {
 func TestAStaleTrailerDoesNotHideTheLock(t *testing.T) {
 	d := pdftest.New()
 	d.AddStream("/Type /XRef /W [1 2 1] /Size 0 /Root 1 0 R", nil)
-	if got := Read(d.Bytes(pdftest.Locked("4711")), guessing("4711")); got.Password != "4711" || got.Unread != "" {
+	if got := readPDF(d.Bytes(pdftest.Locked("4711")), guessing("4711")); got.Password != "4711" || got.Unread != "" {
 		t.Errorf("password %q, unread %q", got.Password, got.Unread)
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func readForRecipient(data []byte) Document {
-	return Read(data, Options{Recipients: []string{pdftest.Recipient}})
+	return readPDF(data, Options{Recipients: []string{pdftest.Recipient}})
 }
 
 func linkFindings(d Document) []finding.Finding {

@@ -22,9 +22,9 @@ func ids(d Document) (found []string) {
 // eachDisguise also runs check on the plain file.
 func eachDisguise(t *testing.T, samples []pdftest.Sample, check func(*testing.T, pdftest.Sample, Document)) {
 	for _, sample := range samples {
-		t.Run(sample.Name, func(t *testing.T) { check(t, sample, Read(sample.Bytes(), Options{})) })
+		t.Run(sample.Name, func(t *testing.T) { check(t, sample, readPDF(sample.Bytes(), Options{})) })
 		for _, disguise := range pdftest.Disguises() {
-			t.Run(sample.Name+"/"+disguise.Name, func(t *testing.T) { check(t, sample, Read(sample.Bytes(disguise), Options{})) })
+			t.Run(sample.Name+"/"+disguise.Name, func(t *testing.T) { check(t, sample, readPDF(sample.Bytes(disguise), Options{})) })
 		}
 	}
 }
@@ -58,7 +58,7 @@ func TestNoMixOfDisguisesLowersTheFindings(t *testing.T) {
 	mixes := rapid.SliceOfNDistinct(rapid.SampledFrom(pdftest.Disguises()), 2, 8, func(d pdftest.Disguise) string { return d.Name })
 	for seed := range 500 {
 		attack, mix := attacks.Example(seed), mixes.Example(seed+1<<20)
-		plain, disguised := Read(attack.Bytes(), Options{}), Read(attack.Bytes(mix...), Options{})
+		plain, disguised := readPDF(attack.Bytes(), Options{}), readPDF(attack.Bytes(mix...), Options{})
 		lost := slices.DeleteFunc(ids(plain), func(id string) bool { return slices.Contains(ids(disguised), id) })
 		if len(lost) > 0 || len(disguised.Attachments) < len(plain.Attachments) {
 			t.Errorf("seed %d: %s under %v loses %v (unread %q)", seed, attack.Name, mix, lost, disguised.Unread)

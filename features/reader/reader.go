@@ -56,6 +56,7 @@ type File struct {
 	// redefined says that some number has more than one definition.
 	redefined bool
 
+	inflater    *inflater
 	spare       []entry
 	scratch     []byte
 	parsedBytes int

@@ -127,7 +127,7 @@ func (f *File) undo(name string, parameters types.Dict, data []byte) (plain []by
 	limit := f.options.Budget.Remaining()
 	switch name {
 	case "FlateDecode", "Fl":
-		plain, err = inflate(data, limit)
+		plain, err = f.inflate(data, limit)
 	case "LZWDecode", "LZW":
 		plain, err = undoWithPdfcpu(filter.LZW, map[string]int{"EarlyChange": f.integer(parameters["EarlyChange"], 1)}, data, limit)
 	case "RunLengthDecode", "RL":

@@ -103,6 +103,7 @@ func (j *job) problem(loss mime.Loss, text string) {
 // readPDF lists a PDF, and after it those that it holds.
 func (j *job) readPDF(found mime.PDF) {
 	doc := j.document(found.Data)
+	defer doc.Close()
 	if found.Cut != nil {
 		doc.Unread = "it is damaged or cut short: " + found.Cut.Error()
 	}
