@@ -3,6 +3,7 @@ package classify
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Leaf is the Column of a node that has no children.
@@ -24,15 +25,20 @@ type Tree []Node
 
 // Value returns the value of the leaf that row reaches.
 func (t Tree) Value(row []float64) float64 {
-	i := 0
-	for t[i].Column != Leaf {
-		if node := &t[i]; node.GoesLeft(row) {
-			i++
-		} else {
-			i = int(node.Right)
-		}
+	var at int32
+	for t[at].Column != Leaf {
+		at = t.step(at, row)
 	}
-	return float64(t[i].Value)
+	return float64(t[at].Value)
+}
+
+// step computes where a branch would jump, since the CPU cannot predict it.
+func (t Tree) step(at int32, row []float64) int32 {
+	var left int32
+	if t[at].GoesLeft(row) {
+		left = 1
+	}
+	return t[at].Right + left*(at+1-t[at].Right)
 }
 
 // In a file, a node's Column and Right share a word.
@@ -70,13 +76,32 @@ type Forest struct {
 
 // Predict returns the share of trees that say malicious, as both votes and score.
 func (f *Forest) Predict(row []float64) (votes, score float64) {
-	for _, tree := range f.Trees {
-		if tree.Value(row) > 0.5 {
-			votes++
+	for trees := range slices.Chunk(f.Trees, abreast) {
+		leaves := walkAbreast(trees, row)
+		for i, tree := range trees {
+			if tree[leaves[i]].Value > 0.5 {
+				votes++
+			}
 		}
 	}
 	votes /= float64(len(f.Trees))
 	return votes, votes
+}
+
+const abreast = 32
+
+// walkAbreast takes a step in each tree in turn, and returns the leaves. Between
+// messages the trees drop out of the CPU's cache, and this way the waits overlap.
+func walkAbreast(trees []Tree, row []float64) (at [abreast]int32) {
+	for moved := true; moved; {
+		moved = false
+		for i, tree := range trees {
+			if tree[at[i]].Column != Leaf {
+				at[i], moved = tree.step(at[i], row), true
+			}
+		}
+	}
+	return at
 }
 
 func (*Forest) kind() string { return "forest" }
