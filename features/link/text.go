@@ -24,6 +24,9 @@ func Defang(text string) string {
 	if !strings.ContainsAny(text, " /:[") && startsWithHost(text) {
 		return bracketDots(text)
 	}
+	if !mayHoldURL(text) {
+		return text
+	}
 	text = hostPattern().ReplaceAllStringFunc(text, bracketDots)
 	return schemePattern().ReplaceAllStringFunc(text, func(scheme string) string {
 		switch lower := strings.ToLower(scheme); lower {
@@ -32,6 +35,13 @@ func Defang(text string) string {
 		}
 		return strings.Replace(scheme, ":", "[:]", 1)
 	})
+}
+
+// mayHoldURL spares the usual log line the patterns, which would cost more than
+// the model. A colon before a blank is punctuation.
+func mayHoldURL(text string) bool {
+	return strings.ContainsAny(text, `/\`) || strings.Count(text, ":") > strings.Count(text, ": ") ||
+		strings.Contains(strings.ToLower(text), "www.")
 }
 
 func bracketDots(host string) string {

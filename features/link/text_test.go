@@ -12,6 +12,8 @@ func TestDefang(t *testing.T) {
 		"see HTTP://a.example?u=http://b.example/c": "see hxxp://a[.]example?u=hxxp://b[.]example/c",
 		`http:\\203.0.113.7\a`:                      `hxxp:\\203[.]0[.]113[.]7\a`,
 		"www.shop.example or shop.example/pay":      "www[.]shop[.]example or shop[.]example/pay",
+		"a.pdf: see WWW.shop.example":               "a.pdf: see WWW[.]shop[.]example",
+		"a.pdf: see http:shop.example":              "a.pdf: see hxxp:shop[.]example",
 		"example.com":                               "example[.]com",
 		"file://a.example/b":                        "file[:]//a[.]example/b",
 		`\\a.example\b`:                             `\\a[.]example\b`,

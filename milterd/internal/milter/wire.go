@@ -61,6 +61,9 @@ func newWire(conn net.Conn, session *session, pool *sync.Pool) *wire {
 // Read reports every failure as the end, because go-milter would log anything
 // else without a queue id. Close reports the cause.
 func (w *wire) Read(p []byte) (int, error) {
+	if w.code == 0 {
+		growStack(0)
+	}
 	for len(w.unread) == 0 {
 		if err := w.advance(); err != nil {
 			w.end(err)
@@ -70,6 +73,15 @@ func (w *wire) Read(p []byte) (int, error) {
 	n := copy(p, w.unread)
 	w.unread = w.unread[n:]
 	return n, nil
+}
+
+// growStack gives a new goroutine the stack that judging a message will need.
+// Left to itself it doubles several times, each time with more frames to move.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [10 << 10]byte
+	return frame[i]
 }
 
 // Write collects a reply, which is complete when go-milter reads again.
