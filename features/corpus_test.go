@@ -20,8 +20,10 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"pdfverdict/features/finding"
+	"pdfverdict/features/payload"
 	"pdfverdict/features/pdftest"
 	"pdfverdict/features/reader"
+	"pdfverdict/features/script"
 )
 
 func isHeld(d Document) bool {
@@ -50,6 +52,22 @@ func TestOrdinaryPDFsAreReadAndRecognised(t *testing.T) {
 	if held*500 > files || doubted*100 > files {
 		t.Error("want at most 0.2% held and 1% doubted")
 	}
+}
+
+// Notes are logged: each names a form that the second opinion cannot clear.
+func TestOrdinaryFilesRaiseNoScriptOrPayloadFinding(t *testing.T) {
+	kinds := slices.Concat(script.Kinds, payload.Kinds)
+	eachOrdinaryPDF(t, "*", func(path string, data []byte) {
+		for _, f := range readPDF(data, Options{}).Findings {
+			switch {
+			case !slices.ContainsFunc(kinds, func(k finding.Kind) bool { return k.ID == f.ID }):
+			case f.Severity == finding.Note:
+				t.Logf("%s: %+v", path, f)
+			default:
+				t.Errorf("%s: %+v", path, f)
+			}
+		}
+	})
 }
 
 // An attached PDF shows through wherever it is stored or will not compress.
