@@ -138,7 +138,7 @@ func (w *Walker) decode(r reading, f file, at Place, use func(file)) {
 	case quotedPrintable:
 		w.decodeInto(len(r.text), f, at, use, func(dst []byte) []byte { return transfer.QuotedPrintable(dst, r.text) })
 	case base64:
-		if len(r.text) > 4*headSize && w.isMerelyMedia(r.text, f) {
+		if len(r.text) > 4*headSize && !f.isPromising() && w.isMerelyMedia(r.text, f) {
 			return
 		}
 		w.decodeInto(transfer.Base64Room(len(r.text)), f, at, use, func(dst []byte) []byte {

@@ -42,8 +42,11 @@ func (s *search) newCanvas(c cluster) *canvas {
 	if !(width >= 1 && width <= most && height >= 1 && height <= most) || !s.afford(int(width*height)) {
 		return nil
 	}
-	picture := &bitmap{width: int(width), height: int(height)}
-	picture.pixels = bytes.Repeat([]byte{0xff}, picture.width*picture.height)
+	picture := s.newBitmap(int(width), int(height))
+	white := bytes.Repeat([]byte{0xff}, picture.width)
+	for y := range picture.height {
+		copy(picture.row(y), white)
+	}
 	return &canvas{bitmap: picture, cluster: c, window: window, scale: scale}
 }
 

@@ -13,8 +13,9 @@ type bitmap struct {
 	threshold     uint8 // pixels up to this are dark
 }
 
-func newBitmap(width, height int) *bitmap {
-	return &bitmap{pixels: make([]uint8, width*height), width: width, height: height}
+// newBitmap leaves the pixels for the caller to fill.
+func (s *search) newBitmap(width, height int) *bitmap {
+	return &bitmap{pixels: s.file.Room(width * height)[:width*height], width: width, height: height}
 }
 
 func (b *bitmap) holds(x, y int) bool { return uint(x) < uint(b.width) && uint(y) < uint(b.height) }

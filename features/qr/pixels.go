@@ -18,7 +18,7 @@ func (s *search) decode(p picture) *bitmap {
 	}
 	switch p.codec {
 	case "":
-		return fromSamples(p)
+		return s.fromSamples(p)
 	case "DCTDecode":
 		return s.fromJPEG(p)
 	case "CCITTFaxDecode":
@@ -27,14 +27,17 @@ func (s *search) decode(p picture) *bitmap {
 	return nil
 }
 
-func fromSamples(p picture) *bitmap {
+func (s *search) fromSamples(p picture) *bitmap {
 	perRow := p.width * p.space.components
 	stride := (perRow*p.bits + 7) / 8
 	height := min(p.height, len(p.data)/stride)
 	if height < smallestCode || p.bits&(p.bits-1) != 0 {
 		return nil
 	}
-	b := newBitmap(p.width, height)
+	if p.bits == 8 && p.space.components == 1 && p.space.palette == nil {
+		return &bitmap{pixels: p.data, width: p.width, height: height}
+	}
+	b := s.newBitmap(p.width, height)
 	unpacked := make([]uint8, perRow)
 	for y := range height {
 		samples, row := p.data[y*stride:][:stride], b.row(y)
@@ -102,5 +105,5 @@ func (s *search) fromFax(p picture) *bitmap {
 	rows := ccitt.NewReader(bytes.NewReader(p.data), ccitt.MSB, format, p.width, p.height, &options)
 	p.data, _ = io.ReadAll(rows) // the rows before an error are good
 	p.bits, p.space = 1, colourSpace{components: 1}
-	return fromSamples(p)
+	return s.fromSamples(p)
 }

@@ -95,7 +95,8 @@ func (s *search) searchSource(from source) []string {
 	if from.image {
 		return s.searchImage(from.streams[0], from.resources)
 	}
-	var content []byte
+	var parts [][]byte
+	size := 0
 	for _, part := range from.streams {
 		if !s.afford(part.Size()) {
 			break
@@ -104,11 +105,14 @@ func (s *search) searchSource(from source) []string {
 		data, _, _ := s.file.Decode(part)
 		data = data[:min(len(data), s.work)]
 		s.work -= len(data)
-		if content == nil {
-			content = slices.Clip(data)
-		} else {
-			content = append(append(content, '\n'), data...)
-		}
+		parts, size = append(parts, data), size+len(data)+len("\n")
+	}
+	if len(parts) == 1 {
+		return s.searchDrawing(parts[0], from.resources)
+	}
+	content := s.file.Room(size)
+	for _, part := range parts {
+		content = append(append(content, part...), '\n')
 	}
 	return s.searchDrawing(content, from.resources)
 }

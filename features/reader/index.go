@@ -9,7 +9,6 @@ import (
 // index makes an entry of everything that looks like an object. That includes
 // what lies in a stream's data, where a cross-reference table can point too.
 func (f *File) index(keywords []int) {
-	f.entries = make([]*entry, 0, min(len(keywords), f.options.MaxObjects))
 	floor := 0
 	for _, keyword := range keywords {
 		if number, generation, start, ok := headerBefore(f.data[floor:keyword]); ok {
@@ -95,12 +94,7 @@ func (f *File) add(number int, from []byte) *entry {
 }
 
 func (f *File) newEntry(number int, from []byte) *entry {
-	if len(f.spare) == 0 {
-		const fewest, most = 4, 256
-		f.spare = make([]entry, min(max(cap(f.entries)-len(f.entries), fewest), most))
-	}
-	e := &f.spare[0]
-	f.spare = f.spare[1:]
+	e := f.memory.newEntry()
 	e.number, e.outline = number, skim(from)
 	e.text = from[:e.size]
 	if e.depth > f.options.MaxNesting && !e.open {
@@ -139,7 +133,8 @@ func (e *entry) standing() int {
 }
 
 func (f *File) relink() {
-	f.newest = byNumber{}
+	clear(f.newest.low)
+	clear(f.newest.high)
 	for _, e := range f.entries {
 		f.link(e)
 	}

@@ -1,10 +1,6 @@
 package reader
 
-import (
-	"slices"
-
-	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
-)
+import "github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 // openObjectStreams adds the members of the object streams among candidates.
 func (f *File) openObjectStreams(candidates []*entry) {
@@ -27,8 +23,6 @@ func (f *File) unpack(s *Stream) {
 	}
 	first, _ := f.sole(s.Dict["First"]).(types.Integer)
 	count, _ := f.sole(s.Dict["N"]).(types.Integer)
-	const shortestPair = len("1 0 ")
-	f.entries = slices.Grow(f.entries, max(min(int(count), len(data)/shortestPair, f.options.MaxObjects), 0))
 	header, covered, before := lexer{data: data}, 0, len(f.entries)
 	// Viewers go by /N or by /First, so read as far as either says.
 	for i := 0; ; i++ {

@@ -39,6 +39,13 @@ func (f *File) dictOf(e *entry) types.Dict {
 // PageCount returns the number of pages. It believes the page tree's count only
 // as far as there are objects for that many.
 func (f *File) PageCount() int {
+	if f.pageCount == 0 {
+		f.pageCount = f.countPages()
+	}
+	return f.pageCount
+}
+
+func (f *File) countPages() int {
 	root := f.Dict(f.Catalog()["Pages"])
 	count := f.integer(root["Count"], 0)
 	if count > 0 && count <= len(f.Array(root["Kids"])) {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -46,9 +47,9 @@ func (f *File) readings(e *entry) []types.Object {
 }
 
 func (f *File) tidy(e *entry, t *tidier) string {
-	t.lexer, t.out, t.stringBytes = lexer{data: e.text}, f.scratch[:0], 0
+	t.lexer, t.out, t.stringBytes = lexer{data: e.text}, f.memory.tidied[:0], 0
 	t.value(t.next())
-	f.scratch = t.out
+	f.memory.tidied = t.out
 	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
 		return "null"
@@ -118,7 +119,10 @@ func closes(kind tokenKind) bool {
 
 func (t *tidier) dict() {
 	t.write("<<")
-	seen := map[string]bool{}
+	var seen map[string]bool
+	if t.firstWins {
+		seen = map[string]bool{}
+	}
 	for kind, text := t.next(); !closes(kind); kind, text = t.next() {
 		start := len(t.out)
 		t.value(kind, text)
@@ -178,6 +182,10 @@ func (t *tidier) scalar(word []byte) {
 		}
 		return
 	}
+	if isDecimal(word) {
+		t.out = append(t.out, word...)
+		return
+	}
 	const largest = 1e15
 	switch number, err := strconv.ParseFloat(string(word), 64); {
 	case err == nil && number > -largest && number < largest:
@@ -187,4 +195,13 @@ func (t *tidier) scalar(word []byte) {
 	default:
 		t.write("null")
 	}
+}
+
+// isDecimal reports whether a word is as plain as -12.5, and can stay as it is.
+func isDecimal(word []byte) bool {
+	const longest = 15
+	whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(word, []byte("-")), []byte("."))
+	isOther := func(c byte) bool { return !isDigit(c) }
+	return len(word) <= longest && len(whole) > 0 && len(fraction) > 0 && fraction[len(fraction)-1] != '0' &&
+		!slices.ContainsFunc(whole, isOther) && !slices.ContainsFunc(fraction, isOther)
 }

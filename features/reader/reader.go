@@ -56,9 +56,8 @@ type File struct {
 	// redefined says that some number has more than one definition.
 	redefined bool
 
-	inflater    *inflater
-	spare       []entry
-	scratch     []byte
+	memory      *memory
+	pageCount   int
 	parsedBytes int
 	steps       int // of work left, which keeps the time linear in the size
 }
@@ -89,7 +88,11 @@ const (
 
 // Open indexes the objects of data, which scan has measured.
 func Open(data []byte, scan raw.Scan, options Options) *File {
-	f := &File{data: data, options: options, members: map[int][]*entry{}, steps: stepsPerByte*len(data) + spareSteps}
+	m := memories.Get().(*memory)
+	f := &File{
+		data: data, options: options, steps: stepsPerByte*len(data) + spareSteps,
+		memory: m, entries: m.entries, newest: byNumber{low: m.numbered}, members: map[int][]*entry{},
+	}
 	f.index(scan.Objects)
 	f.findTrailers()
 	f.unlock()

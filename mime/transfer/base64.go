@@ -6,6 +6,7 @@ package transfer
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/segmentio/asm/base64"
 )
@@ -18,6 +19,9 @@ const (
 	slack = 32
 )
 
+// batches are pooled because the vector decoder makes its input escape to the heap.
+var batches = sync.Pool{New: func() any { return new([batch + slack]byte) }}
+
 // Base64Room returns the capacity with which Base64 does not allocate.
 func Base64Room(encoded int) int { return encoded/4*3 + 3 + slack }
 
@@ -28,7 +32,8 @@ func Base64Room(encoded int) int { return encoded/4*3 + 3 + slack }
 // none: what follows may be more of the file, or a mailing list's footer.
 func Base64(dst, text []byte, limit int) (out []byte, sure int) {
 	d := base64Decoder{out: dst, padded: -1}
-	var buffer [batch + slack]byte
+	buffer := batches.Get().(*[batch + slack]byte)
+	defer batches.Put(buffer)
 	for len(text) > 0 && (limit <= 0 || len(d.out)-len(dst) < limit) {
 		var n int
 		n, text = joinLines(buffer[:batch], text)
