@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/term"
 
 	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
 )
 
 // job is an item on its way through the engine.
@@ -82,48 +79,11 @@ func (e *engine) startJobs(ctx context.Context, files []string, jobs chan<- *job
 
 func (e *engine) judgeItem(ctx context.Context, it item) (policy.Report, error) {
 	if it.tooLarge {
-		return e.judgeUnread(fmt.Sprintf("larger than limits.message_size (%s)", e.config.Limits.MessageSize), policy.Envelope{}), nil
+		return e.judgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, e.config.Limits.MessageSize), policy.Envelope{}), nil
 	}
 	report, err := e.judge(ctx, it.input, policy.Envelope{})
 	if err != nil {
 		return report, fmt.Errorf("%s: %w", it.path, err)
 	}
 	return report, nil
-}
-
-// progress is a bar on a terminal, and nothing elsewhere.
-type progress struct {
-	bar          *progressbar.ProgressBar
-	sharesScreen bool // with the results
-}
-
-func newProgress(totalBytes int64) progress {
-	const worthABar = 16 << 20
-	if totalBytes < worthABar || !term.IsTerminal(int(os.Stderr.Fd())) {
-		return progress{}
-	}
-	return progress{
-		bar: progressbar.NewOptions64(totalBytes, progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish()),
-		sharesScreen: term.IsTerminal(int(os.Stdout.Fd())),
-	}
-}
-
-// around keeps the bar out of the way of output, and then advances it.
-func (p progress) around(bytes int, output func() error) error {
-	if p.bar == nil {
-		return output()
-	}
-	if p.sharesScreen {
-		p.clear()
-	}
-	err := output()
-	_ = p.bar.Add(bytes) // a bar that cannot be drawn is no reason to stop
-	return err
-}
-
-func (p progress) clear() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
@@ -14,7 +15,7 @@ import (
 
 // newStore cannot fail: the store connects when it is first used.
 func newStore(cfg *config.Config) *cases.Store {
-	return cases.New(cases.Options{Dir: cfg.Store.StateDir, Postgres: string(cfg.Store.Postgres), Columns: features.Columns})
+	return cases.New(cases.Options{Dir: cfg.Store.StateDir, Postgres: string(cfg.Store.Postgres), Columns: slices.Clone(features.Columns)})
 }
 
 func findQueue(cfg *config.Config) (mta.Queue, error) {

@@ -9,7 +9,7 @@ import (
 )
 
 // ErrTooLarge stands for a message of an mbox that is past the size limit.
-var ErrTooLarge = errors.New("the message is larger than limits.message_size")
+var ErrTooLarge = errors.New("the message is too large")
 
 // maxSeparator is enough to see a From line and the start of the next.
 const maxSeparator = 1024

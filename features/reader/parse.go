@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -182,10 +181,6 @@ func (t *tidier) scalar(word []byte) {
 		}
 		return
 	}
-	if isDecimal(word) {
-		t.out = append(t.out, word...)
-		return
-	}
 	const largest = 1e15
 	switch number, err := strconv.ParseFloat(string(word), 64); {
 	case err == nil && number > -largest && number < largest:
@@ -195,13 +190,4 @@ func (t *tidier) scalar(word []byte) {
 	default:
 		t.write("null")
 	}
-}
-
-// isDecimal reports whether a word is as plain as -12.5, and can stay as it is.
-func isDecimal(word []byte) bool {
-	const longest = 15
-	whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(word, []byte("-")), []byte("."))
-	isOther := func(c byte) bool { return !isDigit(c) }
-	return len(word) <= longest && len(whole) > 0 && len(fraction) > 0 && fraction[len(fraction)-1] != '0' &&
-		!slices.ContainsFunc(whole, isOther) && !slices.ContainsFunc(fraction, isOther)
 }

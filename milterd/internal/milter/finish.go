@@ -61,8 +61,7 @@ func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (rep
 	case m.trouble != nil:
 		return report, m.trouble
 	case m.tooLarge():
-		reason := fmt.Sprintf("the message is larger than limits.message_size (%s)", m.maxSize)
-		return settings.JudgeUnread(reason, m.envelope), nil
+		return settings.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, m.maxSize), m.envelope), nil
 	}
 	input := scan.Input{Data: m.content.bytes, Message: true, Recipients: m.envelope.Recipients}
 	if !s.contain(m.queueID, func() { report, trouble = settings.Judge(ctx, input, m.envelope) }) {

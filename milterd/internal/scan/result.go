@@ -45,6 +45,9 @@ type Result struct {
 	Passwords []string
 }
 
+// TooLarge is the reason for an input that is not even handed to a Scanner.
+const TooLarge = "larger than limits.message_size"
+
 // PDF is what was read of one PDF, wherever it was found.
 type PDF struct {
 	Name   string

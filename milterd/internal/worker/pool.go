@@ -72,7 +72,7 @@ func (p *Pool) Warm() (lacking []string, err error) {
 // and says nothing about the input.
 func (p *Pool) Scan(ctx context.Context, input scan.Input) (scan.Result, error) {
 	if int64(len(input.Data)) > p.settings.MessageSize {
-		return unread("larger than limits.message_size"), nil
+		return unread(scan.TooLarge), nil
 	}
 	if err := p.takeSlot(ctx); err != nil {
 		return scan.Result{}, err
