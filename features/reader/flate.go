@@ -25,15 +25,24 @@ func (f *File) inflate(data []byte, limit int64) ([]byte, error) {
 	return plain, err
 }
 
+// inflate stops soon after the output has passed the limit.
 func (m *memory) inflate(data []byte, limit int64) ([]byte, error) {
+	free := func() []byte {
+		rest := m.block[len(m.block):]
+		return rest[:0:min(int64(cap(rest)), limit+inflate.Room)]
+	}
 	m.decoder.Reset(data)
-	plain, err := m.decoder.Append(m.block[len(m.block):])
+	plain, err := m.decoder.Append(free())
 	for errors.Is(err, inflate.ErrFull) && int64(len(plain)) <= limit {
 		if cap(plain) == largestBlock {
 			return m.inflateHuge(data, plain, limit)
 		}
 		m.replaceBlock()
-		plain, err = m.decoder.Append(append(m.block, plain...))
+		plain, err = m.decoder.Append(append(free(), plain...))
+	}
+	if len(plain) > largestPart {
+		defer clear(plain)
+		return bytes.Clone(plain), err
 	}
 	return m.keep(len(plain)), err
 }

@@ -21,6 +21,7 @@ type memory struct {
 const (
 	firstBlock   = 256 << 10
 	largestBlock = 8 << 20
+	largestPart  = largestBlock / 2 // a larger one would waste the rest of a block
 	slabSize     = 256
 	keptSlabs    = 256
 )
@@ -51,7 +52,7 @@ func (f *File) Close() {
 // Room returns an empty slice of that capacity, which lasts until Close.
 func (f *File) Room(size int) []byte {
 	m := f.memory
-	if size > largestBlock/2 {
+	if size > largestPart {
 		return make([]byte, 0, size)
 	}
 	for cap(m.block)-len(m.block) < size {

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bytes"
+	"compress/zlib"
 	"crypto/aes"
 	"crypto/cipher"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"pdfverdict/features/raw"
+	"pdfverdict/features/reader/inflate"
 )
 
 type budget int64
@@ -145,4 +147,45 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func zlibOf(plain []byte) []byte {
+	var packed bytes.Buffer
+	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
+	_, _ = w.Write(plain)
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+func TestStreamsOfEverySizeKeepTheirBytes(t *testing.T) {
+	for range 2 { // the second file gets the memory of the first
+		f, _ := holding("null")
+		var got, want [][]byte
+		for i, size := range []int{0, 10, firstBlock - 20, 5000, 3 << 20, largestPart + 1, 3 << 20, largestBlock - 1, 3 << 20, 2*largestBlock + 1, 10} {
+			plain := bytes.Repeat(fmt.Appendf(nil, "stream %d.", i), size/9+1)[:size]
+			data, err := f.inflate(zlibOf(plain), int64(size))
+			if err != nil {
+				t.Fatalf("%d bytes: %v", size, err)
+			}
+			got, want = append(got, data, append(f.Room(4), "room"...)), append(want, plain, []byte("room"))
+		}
+		if !slices.EqualFunc(got, want, bytes.Equal) {
+			t.Error("a stream was changed by a later one")
+		}
+		f.Close()
+	}
+}
+
+func TestInflatingEndsAtTheLimit(t *testing.T) {
+	for _, limit := range []int{0, 1000, firstBlock, largestBlock - 1, largestBlock + 1000} {
+		f, _ := holding("null")
+		if _, err := f.inflate(zlibOf(make([]byte, limit+1)), int64(limit)); !errors.Is(err, filter.ErrDecodeLimitExceeded) {
+			t.Errorf("one byte more than %d: %v", limit, err)
+		}
+		// Once the budget is gone, each further bomb must cost next to nothing.
+		const headerSize = 2
+		if plain, _ := f.memory.inflate(zlibOf(make([]byte, 1<<20))[headerSize:], 0); len(plain) > inflate.Room {
+			t.Errorf("%d bytes were inflated with none allowed", len(plain))
+		}
+	}
 }
