@@ -113,3 +113,22 @@ func TestSpareRegionsAreBoundedAndExpire(t *testing.T) {
 		t.Errorf("%d regions kept after their time", len(m.spares))
 	}
 }
+
+func TestAReusedRegionStillCountsAsSpare(t *testing.T) {
+	m := newMemory()
+	defer m.trim(0)
+	filled := func(size int) *region {
+		r := m.takeRegion()
+		_, err := r.grow(size)
+		check(t, err)
+		return r
+	}
+	m.returnRegion(filled(spareBytes))
+	reused := filled(1)
+	if m.returnRegion(filled(1)); len(m.spares) != 0 {
+		t.Error("a region was kept while a full share was lent out")
+	}
+	if m.returnRegion(reused); len(m.spares) != 1 || m.kept != spareBytes {
+		t.Errorf("%d regions with %d bytes are kept", len(m.spares), m.kept)
+	}
+}

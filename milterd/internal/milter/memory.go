@@ -11,8 +11,9 @@ import (
 )
 
 // Regions are kept for reuse, because fresh pages cost more than filling them.
+// A reused one still counts as spare, since its message may need little of it.
 const (
-	spareBytes = 48 << 20
+	spareBytes = 24 << 20
 	spareTime  = 5 * time.Second
 )
 
@@ -28,10 +29,11 @@ type memory struct {
 	mu     sync.Mutex
 	used   int64
 	spares []*region // the most recently used last
+	kept   int       // the bytes that regions had when they last became spare
 }
 
 func newMemory() *memory {
-	return &memory{lanes: make(chan struct{}, 4+2*runtime.GOMAXPROCS(0))}
+	return &memory{lanes: make(chan struct{}, 2+2*runtime.GOMAXPROCS(0))}
 }
 
 // awaitLane serves messages in order of arrival. One that runs out of patience
@@ -85,16 +87,14 @@ func (m *memory) takeRegion() *region {
 
 func (m *memory) returnRegion(r *region) {
 	m.mu.Lock()
-	total := r.touched
-	for _, spare := range m.spares {
-		total += spare.touched
-	}
-	if total <= spareBytes {
-		r.returned = time.Now()
-		m.spares = append(m.spares, r)
+	m.kept -= r.kept
+	keep := m.kept+r.touched <= spareBytes
+	if keep {
+		r.kept, r.returned = r.touched, time.Now()
+		m.kept, m.spares = m.kept+r.kept, append(m.spares, r)
 	}
 	m.mu.Unlock()
-	if total > spareBytes {
+	if !keep {
 		r.free()
 	}
 }
@@ -104,6 +104,7 @@ func (m *memory) trim(age time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for len(m.spares) > 0 && time.Since(m.spares[0].returned) >= age {
+		m.kept -= m.spares[0].kept
 		m.spares[0].free()
 		m.spares = slices.Delete(m.spares, 0, 1)
 	}
@@ -114,6 +115,7 @@ func (m *memory) trim(age time.Duration) {
 type region struct {
 	mapping  []byte
 	touched  int // only these bytes take up memory
+	kept     int // its share of memory.kept
 	returned time.Time
 }
 

@@ -83,7 +83,7 @@ func (c *child) spawn(messageSize int64) (err error) {
 		Path: "/proc/self/exe", Args: []string{"milterd", Command},
 		// Our environment may hold secrets. The last entry keeps a build with
 		// cgo from spending its address space on an arena for each thread.
-		Env:   []string{"GOMAXPROCS=1", "GOGC=200", "GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"},
+		Env:   []string{"GOMAXPROCS=1", "GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"},
 		Stdin: stdin, Stdout: stdout, Stderr: &c.lastWords, ExtraFiles: []*os.File{c.mailbox.file},
 		// A process group of its own spares it a terminal's Ctrl-C while we drain.
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
