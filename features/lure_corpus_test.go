@@ -82,7 +82,7 @@ func BenchmarkLures(b *testing.B) {
 	for b.Loop() {
 		for i, data := range files {
 			start := threadTime()
-			readForRecipient(data)
+			readForRecipient(data).Close()
 			whole[i] = min(whole[i], threadTime()-start)
 			lures[i] = min(lures[i], timeLures(data))
 		}
@@ -111,8 +111,10 @@ func timeLures(data []byte) time.Duration {
 	options := Options{Budget: &allowance{1 << 28}, Recipients: []string{"ann@example.com"}}
 	first := newInspection(openForLures(data), options)
 	first.run()
+	first.file.Close()
 	// A fresh reader has none of the streams that the first search decoded.
 	second := newInspection(openForLures(data), options)
+	defer second.file.Close()
 	second.file.Active()
 	second.links = slices.DeleteFunc(first.links, func(l link.Link) bool { return l.QR })
 	start := threadTime()
