@@ -5,17 +5,14 @@ const word = 16
 
 // decodeSymbols goes on until the block ends or out is full. Nearly all the
 // time is spent here, so the usual cases call nothing that is not inlined.
-func (d *Decoder) decodeSymbols(out []byte) (_ []byte, err error) {
+func (d *Decoder) decodeSymbols(out []byte) ([]byte, error) {
 	c, data, at, bits, count := d.codes, d.data, d.at, d.bits, d.count
 	end := len(out)
 	out = out[:cap(out)]
 	at, bits, count = refill(data, at, bits, count)
 	e := c.literals.quick[bits&quickMask]
-	for {
-		if len(out)-end < Room {
-			err = ErrFull
-			break
-		}
+	err := ErrFull
+	for len(out)-end >= Room {
 		// e was looked up ahead, which lets that overlap with the copying.
 		for e&isLiteral != 0 && count >= 2*quickBits {
 			out[end] = byte(e.base())
@@ -28,17 +25,13 @@ func (d *Decoder) decodeSymbols(out []byte) (_ []byte, err error) {
 		}
 		length := e.value(bits)
 		bits, count = bits>>e.size(), count-e.size()
+		if e&isLiteral != 0 && count >= 0 {
+			out[end] = byte(length)
+			end, e = end+1, c.literals.quick[bits&quickMask]
+			continue
+		}
 		if e&isRange == 0 {
-			if count >= 0 && e&isLiteral != 0 {
-				out[end] = byte(length)
-				end, e = end+1, c.literals.quick[bits&quickMask]
-				continue
-			}
-			if count >= 0 && e&isEnd != 0 {
-				d.state = betweenBlocks
-			} else {
-				err = ErrCorrupt
-			}
+			err = d.endBlock(e, count)
 			break
 		}
 		if e = c.distances.quick[bits&quickMask]; e&isLong != 0 {
@@ -65,6 +58,15 @@ func (d *Decoder) decodeSymbols(out []byte) (_ []byte, err error) {
 	}
 	d.at, d.bits, d.count = at, bits, count
 	return out[:end], err
+}
+
+// endBlock takes a code that adds nothing to the output, and the bits left after it.
+func (d *Decoder) endBlock(e entry, count int) error {
+	if e&isEnd == 0 || count < 0 {
+		return ErrCorrupt
+	}
+	d.state = betweenBlocks
+	return nil
 }
 
 func copyWord(out []byte, to, from int) {
