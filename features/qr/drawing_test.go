@@ -95,16 +95,25 @@ func TestTablesAreNotPainted(t *testing.T) {
 	}
 }
 
+func paintsOn(content string, place box) (meets bool) {
+	p := painter{isTint: func([]byte) bool { return false }, inline: func(_, _ []byte) {}}
+	p.paint = func(s *shape) { meets = meets || boxAround(s.points).meets(place) }
+	p.run([]byte(content))
+	return meets
+}
+
 func FuzzDrawing(f *testing.F) {
 	f.Add("q 1e9 0 0 -99999999999 0 0 cm 0 0 m 1 1 2 2 3 3 c h S Q /X cs 1 sc (a")
 	f.Add("BI /W 33 /H 33 /IM true ID " + strings.Repeat("U", 170) + " EI")
 	f.Add(eachRun("other", 0, 9, "X Y N 1 re") + "f")
+	f.Add("999990 -99999 0 2 0 cm 0 0 m 3 c h 1 1 2 2 3 c h S") // a stroke wide enough to cover the code
 	first := "q 1 0 0 1 -7777 -7777 cm " + eachRun("kept", 0, 9, "X Y N 1 re") + "f Q "
+	place := box{point{-7777, -7777}, point{-7740, -7740}}
 	file := open(pdftest.Ordinary(), new(budget(1<<60)))
 	f.Fuzz(func(t *testing.T, content string) {
 		s := search{file: file, budget: new(budget(1 << 30)), work: allowance}
 		// What is drawn later and elsewhere does not hide a code.
-		if texts := s.searchDrawing([]byte(first+content), nil); s.work < 0 || !slices.Contains(texts, "kept") {
+		if texts := s.searchDrawing([]byte(first+content), nil); s.work < 0 || !slices.Contains(texts, "kept") && !paintsOn(content, place) {
 			t.Errorf("found %q with %d of work left", texts, s.work)
 		}
 	})
