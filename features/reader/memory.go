@@ -21,7 +21,7 @@ type memory struct {
 const (
 	firstBlock   = 256 << 10
 	largestBlock = 8 << 20
-	largestPart  = largestBlock / 2 // a larger one would waste the rest of a block
+	largestPart  = largestBlock / 4 // a larger one would waste the rest of a block
 	slabSize     = 256
 	keptSlabs    = 256
 )

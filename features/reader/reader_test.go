@@ -161,7 +161,7 @@ func TestStreamsOfEverySizeKeepTheirBytes(t *testing.T) {
 	for range 2 { // the second file gets the memory of the first
 		f, _ := holding("null")
 		var got, want [][]byte
-		for i, size := range []int{0, 10, firstBlock - 20, 5000, 3 << 20, largestPart + 1, 3 << 20, largestBlock - 1, 3 << 20, 2*largestBlock + 1, 10} {
+		for i, size := range []int{0, 10, firstBlock - 20, 5000, largestPart, largestPart + 1, largestPart, largestBlock - 1, largestPart, 2*largestBlock + 1, 10} {
 			plain := bytes.Repeat(fmt.Appendf(nil, "stream %d.", i), size/9+1)[:size]
 			data, err := f.inflate(zlibOf(plain), int64(size))
 			if err != nil {
