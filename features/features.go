@@ -8,6 +8,7 @@ package features
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"pdfverdict/features/finding"
@@ -33,6 +34,9 @@ type Options struct {
 	Passwords  func() []string
 	Recipients []string
 	Links      *link.Rules
+	// OCR reads the words in a picture. It is nil when OCR is off or tesseract
+	// is not installed. After an error the picture has not been read.
+	OCR func(*image.Gray) (string, error)
 }
 
 // Attachment is a file embedded in a PDF.

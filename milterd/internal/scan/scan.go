@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"image"
 	"sync"
 
 	"pdfverdict/features"
@@ -16,6 +17,9 @@ import (
 
 // Scanner reads one input after another. It is not safe for concurrent use.
 type Scanner struct {
+	// OCR, if set, reads the words in the pictures that package features chooses.
+	OCR func(*image.Gray) (string, error)
+
 	settings Settings
 	walker   *mime.Walker
 	links    *link.Rules
@@ -131,6 +135,7 @@ func (j *job) document(data []byte) (doc features.Document) {
 		Passwords:  j.walker.Passwords,
 		Recipients: j.recipients(),
 		Links:      j.links,
+		OCR:        j.OCR,
 	}
 	before := j.budget.Remaining()
 	if err := guard(func() { doc = j.read(data, options) }); err != nil {
