@@ -24,7 +24,7 @@ func (w *Walker) members(list container.Members, f file, at Place) {
 			w.report(Skipped, f, at, err)
 		case m.Text:
 			if w.visitor.text != nil {
-				w.visitor.text(string(m.Data[:min(len(m.Data), maxText)]), m.Type == "text/html")
+				w.visitor.text(plainText(m.Data, m.Type, ""))
 			}
 		default:
 			// Even an empty member takes time, and a few bytes can list one.

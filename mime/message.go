@@ -32,7 +32,7 @@ func parseEncoding(field string) encoding {
 func (w *Walker) message(message []byte, at Place) {
 	h := parseHeader(withLineFeeds(bytes.TrimPrefix(message, []byte(byteOrderMark))))
 	if w.visitor.text != nil {
-		w.visitor.text(DecodeHeader(string(h.subject)), false)
+		w.visitor.text(DecodeHeader(string(h.subject)))
 	}
 	w.entity(h, "text/plain", at)
 }
@@ -100,8 +100,7 @@ func (w *Walker) leaf(h *header, f file, wasEncoded bool, at Place) {
 		for _, field := range h.types {
 			charsets = append(charsets, parameter(field, "charset")...)
 		}
-		text := f.data[:min(len(f.data), maxText)]
-		w.visitor.text(toUTF8(text, append(charsets, "utf-8")[0]), f.mediaType == "text/html")
+		w.visitor.text(plainText(f.data, f.mediaType, append(charsets, "utf-8")[0]))
 	}
 	if f.name == "" && isBodyType(f.mediaType) && !h.isAttachment() {
 		w.bodyText(f, at)

@@ -6,9 +6,6 @@ import (
 	"pdfverdict/mime/password"
 )
 
-// maxText is how much of one subject or body is searched for passwords.
-const maxText = 256 << 10
-
 // keyring holds the passwords of one walk.
 type keyring struct {
 	start func(*Walker) // walks the input again

@@ -88,7 +88,7 @@ type Visitor struct {
 	Member func(name string, data []byte)
 
 	// text, if set, gets subjects and bodies, and nothing else is looked for.
-	text func(text string, isHTML bool)
+	text func(string)
 }
 
 // Walker walks one input after another, and reuses its buffers. It is not safe

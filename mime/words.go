@@ -5,18 +5,24 @@ import (
 	stdmime "mime"
 	"strings"
 
+	"github.com/emersion/go-message"
 	textencoding "golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 )
+
+// go-message takes the character sets of encoded words from this variable.
+func init() {
+	message.CharsetReader = func(name string, input io.Reader) (io.Reader, error) {
+		return charset(name).NewDecoder().Reader(input), nil
+	}
+}
 
 // DecodeHeader returns the value of a header field as one line of valid UTF-8,
 // with its encoded words decoded. Encoded control characters come through, so
 // the result must still be quoted wherever it is written.
 func DecodeHeader(value string) string {
 	value = unfold([]byte(value))
-	decoder := stdmime.WordDecoder{CharsetReader: func(name string, input io.Reader) (io.Reader, error) {
-		return charset(name).NewDecoder().Reader(input), nil
-	}}
+	decoder := stdmime.WordDecoder{CharsetReader: message.CharsetReader}
 	if decoded, err := decoder.DecodeHeader(value); err == nil {
 		value = decoded
 	}

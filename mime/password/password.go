@@ -26,12 +26,9 @@ type Texts struct {
 }
 
 // Add adds a text in UTF-8.
-func (t *Texts) Add(text string, isHTML bool) {
+func (t *Texts) Add(text string) {
 	if t.size >= maxTotal {
 		return
-	}
-	if isHTML {
-		text = visibleText(text)
 	}
 	t.texts = append(t.texts, strings.Map(dropInvisible, text))
 	t.size += len(text)

@@ -10,7 +10,7 @@ import (
 
 func candidates(text string, limit int) []string {
 	var texts password.Texts
-	texts.Add(text, strings.HasPrefix(text, "<"))
+	texts.Add(text)
 	return texts.Candidates(limit)
 }
 
@@ -20,23 +20,22 @@ func TestPasswordIsAmongTheFirstGuesses(t *testing.T) {
 		"PASSWORD:abc":              "abc",
 		"pwd=Tr0ub4dor":             "Tr0ub4dor",
 		"The password is sunshine.": "sunshine",
-		"The password to open the attached file is: P@ss!":                   "P@ss!",
-		"Use #Winter26! as the password.":                                    "#Winter26!",
-		`Your passphrase is "correct horse battery", thanks.`:                "correct horse battery",
-		"Password: two words\nRegards":                                       "two words",
-		"Password: a:b:c1":                                                   "a:b:c1",
-		"Password:\r\n\r\n  Inv\u200b2026":                                   "Inv2026",
-		"Das Archivpasswort lautet „Grün7“.":                                 "Grün7",
-		"Le mot de passe est « été2026 »":                                    "été2026",
-		"Пароль к архиву — 123":                                              "123",
-		"解压密码是abc123。":                                                       "abc123",
-		"パスワードは「Xy99」です":                                                     "Xy99",
-		"<style>p{}</style><td>Senha</td><td><b>A&amp;</b><!-- x -->B1</td>": "A&B1",
+		"The password to open the attached file is: P@ss!":    "P@ss!",
+		"Use #Winter26! as the password.":                     "#Winter26!",
+		`Your passphrase is "correct horse battery", thanks.`: "correct horse battery",
+		"Password: two words\nRegards":                        "two words",
+		"Password: a:b:c1":                                    "a:b:c1",
+		"Password:\r\n\r\n  Inv\u200b2026":                    "Inv2026",
+		"Das Archivpasswort lautet „Grün7“.":                  "Grün7",
+		"Le mot de passe est « été2026 »":                     "été2026",
+		"Пароль к архиву — 123":                               "123",
+		"解压密码是abc123。":                                        "abc123",
+		"パスワードは「Xy99」です":                                      "Xy99",
 	} {
 		prose := strings.Repeat("Order 1001 of 2026-01-05 has items A17 B18 C19 D20 E21 F22 and will be sent to you very soon now by post or by hand. ", 2)
 		var texts password.Texts
-		texts.Add(prose, false)
-		texts.Add(text, strings.HasPrefix(text, "<"))
+		texts.Add(prose)
+		texts.Add(text)
 		if got := texts.Candidates(6); !slices.Contains(got, want) {
 			t.Errorf("%q gives %q, without %q", text, got, want)
 		}

@@ -1,7 +1,6 @@
 package password
 
 import (
-	"html"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,31 +69,4 @@ func splitWords(text string) []word {
 
 func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
-}
-
-// visibleText returns what a reader sees of HTML. Inline tags do not end a
-// word, so a password that is spread over several comes out whole.
-func visibleText(markup string) string {
-	var text strings.Builder
-	for markup != "" {
-		var plain, tag string
-		plain, markup, _ = strings.Cut(markup, "<")
-		text.WriteString(html.UnescapeString(strings.ReplaceAll(plain, "\n", " ")))
-		if strings.HasPrefix(markup, "!--") {
-			_, markup, _ = strings.Cut(markup, "-->")
-			continue
-		}
-		tag, markup, _ = strings.Cut(markup, ">")
-		if end := strings.IndexFunc(tag, unicode.IsSpace); end >= 0 {
-			tag = tag[:end]
-		}
-		switch tag = strings.ToLower(tag); {
-		case tag == "style" || tag == "script":
-			_, markup, _ = strings.Cut(markup, "</")
-			_, markup, _ = strings.Cut(markup, ">")
-		case !slices.Contains([]string{"a", "b", "i", "u", "em", "strong", "span", "font", "code", "tt", "mark", "small", "big", "wbr"}, strings.Trim(tag, "/")):
-			text.WriteByte('\n')
-		}
-	}
-	return text.String()
 }
