@@ -3,6 +3,7 @@ package config
 import (
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // checkRules finds the mistakes that no single value shows.
@@ -28,8 +29,24 @@ func (m *mistakes) checkRules(c *Config, findings []string) {
 			m.add(indexed("domains", i), "%s has an entry already; merge the two", domain.Name)
 		}
 	}
+	for i, brand := range c.Brands {
+		m.checkBrand(indexed("brands", i), brand, c.Brands[:i])
+	}
 	for i, rule := range c.Exceptions {
 		m.checkException(indexed("exceptions", i), rule, findings)
+	}
+}
+
+func (m *mistakes) checkBrand(path string, brand Brand, earlier []Brand) {
+	if strings.TrimSpace(brand.Name) == "" {
+		m.add(path, `the entry has no name; add name = "Example Bank"`)
+	} else if len(brand.Domains) == 0 {
+		m.add(path, `the entry has no domains; add domains = ["bank.example"]`)
+	}
+	for i, name := range brand.Domains {
+		if slices.ContainsFunc(earlier, func(b Brand) bool { return slices.Contains(b.Domains, name) }) {
+			m.add(indexed(join(path, "domains"), i), "%s is in an earlier entry too; keep it in one", name)
+		}
 	}
 }
 

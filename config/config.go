@@ -22,6 +22,7 @@ type Config struct {
 	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept. Another folder or database needs a restart."`
 	Quarantine    HeldMail            `toml:"quarantine" doc:"Looking after held mail."`
 	Review        Review              `toml:"review" doc:"The page that 'milterd review' serves."`
+	Brands        []Brand             `toml:"brands" doc:"A name that lures may imitate, such as your own or your bank's, and the domains that are really its own."`
 	Domains       []Domain            `toml:"domains" doc:"Thresholds and actions for the recipients of one domain. Keys left out keep their general value."`
 	Exceptions    []Exception         `toml:"exceptions" doc:"Mail to deliver whatever its verdict. Every key that a rule sets must match, and a list matches by any entry."`
 }
@@ -58,6 +59,12 @@ type Model struct {
 type Links struct {
 	Blocked []DomainName `toml:"blocked" doc:"A link to one of these makes a PDF malicious."`
 	Trusted []DomainName `toml:"trusted" doc:"A link to one of these raises no finding."`
+}
+
+// Brand is one [[brands]] entry.
+type Brand struct {
+	Name    string       `toml:"name" example:"Example Bank" doc:"As documents write it. The name of a built-in brand adds the domains to that brand."`
+	Domains []DomainName `toml:"domains" example:"bank.example" doc:"An entry covers its subdomains."`
 }
 
 // Limits holds the [limits] table.

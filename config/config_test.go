@@ -64,6 +64,11 @@ func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 		"[links]\ntrusted = ['co.uk']":                        "line 2: links.trusted[0]: \"co.uk\" is not valid; anyone can register",
 		"[links]\nblocked = ['https://a.example/']":           "write a bare domain",
 		"links = {blocked=['a.test'], trusted=['A.test']}":    "line 1: links.trusted[0]: a.test is blocked too",
+		"[[brands]]\ndomains = ['a.test']":                    "line 1: brands[0]: the entry has no name",
+		"[[brands]]\nname = ' '\ndomains = ['a.test']":        "line 1: brands[0]: the entry has no name",
+		"[[brands]]\nname = 'A'":                              "line 1: brands[0]: the entry has no domains",
+		"[[brands]]\nname = 'A'\ndomains = []":                "line 1: brands[0]: the entry has no domains",
+		"[[brands]]\nname = 'A'\ndomains = ['co.uk']":         `line 3: brands[0].domains[0]: "co.uk" is not valid; anyone can register`,
 		"[exceptions]\nusers = ['a']":                         "start each with [[exceptions]]",
 		"[[exceptions]]\nname = 'x'":                          "line 1: exceptions[0]: the rule would exempt all mail",
 		"[[exceptions]]\nusers = ['']":                        "an empty name",
@@ -83,6 +88,17 @@ func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 		if _, err := Parse("test.toml", []byte(text), findings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q:\n got %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestBrands(t *testing.T) {
+	const entry = "[[brands]]\nname = 'Acme'\ndomains = ['Acme.example']\n"
+	if got, want := mustParse(t, entry).Brands, []Brand{{"Acme", []DomainName{"acme.example"}}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("brands = %v, want %v", got, want)
+	}
+	const want = "line 6: brands[1].domains[0]: acme.example is in an earlier entry too"
+	if _, err := Parse("test.toml", []byte(entry+entry), findings); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 
