@@ -56,6 +56,8 @@ type Document struct {
 	Locked bool
 	// Password is the candidate that opened it.
 	Password string
+	// Fragment says that it is only the start of a PDF, which no viewer shows.
+	Fragment bool
 	// Unread says why it could not be read to the end.
 	Unread string
 	// Doubts name, for a person, the active content that was not positively
@@ -85,7 +87,7 @@ func Read(data []byte, o Options) Document {
 		in.doubt("it has too many active names to account for each")
 	}
 	doc := in.document
-	doc.file = file
+	doc.file, doc.Fragment = file, file.Fragment
 	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked, file.Password
 	doc.Unread = cmp.Or(file.Unread, doc.Unread)
 	return doc

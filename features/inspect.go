@@ -194,7 +194,7 @@ func (in *inspection) doubt(format string, args ...any) {
 func (in *inspection) missing(n node, what string) {
 	if in.file.Locked {
 		in.doubt("the %s of object %d is locked", what, n.object)
-	} else if in.document.Unread == "" {
+	} else if in.document.Unread == "" && !in.file.Fragment {
 		in.document.Unread = fmt.Sprintf("the %s of object %d is missing", what, n.object)
 	}
 }

@@ -100,7 +100,11 @@ func (in *inspection) judgePackets(packets [][]*reader.Stream, age, object int) 
 		return false
 	}
 	if anyNew && size > 0 {
-		in.take(script.JudgeXFA(bytes.Join(parts, nil), object), object)
+		result := script.JudgeXFA(bytes.Join(parts, nil), object)
+		// Half a form is not well-formed, and no viewer shows it.
+		if isHalf := in.file.Fragment && len(result.Findings) == 1 && result.Findings[0].ID == "xfa-unreadable"; !isHalf {
+			in.take(result, object)
+		}
 	}
 	return more
 }

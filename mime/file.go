@@ -2,10 +2,13 @@ package mime
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"slices"
 	"strings"
 )
+
+var errNoPDF = errors.New("is named or typed as a PDF, but is not one")
 
 // file is an attachment, a member of a container or the input itself.
 type file struct {
@@ -87,10 +90,13 @@ func (w *Walker) file(f file, at Place) {
 	opened := w.open(f, at)
 	switch {
 	case w.pdfs > before:
-	case mustBePDF, (!opened || hintsAtPDF(headOf(f.data))) && isBuiltLikePDF(f.data):
+	case mustBePDF && (f.isInput || f.cut != nil || hasPDFSyntax(f.data)), (!opened || hintsAtPDF(headOf(f.data))) && isBuiltLikePDF(f.data):
 		w.found(f, at)
 	case !opened:
 		w.uuencoded(f.data, file{}, at)
+	}
+	if mustBePDF && w.pdfs == before {
+		w.report(Skipped, f, at, errNoPDF)
 	}
 }
 

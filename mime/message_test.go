@@ -132,11 +132,15 @@ func TestPDFsAreFoundByContent(t *testing.T) {
 	}
 }
 
-func TestClaimedPDFsAreHandedOn(t *testing.T) {
-	junk, archive := []byte("<html>Not found</html>"), mt.Zip(named("a.txt", []byte("a")))
-	for _, f := range []mt.File{named("a.PDF. ", junk), mt.PDF("", junk), mt.PDF("a.bin", junk), named("a.pdf", archive)} {
-		walkMessage(mt.Message("s", "t", f)).wantOnly(t, f.Data)
+func TestWhatIsOnlyNamedAsAPDFGetsANote(t *testing.T) {
+	junk, archive := []byte("<html><object>No trailer found</html>"), mt.Zip(named("a.txt", []byte("a")))
+	for _, f := range []mt.File{named("a.PDF. ", junk), mt.PDF("", junk), mt.PDF("a.bin", noise(90000)), named("a.pdf", archive)} {
+		got := walkMessage(mt.Message("s", "t", f))
+		got.wantOnly(t)
+		wantMention(t, got.skipped, "named or typed as a PDF")
 	}
+	scrap := slices.Concat(noise(20000), []byte("\n1 0 obj<<>>"), noise(20000))
+	walkMessage(attach("a.pdf", scrap)).wantOnly(t, scrap)
 }
 
 func TestOrdinaryMailHasNoPDF(t *testing.T) {

@@ -62,6 +62,11 @@ func isBuiltLikePDF(data []byte) bool {
 	return marked && hasObject(data) && hasRoot(data)
 }
 
+// hasPDFSyntax reports whether the most forgiving viewer could open the file.
+func hasPDFSyntax(data []byte) bool {
+	return hasObject(data) || containsAny(data, "obj") && containsAny(data, markHeader, "/Root", "startxref")
+}
+
 // hasRoot allows for a name that is spelled with escapes.
 func hasRoot(data []byte) bool {
 	return containsAny(data, "/Root", "startxref", "trailer")

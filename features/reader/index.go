@@ -190,8 +190,9 @@ func (f *File) endOfData(e *entry) int {
 		data, _, closed = bytes.Cut(rest, []byte("endobj"))
 		f.Afford(len(rest))
 	}
-	if !closed && !e.nested {
-		f.fail("it is cut short in object %d", e.number)
+	// A stream may end with the file, but must not swallow the rest of it.
+	if !closed && !e.nested && (e != f.entries[len(f.entries)-1] || bytes.Contains(rest, []byte("trailer"))) {
+		f.fail("stream %d is never closed", e.number)
 	}
 	f.Afford(len(data))
 	return start + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))

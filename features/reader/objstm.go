@@ -32,7 +32,9 @@ func (f *File) unpack(s *Stream) {
 			break
 		}
 		if offset < 0 || offset > len(data) {
-			f.failUnlessLocked("object stream %d is cut short", s.Number)
+			if !f.isCutOff(s.entry) {
+				f.failUnlessLocked("object stream %d is cut short", s.Number)
+			}
 			break
 		}
 		e := f.add(number, data[offset:])

@@ -19,8 +19,8 @@ func (f *File) findTrailers() {
 		if e.marks&markTrailer != 0 && e.dataStart > 0 && !e.nested {
 			f.trailers = append(f.trailers, e)
 		}
-		if e.open && !e.nested && e.offset+e.size == len(f.data) && e.marks&markTrailer == 0 && !bytes.Contains(e.text, []byte("startxref")) {
-			f.fail("it is cut short in object %d", e.number)
+		if e.open && !e.nested && f.isCutOff(e) && e != f.entries[len(f.entries)-1] && e.marks&markTrailer == 0 && !bytes.Contains(e.text, []byte("startxref")) {
+			f.fail("object %d is never closed", e.number)
 		}
 	}
 	f.readGap(covered, len(f.data))

@@ -38,6 +38,8 @@ type File struct {
 	Locked bool
 	// Password is the candidate that opened it.
 	Password string
+	// Fragment says that the file is only the start of a PDF.
+	Fragment bool
 	// Unread is the first reason why something may have gone unseen. Parsing
 	// and decoding can set it, so look at it last.
 	Unread string
@@ -100,7 +102,8 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	if f.redefined || len(f.stored)+len(f.guests) > 0 || f.has(markGrave) {
 		f.followCrossReferences()
 	}
-	if !f.Locked && !f.has(markCatalog) && f.Catalog() == nil {
+	f.Fragment = f.isFragment()
+	if !f.Locked && !f.Fragment && !f.has(markCatalog) && f.Catalog() == nil {
 		f.fail("it has no catalog, so it is damaged or not a PDF")
 	}
 	return f

@@ -47,6 +47,9 @@ func (f *File) Decode(s *Stream) (data []byte, codec string, err error) {
 // Contents decodes a stream that may hold active content, so a failure makes the file Unread.
 func (f *File) Contents(s *Stream) (data []byte, ok bool) {
 	data, codec, err := f.Decode(s)
+	if err != nil && f.isDueToTheCut(s, err) {
+		err = nil
+	}
 	if codec != "" {
 		err = fmt.Errorf("it is encoded as an image (%s)", codec)
 	}

@@ -99,6 +99,8 @@ func (p *Policy) askModel(t config.Thresholds, file scan.PDF, pdf *PDF) (verdict
 	case file.Unread != "" && len(file.Doubts) == 0:
 		// The model knows whole PDFs. To it every scrap looks like malware.
 		return Unscanned, file.Unread
+	case file.Fragment && len(file.Doubts) == 0:
+		return Clean, "it is cut short, and nothing harmful was found in what is there"
 	case t.SecondOpinion:
 		verdict, pdf.SecondOpinion = secondOpinion(verdict, file, ask)
 	default:

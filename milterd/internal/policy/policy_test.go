@@ -49,6 +49,7 @@ func with(id string, severity finding.Severity) func(*scan.PDF) {
 
 func locked(pdf *scan.PDF)   { pdf.Locked = true }
 func cutShort(pdf *scan.PDF) { pdf.Unread = "cut short" }
+func fragment(pdf *scan.PDF) { pdf.Fragment = true }
 func doubted(pdf *scan.PDF)  { pdf.Doubts = []string{"an unknown action"} }
 func another(pdf *scan.PDF)  { pdf.SHA256 = strings.Repeat("cd", 32) }
 
@@ -89,6 +90,9 @@ func TestVerdicts(t *testing.T) {
 		"limit after a PDF":      {"", scan.Result{PDFs: []scan.PDF{file(1, 0)}, Unread: []string{"too deep"}}, "unscanned quarantine"},
 		"cut short":              {"", read(file(1, 0, cutShort)), "unscanned quarantine"},
 		"scrap":                  {"actions.malicious = 'reject'", read(file(99, 0, cutShort)), "unscanned quarantine"},
+		"start of a PDF":         {"", read(file(99, 0, fragment)), "clean accept"},
+		"start of a script":      {"", read(file(99, 0, fragment, doubted)), "malicious quarantine"},
+		"start of an attack":     {"", read(file(1, 0, fragment, with("launch", finding.Dangerous))), "malicious quarantine"},
 		"scrap with a script":    {"", read(file(99, 0, cutShort, doubted)), "malicious quarantine"},
 		"no columns":             {"", read(scan.PDF{}), "unscanned quarantine"},
 		"worst of several":       {"", read(file(1, 0), file(99, 0, doubted), file(1, 0, locked)), "malicious quarantine"},

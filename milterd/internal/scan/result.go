@@ -61,6 +61,8 @@ type PDF struct {
 
 	// Locked says that no password opened it; the rest is what was visible.
 	Locked bool
+	// Fragment says that it is only the start of a PDF, as in a bounce.
+	Fragment bool
 	// Unread says why it was not read to the end.
 	Unread string
 	// Doubts name the active content that was not recognised as harmless.

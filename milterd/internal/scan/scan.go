@@ -119,7 +119,7 @@ func (j *job) readPDF(found mime.PDF) {
 	j.result.PDFs = append(j.result.PDFs, PDF{
 		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
 		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links,
-		Locked: doc.Locked, Unread: doc.Unread, Doubts: doc.Doubts,
+		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
 	for _, attachment := range doc.Attachments {
 		j.readAttachment(index, found, attachment)
