@@ -205,13 +205,11 @@ func (in *inspection) judgeLinks() {
 			l.URL = in.linkBase + l.URL
 		}
 	}
-	if !in.file.Locked {
-		in.links = lureLinks(in.file, in.links, in.options.Budget)
-	}
+	length := in.readPages()
 	if len(in.links) == 0 {
 		return
 	}
-	in.report(in.options.Links.Judge(in.links, in.file.PageCount(), in.options.Recipients)...)
+	in.report(in.options.Links.Judge(in.links, length, in.options.Recipients)...)
 	for _, l := range in.links {
 		const longest = 2000
 		url := l.URL[:min(len(l.URL), longest)]

@@ -15,6 +15,7 @@ import (
 
 	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
+	"pdfverdict/features/page"
 	"pdfverdict/features/qr"
 	"pdfverdict/features/raw"
 	"pdfverdict/features/reader"
@@ -57,11 +58,11 @@ func TestOrdinaryLinksAreNotSuspicious(t *testing.T) {
 func TestSwissBillsAreDecoded(t *testing.T) {
 	decoded := 0
 	eachOrdinaryPDF(t, "sprain+php-swiss-qr-bill", func(path string, data []byte) {
-		f := openForLures(data)
-		if f.PageCount() > shortDocument {
+		doc := page.Read(openForLures(data), page.Options{Budget: &allowance{1 << 28}})
+		if !doc.Short() {
 			return // the standard that the bills follow
 		}
-		codes := qr.Find(f, slices.Collect(f.Pages()), &allowance{1 << 28})
+		codes := qr.Find(doc)
 		if len(codes) == 0 || !strings.HasPrefix(codes[0].Text, "SPC") || link.InText(codes[0].Text) != nil {
 			t.Errorf("%s: found %+v", path, codes)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pdfverdict/features/finding"
+	"pdfverdict/features/page"
 	"pdfverdict/features/pdftest"
 )
 
@@ -107,11 +108,11 @@ func TestCodesAreSearchedOnTheFirstPagesOfShortDocuments(t *testing.T) {
 	for _, c := range []struct {
 		page, of int
 		want     []string
-	}{{1, 1, []string{url}}, {lurePages, shortDocument, []string{url}}, {lurePages + 1, shortDocument, nil}, {1, shortDocument + 1, nil}} {
+	}{{1, 1, []string{url}}, {page.FirstPages, page.ShortDocument, []string{url}}, {page.FirstPages + 1, page.ShortDocument, nil}, {1, 40, []string{url}}, {2, page.ShortDocument + 1, nil}} {
 		d := pdftest.New()
 		pages := []*pdftest.Page{d.Page()}
 		for len(pages) < c.of {
-			pages = append(pages, d.AddPage())
+			pages = append(pages, d.AddPage().Draw("BT /F1 12 Tf 72 720 Td (More) Tj ET"))
 		}
 		pages[c.page-1].QRImage(url).QRSquares("TICKET-1042")
 		if got := readForRecipient(d.Bytes()).Links; !slices.Equal(got, c.want) {

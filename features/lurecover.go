@@ -1,39 +1,77 @@
 package features
 
 import (
-	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"pdfverdict/features/link"
+	"pdfverdict/features/page"
 	"pdfverdict/features/reader"
 )
 
-// measureCover sets the Cover of the links that the pages' annotations open.
-// Links that differ only in query or fragment count as tiles of one.
-func measureCover(f *reader.File, pages []reader.Page, links []link.Link) {
+// A hotspot is an area of a page where a click opens a URL.
+type hotspot struct {
+	url  string
+	page *page.Page
+	box  page.Box
+}
+
+type hotspots []hotspot
+
+// findHotspots returns those of the first pages, page by page.
+func findHotspots(f *reader.File, doc *page.Document, links []link.Link) (spots hotspots) {
+	if len(links) == 0 {
+		return nil
+	}
 	finder := destinationFinder{file: f, byObject: make(map[int]string, len(links))}
 	for _, l := range links {
 		finder.byObject[l.Object] = l.URL
 	}
-	cover := map[string]float64{}
-	for _, page := range pages {
-		visible := visibleArea(f, page)
-		tiles := map[string][]area{}
-		for _, annotation := range f.Array(page.Dict["Annots"]) {
-			if url := finder.of(annotation); url != "" {
-				to := withoutQuery(url)
-				tiles[to] = append(tiles[to], areaOf(f, f.Array(f.Dict(annotation)["Rect"])))
+	for _, p := range slices.Concat(doc.Pages, doc.Skipped) {
+		for _, annotation := range p.Annotations() {
+			if url := finder.of(annotation.Object); url != "" {
+				spots = append(spots, hotspot{url, p, annotation.Box})
 			}
 		}
-		for to, areas := range tiles {
-			cover[to] = max(cover[to], visible.shareUnder(areas))
-		}
+	}
+	return spots
+}
+
+// setCover sets the Cover of the links. Links that differ only in query or
+// fragment count as tiles of one.
+func (spots hotspots) setCover(links []link.Link) {
+	type destination struct {
+		url  string
+		from *page.Page
+	}
+	tiles := map[destination][]page.Box{}
+	for _, s := range spots {
+		to := destination{withoutQuery(s.url), s.page}
+		tiles[to] = append(tiles[to], s.box)
+	}
+	cover := map[string]float64{}
+	for to, boxes := range tiles {
+		cover[to.url] = max(cover[to.url], to.from.Box.ShareUnder(boxes))
 	}
 	for i := range links {
 		links[i].Cover = cover[withoutQuery(links[i].URL)]
 	}
+}
+
+// labels returns, for each URL, the visible words on which a click opens it.
+func (spots hotspots) labels() map[string]string {
+	const longest = 1 << 10
+	labels := map[string]string{}
+	for _, s := range spots {
+		if known := labels[s.url]; len(known) < longest {
+			if label := s.page.Label(s.box); !strings.Contains(known, label) {
+				labels[s.url] = strings.TrimSpace(known + " " + label)
+			}
+		}
+	}
+	return labels
 }
 
 func withoutQuery(url string) string { return url[:strings.IndexAny(url+"?", "?#")] }
@@ -79,58 +117,4 @@ func (d *destinationFinder) follow(o types.Object) string {
 		}
 	}
 	return ""
-}
-
-type area struct{ left, bottom, right, top float64 }
-
-// areaOf reads a rectangle, whichever two opposite corners it names.
-func areaOf(f *reader.File, rectangle types.Array) area {
-	var n [4]float64
-	if len(rectangle) < len(n) {
-		return area{}
-	}
-	for i := range n {
-		n[i], _ = f.Number(rectangle[i])
-	}
-	return area{min(n[0], n[2]), min(n[1], n[3]), max(n[0], n[2]), max(n[1], n[3])}
-}
-
-func (a area) empty() bool { return a.left >= a.right || a.bottom >= a.top }
-
-func (a area) clippedTo(b area) area {
-	return area{max(a.left, b.left), max(a.bottom, b.bottom), min(a.right, b.right), min(a.top, b.top)}
-}
-
-// visibleArea falls back on US Letter, as viewers do.
-func visibleArea(f *reader.File, page reader.Page) area {
-	media := areaOf(f, page.MediaBox)
-	if media.empty() {
-		media = area{0, 0, 612, 792}
-	}
-	if cropped := areaOf(f, page.CropBox).clippedTo(media); !cropped.empty() {
-		return cropped
-	}
-	return media
-}
-
-// shareUnder returns how much of the area the tiles cover, overlaps counted
-// once, on a grid of 64 by 64.
-func (a area) shareUnder(tiles []area) float64 {
-	const cells = 64
-	cell := func(at, from, to float64) uint { return min(uint((at-from)/(to-from)*cells+0.5), cells) }
-	var rows [cells]uint64
-	for _, tile := range tiles {
-		if tile = tile.clippedTo(a); tile.empty() {
-			continue
-		}
-		columns := uint64(1)<<cell(tile.right, a.left, a.right) - uint64(1)<<cell(tile.left, a.left, a.right)
-		for y := cell(tile.bottom, a.bottom, a.top); y < cell(tile.top, a.bottom, a.top); y++ {
-			rows[y] |= columns
-		}
-	}
-	covered := 0
-	for _, row := range rows {
-		covered += bits.OnesCount64(row)
-	}
-	return float64(covered) / (cells * cells)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pdfverdict/features/page"
 	"pdfverdict/features/pdftest"
 )
 
@@ -46,7 +47,7 @@ func TestWaysToDraw(t *testing.T) {
 		"each under cm":      eachRun(address, 0, 1, "q 1 0 0 1 X Y cm 0 0 1 1 re f Q"),
 		"both colours":       eachRun(address, 0xff, 1, "1 g X Y 1 1 re f") + "0 0 .5 rg " + squares,
 		"holes":              "0 0 33 33 re " + eachRun(address, 0xff, 1, "X Y 1 1 re") + "f*",
-		"white on black":     "-50 -50 200 200 re f 0 0 0 0 k " + squares,
+		"white on black":     "1 0 0 1 99 99 cm -50 -50 200 200 re f 0 0 0 0 k " + squares,
 		"turned":             "2.6 1.5 -1.5 2.6 200 200 cm " + squares,
 		"stretched":          "3 0 0 3.9 0 0 cm " + squares,
 		"under a veil":       squares + "/Clear gs 1 g -99 -99 999 999 re f",
@@ -89,17 +90,15 @@ func TestTablesAreNotPainted(t *testing.T) {
 	for cell := range 200 {
 		fmt.Fprintf(&table, "%[1]d %[2]d .5 .5 re f %[1]d %[2]d 60 .5 re f %[1]d %[2]d .5 14 re f %[1]d %[2]d 10 10 re S\n", cell%8*60, cell/8*14)
 	}
-	s := search{work: allowance, file: open(pdftest.Ordinary(), new(budget(1<<20)))}
-	if texts := s.searchDrawing([]byte(table.String()), nil); texts != nil || s.work != allowance {
-		t.Errorf("found %q for %d of work", texts, allowance-s.work)
+	if found := clustersOf(firstPage(table.String()).Squares); found != nil {
+		t.Errorf("found the clusters %v", found)
 	}
 }
 
-func paintsOn(content string, place box) (meets bool) {
-	p := painter{isTint: func([]byte) bool { return false }, inline: func(_, _ []byte) {}}
-	p.paint = func(s *shape) { meets = meets || boxAround(s.points).meets(place) }
-	p.run([]byte(content))
-	return meets
+func firstPage(content string) *page.Page {
+	d, left := pdftest.New(), budget(1<<26)
+	d.Page().Draw(content)
+	return page.Read(open(d.Bytes(), &left), page.Options{Budget: &left}).Pages[0]
 }
 
 func FuzzDrawing(f *testing.F) {
@@ -107,14 +106,17 @@ func FuzzDrawing(f *testing.F) {
 	f.Add("BI /W 33 /H 33 /IM true ID " + strings.Repeat("U", 170) + " EI")
 	f.Add(eachRun("other", 0, 9, "X Y N 1 re") + "f")
 	f.Add("999990 -99999 0 2 0 cm 0 0 m 3 c h 1 1 2 2 3 c h S") // a stroke wide enough to cover the code
-	first := "q 1 0 0 1 -7777 -7777 cm " + eachRun("kept", 0, 9, "X Y N 1 re") + "f Q "
-	place := box{point{-7777, -7777}, point{-7740, -7740}}
-	file := open(pdftest.Ordinary(), new(budget(1<<60)))
+	first := "q 1 0 0 1 500 700 cm " + eachRun("kept", 0, 9, "X Y N 1 re") + "f Q "
+	place := page.Box{Min: page.Point{X: 490, Y: 60}, Max: page.Point{X: 530, Y: 100}}
 	f.Fuzz(func(t *testing.T, content string) {
-		s := search{file: file, budget: new(budget(1 << 30)), work: allowance}
+		if strings.Contains(content, "obj") || strings.Contains(content, "stream") {
+			return // these would replace the other objects
+		}
+		paintsOver := false
+		firstPage(content).Paint(func(s *page.Shape) { paintsOver = paintsOver || s.Box.Meets(place) })
 		// What is drawn later and elsewhere does not hide a code.
-		if texts := s.searchDrawing([]byte(first+content), nil); s.work < 0 || !slices.Contains(texts, "kept") && !paintsOn(content, place) {
-			t.Errorf("found %q with %d of work left", texts, s.work)
+		if texts := find(t, drawing(first+content)); !slices.Contains(texts, "kept") && !paintsOver {
+			t.Errorf("found %q", texts)
 		}
 	})
 }
@@ -144,7 +146,7 @@ func BenchmarkHostile(b *testing.B) {
 
 func compressed(content string) func(*pdftest.Document) {
 	return func(d *pdftest.Document) {
-		d.Page().Resource("/XObject << /F %v >>", d.AddStream("/Subtype /Form /Filter /FlateDecode", deflate([]byte(content))))
+		d.Page().Resource("/XObject << /F %v >>", d.AddStream("/Subtype /Form /Filter /FlateDecode", deflate([]byte(content)))).Draw("/F Do")
 	}
 }
 

@@ -2,8 +2,11 @@ package qr
 
 import (
 	"bytes"
+	"image"
 	"math"
 	"slices"
+
+	"pdfverdict/features/page"
 )
 
 // A bitmap is a grey picture, row by row.
@@ -13,9 +16,9 @@ type bitmap struct {
 	threshold     uint8 // pixels up to this are dark
 }
 
-// newBitmap leaves the pixels for the caller to fill.
-func (s *search) newBitmap(width, height int) *bitmap {
-	return &bitmap{pixels: s.file.Room(width * height)[:width*height], width: width, height: height}
+// bitmapOf takes the padding at the end of each row for pixels, which does no harm.
+func bitmapOf(picture *image.Gray) *bitmap {
+	return &bitmap{pixels: picture.Pix, width: picture.Stride, height: picture.Rect.Dy()}
 }
 
 func (b *bitmap) holds(x, y int) bool { return uint(x) < uint(b.width) && uint(y) < uint(b.height) }
@@ -54,7 +57,7 @@ func (b *bitmap) setThreshold() bool {
 
 // A finder is one of the three nested squares at the corners of a code.
 type finder struct {
-	centre point
+	centre page.Point
 	module float64 // in pixels; up to 1.4 times too large in a rotated code
 	dark   bool    // false in an inverted code
 }
@@ -79,8 +82,8 @@ func (b *bitmap) finders() (found []finder) {
 			if !last.crossFinder() {
 				continue
 			}
-			core := point{float64(start-last[3]) - float64(last[2])/2, float64(y) + 0.5}
-			known := func(f finder) bool { return f.centre.minus(core).length() < 3*f.module }
+			core := page.Point{X: float64(start-last[3]) - float64(last[2])/2, Y: float64(y) + 0.5}
+			known := func(f finder) bool { return f.centre.Minus(core).Length() < 3*f.module }
 			if slices.ContainsFunc(found, known) {
 				continue
 			}
@@ -114,24 +117,24 @@ func (r *runs) crossFinder() bool {
 
 // confirm crosses a likely finder in other directions, and moves to the middle
 // of each crossing. A rotated one takes a few rounds to settle.
-func (b *bitmap) confirm(at point, width int) (f finder, ok bool) {
+func (b *bitmap) confirm(at page.Point, width int) (f finder, ok bool) {
 	lengths := 0
 	for i, step := range [...][2]int{{0, 1}, {1, 0}, {0, 1}, {1, 0}, {0, 1}, {1, 0}} {
-		x, y := int(at.x), int(at.y)
+		x, y := int(at.X), int(at.Y)
 		r, middle := b.cross(x, y, step[0], step[1], width)
 		if !r.crossFinder() {
 			return f, false
 		}
 		if step[0] == 1 {
-			at.x = float64(x) + middle
+			at.X = float64(x) + middle
 		} else {
-			at.y = float64(y) + middle
+			at.Y = float64(y) + middle
 		}
 		if i >= 4 {
 			lengths += r.total()
 		}
 	}
-	x, y := int(at.x), int(at.y)
+	x, y := int(at.X), int(at.Y)
 	// Edges are ragged on the diagonal, so only the overall size must agree.
 	diagonal, _ := b.cross(x, y, 1, 1, width)
 	ok = !slices.Contains(diagonal[:], 0) && within(1.7, float64(diagonal.total())*math.Sqrt2, float64(lengths)/2)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/makiuchi-d/gozxing"
 	"github.com/makiuchi-d/gozxing/qrcode/decoder"
+
+	"pdfverdict/features/page"
 )
 
 // A code has 21 to 177 modules a side, in steps of four.
@@ -16,7 +18,7 @@ const smallestCode, largestCode, codeStep = 21, 177, 4
 // for camera frames, spends milliseconds on a picture without a code, and
 // misses codes that are inverted or have one pixel to a module.
 func (s *search) read(b *bitmap) (texts []string) {
-	if b == nil || !b.setThreshold() {
+	if !b.setThreshold() {
 		return nil
 	}
 	finders := b.finders()
@@ -41,22 +43,22 @@ func formCorner(corner, one, other finder) bool {
 		!within(1.4, corner.module, one.module) || !within(1.4, corner.module, other.module) {
 		return false
 	}
-	u, v := one.centre.minus(corner.centre), other.centre.minus(corner.centre)
-	return within(1.5, u.length(), v.length()) && math.Abs(u.dot(v)) < 0.15*u.length()*v.length()
+	u, v := one.centre.Minus(corner.centre), other.centre.Minus(corner.centre)
+	return within(1.5, u.Length(), v.Length()) && math.Abs(u.Dot(v)) < 0.15*u.Length()*v.Length()
 }
 
 // readAt tries each size of code that the three finders allow.
 func (s *search) readAt(b *bitmap, corner, one, other finder) (string, bool) {
-	across, down := one.centre.minus(corner.centre), other.centre.minus(corner.centre)
-	if across.x*down.y < across.y*down.x {
+	across, down := one.centre.Minus(corner.centre), other.centre.Minus(corner.centre)
+	if across.Cross(down) < 0 {
 		across, down = down, across
 	}
 	for size := smallestCode; size <= largestCode; size += codeStep {
 		between := float64(size - 7) // modules from one finder's centre to the next
-		if !within(1.7, across.length()/between, corner.module) {
+		if !within(1.7, across.Length()/between, corner.module) {
 			continue
 		}
-		g := grid{b, matrix{across.times(1 / between), down.times(1 / between), corner.centre}, size, corner.dark}
+		g := grid{b, corner.centre, across.Times(1 / between), down.Times(1 / between), size, corner.dark}
 		if g.hasTiming() && s.afford(decodeCost*size*size) {
 			if text, ok := g.decode(); ok {
 				return text, true
@@ -68,15 +70,16 @@ func (s *search) readAt(b *bitmap, corner, one, other finder) (string, bool) {
 
 // A grid is a guess at where a code's modules lie in a picture.
 type grid struct {
-	picture *bitmap
-	place   matrix // its origin is the centre of the first finder
-	size    int
-	dark    bool // the colour of a set module
+	picture      *bitmap
+	origin       page.Point // the centre of the first finder
+	across, down page.Point // from one module to the next
+	size         int
+	dark         bool // the colour of a set module
 }
 
 func (g *grid) set(column, row int) bool {
-	p := g.place.apply(point{float64(column - 3), float64(row - 3)})
-	x, y := int(p.x), int(p.y)
+	p := g.origin.Plus(g.across.Times(float64(column - 3))).Plus(g.down.Times(float64(row - 3)))
+	x, y := int(p.X), int(p.Y)
 	return g.picture.holds(x, y) && g.picture.dark(x, y) == g.dark
 }
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"pdfverdict/features/page"
 	"pdfverdict/features/pdftest"
 	"pdfverdict/features/raw"
 	"pdfverdict/features/reader"
@@ -38,12 +39,8 @@ func open(data []byte, left *budget) *reader.File {
 
 func findIn(t testing.TB, data []byte, left budget) (texts []string) {
 	t.Helper()
-	f := open(data, &left)
-	for page := range f.Pages() {
-		for _, code := range Find(f, []reader.Page{page}, &left) {
-			texts = append(texts, code.Text)
-		}
-		break
+	for _, code := range Find(page.Read(open(data, &left), page.Options{Budget: &left})) {
+		texts = append(texts, code.Text)
 	}
 	return texts
 }
@@ -114,7 +111,7 @@ func addImage(d *pdftest.Document, picture *image.Gray, entries string, data []b
 
 func showing(picture *image.Gray, entries string, data []byte) func(*pdftest.Document) {
 	return func(d *pdftest.Document) {
-		d.Page().Resource("/XObject << /I %v >>", addImage(d, picture, entries, data)).Draw("/I Do")
+		d.Page().Resource("/XObject << /I %v >>", addImage(d, picture, entries, data)).Draw("q 150 0 0 150 72 400 cm /I Do Q")
 	}
 }
 
@@ -197,17 +194,22 @@ func TestAnyTextScaleAndAngle(t *testing.T) {
 func TestPlacesThatHoldAnImage(t *testing.T) {
 	code := pdftest.QRCode(address)
 	inForm := func(d *pdftest.Document) pdftest.Ref {
-		return d.AddStream(fmt.Sprintf("/Resources << /XObject << /I %v /Self %v >> >>", addImage(d, code, grey, code.Pix), d.Next()), []byte("/I Do"))
+		return d.AddStream(fmt.Sprintf("/BBox [0 0 99 99] /Resources << /XObject << /I %v /Self %v >> >>", addImage(d, code, grey, code.Pix), d.Next()),
+			[]byte("/Self Do 99 0 0 99 0 0 cm /I Do"))
 	}
 	inline := func(entries string, data []byte) func(*pdftest.Document) {
 		return func(d *pdftest.Document) {
-			d.Page().Draw(fmt.Sprintf("BI /W %d /H %[1]d %s ID %s EI Q", code.Stride, entries, data))
+			d.Page().Draw(fmt.Sprintf("q 99 0 0 99 0 0 cm BI /W %d /H %[1]d %s ID %s EI Q", code.Stride, entries, data))
 		}
 	}
 	for name, build := range map[string]func(*pdftest.Document){
-		"form":    func(d *pdftest.Document) { d.Page().Resource("/XObject << /F %v >>", inForm(d)) },
-		"pattern": func(d *pdftest.Document) { d.Page().Resource("/Pattern << /P %v >>", inForm(d)) },
-		"stamp":   func(d *pdftest.Document) { d.Page().Annotate("<< /Subtype /Stamp /AP << /N %v >> >>", inForm(d)) },
+		"form": func(d *pdftest.Document) { d.Page().Resource("/XObject << /F %v >>", inForm(d)).Draw("/F Do") },
+		"pattern": func(d *pdftest.Document) {
+			d.Page().Resource("/Pattern << /P %v >>", inForm(d)).Draw("/Pattern cs /P scn 0 0 99 99 re f")
+		},
+		"stamp": func(d *pdftest.Document) {
+			d.Page().Annotate("<< /Subtype /Stamp /Rect [9 9 99 99] /AP << /N %v >> >>", inForm(d))
+		},
 		"soft mask": func(d *pdftest.Document) {
 			showing(code, fmt.Sprintf("%s /SMask %v", grey, addImage(d, code, grey, code.Pix)), make([]byte, len(code.Pix)))(d)
 		},
@@ -227,14 +229,32 @@ func TestTwoCodesInOneImage(t *testing.T) {
 	expect(t, "sheet", showingGrey(sheet), "a decoy", address)
 }
 
+func sheetWithCode(width, height int) *image.Gray {
+	sheet := image.NewGray(image.Rect(0, 0, width, height))
+	draw.Draw(sheet, sheet.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(sheet, sheet.Rect.Add(image.Pt(300, height/2-100)), photograph(address, 4, 0), image.Point{}, draw.Src)
+	return sheet
+}
+
 func TestCodeInAPictureOfAPage(t *testing.T) {
-	page := image.NewGray(image.Rect(0, 0, 800, 1200))
-	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(page, page.Rect.Add(image.Pt(300, 700)), photograph(address, 4, 0), image.Point{}, draw.Src)
-	expect(t, "alone", showingGrey(page), address)
+	sheet := sheetWithCode(1654, 2339)
+	for name, build := range map[string]func(*pdftest.Document){
+		"Flate":  func(d *pdftest.Document) { d.Page().Picture(sheet, "0 0 612 792") },
+		"JPEG":   func(d *pdftest.Document) { d.Page().JPEG(sheet, "0 0 612 792") },
+		"strips": func(d *pdftest.Document) { d.Page().Strips(sheet, 50) },
+		"turned": func(d *pdftest.Document) { d.Page().Set("/Rotate 90").Strips(sheet, 2) },
+		"before blank pages": func(d *pdftest.Document) {
+			d.Page().Picture(sheet, "0 0 612 792")
+			for range 9 {
+				d.AddPage()
+			}
+		},
+	} {
+		expect(t, name, build, address)
+	}
 	expect(t, "in a longer document", func(d *pdftest.Document) {
-		showingGrey(page)(d)
-		d.AddPage()
+		d.Page().Picture(sheet, "0 0 612 792")
+		d.AddPage().Text(72, 720, "More")
 	})
 }
 
@@ -247,15 +267,16 @@ func TestImagesAreChargedToTheBudget(t *testing.T) {
 	}
 }
 
-func TestScansAndPhotographsAreNotDecoded(t *testing.T) {
+func TestLargePicturesAreSearchedOnRequest(t *testing.T) {
 	d := pdftest.New()
-	scan := image.NewGray(image.Rect(0, 0, 1654, 2339))
-	showingGrey(scan)(d)
+	d.Page().Picture(sheetWithCode(2480, 3508), "0 0 612 792")
 	left := budget(1 << 26)
-	f := open(d.Bytes(), &left)
-	Find(f, slices.Collect(f.Pages()), &left)
-	if spent := 1<<26 - left; spent > 1000 {
-		t.Errorf("spent %d bytes", spent)
+	doc := page.Read(open(d.Bytes(), &left), page.Options{Budget: &left})
+	if codes, spent := Find(doc), 1<<26-left; codes != nil || spent > 1000 {
+		t.Errorf("found %v for %d bytes", codes, spent)
+	}
+	if codes, err := InPicture(doc.Picture()); len(codes) != 1 || codes[0].Text != address || err != nil {
+		t.Errorf("on request: %v, %v", codes, err)
 	}
 }
 

@@ -27,6 +27,18 @@ func unescapeName(name []byte) []byte {
 	return plain
 }
 
+// ContentName returns what a name in a content stream stands for.
+func ContentName(token []byte) []byte { return unescapeName(bytes.TrimPrefix(token, []byte("/"))) }
+
+// AppendString appends the bytes of a string in a content stream, which is
+// given with its brackets.
+func AppendString(plain, token []byte) []byte {
+	if len(token) >= len("()") && token[0] == '(' {
+		return appendLiteral(plain, token[1:len(token)-1])
+	}
+	return appendHex(plain, token)
+}
+
 func hexValue(c byte) int {
 	switch lower := c | 0x20; {
 	case isDigit(c):
@@ -38,8 +50,10 @@ func hexValue(c byte) int {
 }
 
 // unhex passes over what is not a digit, and ends an odd number of them with 0.
-func unhex(text []byte) []byte {
-	plain, second := make([]byte, 0, len(text)/2+1), false
+func unhex(text []byte) []byte { return appendHex(make([]byte, 0, len(text)/2+1), text) }
+
+func appendHex(plain, text []byte) []byte {
+	second := false
 	for _, c := range text {
 		switch digit := hexValue(c); {
 		case digit < 0:
@@ -59,7 +73,10 @@ func unescapeLiteral(text []byte) []byte {
 	if bytes.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	plain := make([]byte, 0, len(text))
+	return appendLiteral(make([]byte, 0, len(text)), text)
+}
+
+func appendLiteral(plain, text []byte) []byte {
 	for {
 		before, after, _ := bytes.Cut(text, []byte{'\\'})
 		if plain = append(plain, before...); len(after) == 0 {

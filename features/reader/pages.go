@@ -12,6 +12,7 @@ type Page struct {
 	Dict              types.Dict
 	Resources         types.Dict
 	MediaBox, CropBox types.Array
+	Rotate            int // clockwise, in degrees
 }
 
 // Catalog returns the newest catalog, or nil.
@@ -88,6 +89,7 @@ func (f *File) walkPages(node types.Object, page Page, seen map[types.IndirectRe
 	if box := f.Array(page.Dict["CropBox"]); box != nil {
 		page.CropBox = box
 	}
+	page.Rotate = f.integer(page.Dict["Rotate"], page.Rotate)
 	if page.Dict["Kids"] == nil {
 		return yield(page)
 	}

@@ -1,18 +1,22 @@
-package qr
+package page
 
 import "bytes"
 
-// A lexer splits a content stream into operators and their operands.
+// A lexer splits a content stream or a CMap into operators and their operands.
 type lexer struct {
 	content []byte
 	at      int
-	// The last few numbers and names before the operator, in a ring. Most
-	// operators place text, so nothing is converted until it is asked for.
-	operands [8]span
-	count    int
+	// The numbers, names, strings and square brackets before the operator.
+	// Nothing is converted until it is asked for.
+	operands []span
+	// overflowed says that the first operands of this operator were dropped.
+	overflowed bool
 }
 
-type span struct{ start, end int }
+type span struct{ start, end int32 }
+
+// maxOperands holds a CMap that lists every two-byte code in one section.
+const maxOperands = 1 << 18
 
 type class uint8
 
@@ -34,34 +38,34 @@ var classes = func() (table [256]class) {
 
 // next returns the next operator, or nil at the end.
 func (l *lexer) next() []byte {
-	l.count = 0
-	content, at := l.content, l.at
+	content, at, operands := l.content, l.at, l.operands[:0]
+	l.overflowed = false
 	for at < len(content) {
 		start, c := at, content[at]
 		at++
 		switch classes[c] {
+		case blank:
+			continue
 		case letter:
-			l.at = wordEnd(content, at)
+			l.at, l.operands = wordEnd(content, at), operands
 			return content[start:l.at]
 		case numeric:
 			for at < len(content) && classes[content[at]] == numeric {
 				at++
 			}
-			l.push(start, at)
 		case delimiter:
-			at = skipDelimited(content, start)
-			if c == '/' {
-				l.push(start, at)
+			var isOperand bool
+			if at, isOperand = delimitedEnd(content, start); !isOperand {
+				continue
 			}
 		}
+		if len(operands) == maxOperands {
+			operands, l.overflowed = append(operands[:0], operands[maxOperands/2:]...), true
+		}
+		operands = append(operands, span{int32(start), int32(at)}) //nolint:gosec // the allowance keeps content far shorter
 	}
-	l.at = at
+	l.at, l.operands = at, operands
 	return nil
-}
-
-func (l *lexer) push(start, end int) {
-	l.operands[uint(l.count)%uint(len(l.operands))] = span{start, end}
-	l.count++
 }
 
 func wordEnd(content []byte, at int) int {
@@ -71,45 +75,31 @@ func wordEnd(content []byte, at int) int {
 	return at
 }
 
-// skipDelimited returns the end of the name, string, comment or bracket that
+// delimitedEnd returns the end of the name, string, comment or bracket that
 // starts at the offset.
-func skipDelimited(content []byte, start int) int {
+func delimitedEnd(content []byte, start int) (end int, isOperand bool) {
 	at := start + 1
 	switch content[start] {
 	case '/':
-		return wordEnd(content, at)
+		return wordEnd(content, at), true
 	case '(':
-		return stringEnd(content, at)
-	case '[':
-		return at + shownText(content[at:])
+		return stringEnd(content, at), true
+	case '[', ']':
+		return at, true
 	case '%':
 		for at < len(content) && content[at] != '\n' && content[at] != '\r' {
 			at++
 		}
 	case '<':
-		if bytes.HasPrefix(content[at:], []byte("<")) {
-			return at + 1
+		if at < len(content) && content[at] == '<' {
+			return at + 1, false
 		}
 		for at < len(content) && content[at] != '>' {
 			at++
 		}
+		return min(at+1, len(content)), true
 	}
-	return at
-}
-
-// shownText returns the length of an array's items if TJ follows them, or else 0.
-// Such arrays are most of a page of text.
-func shownText(rest []byte) int {
-	const longest = 1 << 10 // keeps a run of brackets linear
-	end := bytes.IndexByte(rest[:min(len(rest), longest)], ']')
-	if end < 0 {
-		return 0
-	}
-	after := rest[end+1:]
-	if !bytes.HasPrefix(after, []byte("TJ")) && !bytes.HasPrefix(after, []byte(" TJ")) {
-		return 0
-	}
-	return end
+	return at, false
 }
 
 func stringEnd(content []byte, at int) int {
@@ -126,39 +116,47 @@ func stringEnd(content []byte, at int) int {
 	return min(at, len(content))
 }
 
+func (l *lexer) token(i int) []byte { return l.content[l.operands[i].start:l.operands[i].end] }
+
 // operand returns the operand that is so many places before the operator, the
 // last being 1.
 func (l *lexer) operand(back int) []byte {
-	if back > l.count {
+	if back > len(l.operands) {
 		return nil
 	}
-	s := l.operands[uint(l.count-back)%uint(len(l.operands))]
-	return l.content[s.start:s.end]
+	return l.token(len(l.operands) - back)
 }
 
-// number reads an operand as viewers do, whatever is wrong with it.
-func (l *lexer) number(back int) float64 {
-	const mostDigits = 18
-	value, scale, fraction := int64(0), int64(1), false
-	text := l.operand(back)
-	for _, c := range text[:min(len(text), mostDigits)] {
-		switch {
-		case '0' <= c && c <= '9':
-			value = value*10 + int64(c-'0')
-			if fraction {
-				scale *= 10
-			}
-		case c == '.':
-			fraction = true
-		case c == '-' && value == 0:
-			scale = -scale
-		}
-	}
-	return float64(value) / float64(scale)
-}
+func (l *lexer) number(back int) float64 { return parseNumber(l.operand(back)) }
 
 // point reads two operands, of which the first is so many places back.
-func (l *lexer) point(back int) point { return point{l.number(back), l.number(back - 1)} }
+func (l *lexer) point(back int) Point { return Point{l.number(back), l.number(back - 1)} }
+
+func (l *lexer) matrix() matrix { return matrix{l.point(6), l.point(4), l.point(2)} }
+
+// parseNumber reads a number as viewers do, whatever is wrong with it.
+func parseNumber(text []byte) float64 {
+	value, sign := 0.0, 1.0
+	for i, c := range text {
+		switch {
+		case c-'0' <= 9:
+			value = value*10 + float64(c-'0')
+		case c == '-' && value == 0:
+			sign = -1
+		case c == '.':
+			const mostDecimals = 12
+			digits, divisor := 0, 1
+			for _, c := range text[i+1 : min(len(text), i+1+mostDecimals)] {
+				if c-'0' > 9 {
+					break
+				}
+				digits, divisor = digits*10+int(c-'0'), divisor*10
+			}
+			return sign * (value + float64(digits)/float64(divisor))
+		}
+	}
+	return sign * value
+}
 
 // inlineImage returns the entries and the data that follow a BI operator, and
 // moves past them.

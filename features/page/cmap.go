@@ -1,0 +1,152 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"unicode/utf16"
+
+	"pdfverdict/features/reader"
+)
+
+// A codeRange gives a value to the codes from low to high.
+type codeRange[T any] struct {
+	low, high uint32
+	value     T
+}
+
+type codeRanges[T any] []codeRange[T]
+
+// maxRanges is twice the number of two-byte codes.
+const maxRanges = 1 << 17
+
+func (r *codeRanges[T]) add(low, high uint32, value T) {
+	if len(*r) < maxRanges {
+		*r = append(*r, codeRange[T]{low, high, value})
+	}
+}
+
+func (r codeRanges[T]) sort() {
+	slices.SortStableFunc(r, func(a, b codeRange[T]) int { return cmp.Compare(a.low, b.low) })
+}
+
+// find returns the value of a sorted range that has the code, and how far into
+// the range that is. Ranges seldom overlap, so it looks at the nearest few and the first.
+func (r codeRanges[T]) find(code uint32) (value T, offset uint32, ok bool) {
+	const nearby = 8
+	after := sort.Search(len(r), func(i int) bool { return r[i].low > code })
+	for i := after - 1; i >= 0; i-- {
+		if i < after-nearby {
+			i = 0
+		}
+		if code <= r[i].high {
+			return r[i].value, code - r[i].low, true
+		}
+	}
+	return value, 0, false
+}
+
+// A cmap maps the codes in a string to text, or to the numbers of characters (CIDs).
+type cmap struct {
+	spaces codeRanges[int]    // the lengths of codes
+	texts  codeRanges[[]byte] // strings in PDF syntax, converted on demand
+	cids   codeRanges[uint32]
+}
+
+func parseCMap(data []byte) (m cmap) {
+	l := lexer{content: data, operands: make([]span, 0, min(len(data)/8, 300))}
+	for operator := l.next(); operator != nil; operator = l.next() {
+		switch n := len(l.operands); string(operator) {
+		case "endcodespacerange":
+			const mostSpaces = 16
+			for i := 0; i+1 < n && len(m.spaces) < mostSpaces; i += 2 {
+				m.spaces.add(l.code(i), l.code(i+1), len(reader.AppendString(nil, l.token(i))))
+			}
+		case "endbfchar":
+			m.texts = slices.Grow(m.texts, n/2)
+			for i := 0; i+1 < n; i += 2 {
+				code := l.code(i)
+				m.texts.add(code, code, l.token(i+1))
+			}
+		case "endbfrange":
+			m.addTextRanges(&l)
+		case "endcidchar":
+			for i := 0; i+1 < n; i += 2 {
+				m.cids.add(l.code(i), l.code(i), l.code(i+1))
+			}
+		case "endcidrange":
+			for i := 0; i+2 < n; i += 3 {
+				m.cids.add(l.code(i), l.code(i+1), l.code(i+2))
+			}
+		}
+	}
+	m.texts.sort()
+	m.cids.sort()
+	return m
+}
+
+// addTextRanges reads ranges that are followed by their first text, or by an array of all.
+func (m *cmap) addTextRanges(l *lexer) {
+	for i := 0; i+2 < len(l.operands); i++ {
+		low, high := l.code(i), l.code(i+1)
+		if i += 2; l.token(i)[0] != '[' {
+			m.texts.add(low, high, l.token(i))
+			continue
+		}
+		for i++; i < len(l.operands) && l.token(i)[0] != ']'; i, low = i+1, low+1 {
+			m.texts.add(low, low, l.token(i))
+		}
+	}
+}
+
+// code reads an operand that is a number, or a string of a number's bytes.
+func (l *lexer) code(i int) uint32 {
+	token := l.token(i)
+	if classes[token[0]] == numeric {
+		return uint32(nearest(parseNumber(token), 1<<30)) //nolint:gosec // it is bounded
+	}
+	var room [8]byte
+	return bigEndian(reader.AppendString(room[:0], token))
+}
+
+func bigEndian(code []byte) (n uint32) {
+	for _, b := range code {
+		n = n<<8 | uint32(b)
+	}
+	return n
+}
+
+// codeLength returns the length of the first code in a string.
+func (m *cmap) codeLength(codes []byte) int {
+	for _, space := range m.spaces {
+		if n := space.value; n >= 1 && n <= min(len(codes), 4) {
+			if code := bigEndian(codes[:n]); space.low <= code && code <= space.high {
+				return n
+			}
+		}
+	}
+	return min(len(codes), 2)
+}
+
+// text returns the characters of a code, or nothing.
+func (m *cmap) text(code uint32) string {
+	// A glyph is at most a ligature. Longer text would only make a page seem wordy.
+	const longestToken, mostUnits = 256, 8
+	token, offset, ok := m.texts.find(code)
+	if !ok || len(token) > longestToken {
+		return ""
+	}
+	if token[0] == '/' {
+		return glyphText(string(token[1:]))
+	}
+	var room [2 * mostUnits]byte
+	units := make([]uint16, 0, mostUnits)
+	for pair := range slices.Chunk(reader.AppendString(room[:0], token), 2) {
+		units = append(units, uint16(bigEndian(pair))) //nolint:gosec // two bytes
+	}
+	if len(units) == 0 || len(units) > mostUnits {
+		return ""
+	}
+	units[len(units)-1] += uint16(offset) //nolint:gosec // a longer range is damaged
+	return string(utf16.Decode(units))
+}

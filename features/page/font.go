@@ -1,0 +1,118 @@
+package page
+
+import (
+	"math"
+	"reflect"
+	"strings"
+	"unicode"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+	"golang.org/x/text/unicode/norm"
+)
+
+// unknownText stands for a glyph whose character is not known.
+const unknownText = "\ufffd"
+
+// A glyph is what one code in a string shows.
+type glyph struct {
+	text  string
+	width float64 // in units of the font's size
+	code  uint32
+	space bool
+}
+
+// A font turns codes into glyphs. Each is worked out when it is first shown.
+type font struct {
+	describer
+	toUnicode cmap
+	codes     *cmap   // nil if each byte is a code
+	height    float64 // of its letters, in units of its size
+	vertical  bool
+	known     [128]glyph // the latest, by the low bits of their codes
+}
+
+// A describer knows the glyphs of one kind of font.
+type describer interface {
+	width(code uint32) float64
+	// text is asked only where the font's ToUnicode map is silent.
+	text(code uint32) string
+}
+
+// maxFonts bounds the fonts that are kept.
+const maxFonts = 1 << 10
+
+func (d *Document) font(o types.Object) *font {
+	dict := d.file.Dict(o)
+	id := identityOf(dict)
+	if f := d.fonts[id]; f != nil {
+		return f
+	}
+	d.afford(fontCost)
+	f := &font{height: 1, toUnicode: parseCMap(d.decoded(dict["ToUnicode"]))}
+	if descendants := d.file.Array(dict["DescendantFonts"]); len(descendants) > 0 {
+		composite := d.compositeFont(dict, d.file.Dict(descendants[0]))
+		f.describer, f.codes, f.vertical = composite, &composite.encoding, composite.vertical
+	} else {
+		simple := d.simpleFont(dict)
+		f.describer, f.height = simple, simple.height()
+	}
+	if len(d.fonts) < maxFonts {
+		d.fonts[id] = f
+	}
+	return f
+}
+
+// identityOf tells dictionaries apart, also those that are not objects of their own.
+func identityOf(dict types.Dict) uintptr { return reflect.ValueOf(dict).Pointer() }
+
+// next returns the first glyph of a string, and the length of its code.
+func (f *font) next(codes []byte) (g *glyph, length int) {
+	code, length := uint32(codes[0]), 1
+	if f.codes != nil {
+		length = f.codes.codeLength(codes)
+		code = bigEndian(codes[:length])
+	}
+	if g = &f.known[code%uint32(len(f.known))]; g.code != code || g.text == "" {
+		*g = f.describe(code)
+	}
+	return g, length
+}
+
+func (f *font) describe(code uint32) glyph {
+	text := plain(f.toUnicode.text(code))
+	if text == unknownText {
+		text = plain(f.text(code))
+	}
+	width := f.width(code)
+	if math.Abs(width) > 1e4 {
+		width = 0
+	}
+	return glyph{text, width, code, text == " "}
+}
+
+// plain spells out ligatures, and makes one space of any kind of it.
+func plain(text string) string {
+	if len(text) == 1 && ' ' <= text[0] && text[0] <= '~' {
+		return text
+	}
+	if text != "" && strings.TrimSpace(text) == "" {
+		return " "
+	}
+	text = strings.Map(func(r rune) rune {
+		const softHyphen = 0xad // if it is drawn, it shows
+		switch {
+		case r == softHyphen:
+			return '-'
+		case unicode.In(r, unicode.Cc, unicode.Co, unicode.White_Space):
+			return -1
+		}
+		return r
+	}, text)
+	if strings.ContainsFunc(text, func(r rune) bool { return 'ﬀ' <= r && r <= 'ﬆ' }) {
+		return norm.NFKC.String(text)
+	}
+	if text == "" {
+		return unknownText
+	}
+	return text
+}

@@ -1,0 +1,234 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/reader"
+)
+
+// graphicsState is what q saves and Q restores.
+type graphicsState struct {
+	place        matrix
+	clip         Box
+	fill, stroke ink
+	lineWidth    float64
+	capped       bool // lines reach beyond their ends
+	// What is painted may leave its ground visible, because of a clip that is no
+	// rectangle, a soft mask, a blend mode, or any of those outside this form.
+	oddClip, masked, blended, inherited bool
+	groupAlpha                          float64
+	textState
+}
+
+// A frame is what belongs to one content stream.
+type frame struct {
+	lexer
+	resources types.Dict
+	base      matrix // the place at its start, to which patterns refer
+	floor     int    // how many of the saved states are those of outer streams
+	nesting   int    // of marked content
+	hiddenAt  int    // the nesting at which a hidden layer began, or 0
+}
+
+// scratch is memory that one reading leaves to the next.
+type scratch struct {
+	spare         [][]span
+	saved         []graphicsState
+	path, strokes Shape
+	codes         []byte
+	patches       []patch
+}
+
+// An interpreter follows the operators of one page.
+type interpreter struct {
+	frame
+	graphicsState
+	*scratch
+	typesetter
+	doc  *Document
+	page *Page
+
+	open     []*reader.Stream // the forms that are being drawn
+	clipping bool             // the path will become the clip
+	shapes   int              // painted so far
+	shown    int              // how many of them are visible
+	curves   int              // small filled outlines with curves
+
+	// untilMarked ends the reading at the first visible thing, and hasty takes
+	// any long form for one.
+	untilMarked, hasty bool
+	// These are set when the page is painted. Otherwise shapes are only roughly followed.
+	paintShape func(*Shape)
+	paintImage func(*Image)
+}
+
+const (
+	maxSaved = 1 << 12
+	maxForms = 40 // inside one another
+	// A page is dense if it has painted a visible shape for every so much work.
+	denseWork = 512
+)
+
+func (p *Page) newInterpreter(enoughWords int) *interpreter {
+	in := &interpreter{doc: p.doc, page: p, scratch: &p.doc.scratch}
+	in.enoughWords, in.saved, in.patches = enoughWords, in.saved[:0], in.patches[:0]
+	return in
+}
+
+func (in *interpreter) resetState() {
+	black := ink{alpha: 1, colour: colour{known: true}}
+	in.graphicsState = graphicsState{
+		place: in.page.place, clip: in.page.Box, fill: black, stroke: black, lineWidth: 1, groupAlpha: 1,
+		textState: textState{stretch: 1},
+	}
+}
+
+func (in *interpreter) runPage() {
+	before := in.doc.work
+	in.resetState()
+	in.run(in.content(in.page.streams...), in.page.source.Resources)
+	in.drawAnnotations()
+	in.endWord()
+	if in.doc.work >= 0 {
+		return
+	}
+	if in.page.Dense = in.shown > max(before, allowance/2)/denseWork; !in.page.Dense {
+		in.page.fail("a page takes more work than any letter")
+	}
+}
+
+func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilMarked && in.page.marked }
+
+// content decodes and joins streams. Viewers draw what they can of a damaged one.
+func (in *interpreter) content(streams ...*reader.Stream) []byte {
+	parts, size := make([][]byte, 0, 1), 0
+	for _, stream := range streams {
+		data, codec, err := in.doc.file.Decode(stream)
+		if codec != "" || err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+			in.page.fail(fmt.Sprintf("the page content in stream %d cannot be decoded", stream.Number))
+		}
+		// One byte more than can be afforded ends the reading.
+		data = data[:min(len(data), max(in.doc.work-size+1, 0))]
+		if parts, size = append(parts, data), size+len(data); size > in.doc.work {
+			break
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	joined := in.doc.file.Room(size + len(parts))
+	for _, part := range parts {
+		joined = append(append(joined, part...), '\n')
+	}
+	return joined
+}
+
+// run follows a content stream, and then restores the state.
+func (in *interpreter) run(content []byte, resources types.Dict) {
+	outer, state := in.frame, in.graphicsState
+	in.frame = frame{lexer: lexer{content: content}, resources: resources, base: in.place, floor: len(in.saved)}
+	if last := len(in.spare) - 1; last >= 0 {
+		in.operands, in.spare = in.spare[last], in.spare[:last]
+	}
+	in.path.clear()
+	in.doc.work -= streamCost
+	for !in.stopped() {
+		start := in.at
+		operator := in.next()
+		if in.doc.work -= in.at - start; operator == nil {
+			break
+		}
+		in.carryOut(operator)
+	}
+	in.spare, in.saved = append(in.spare, in.operands), in.saved[:in.floor]
+	in.frame, in.graphicsState = outer, state
+}
+
+func (in *interpreter) carryOut(operator []byte) {
+	switch operator[0] {
+	case 'T', '\'', '"':
+		in.typeset(operator)
+	default:
+		if !in.build(operator) && !in.finish(operator) && !in.changeState(operator) {
+			in.changeColour(operator)
+		}
+	}
+}
+
+func (in *interpreter) changeState(operator []byte) bool {
+	switch string(operator) {
+	case "q":
+		if len(in.saved) == maxSaved {
+			in.saved = append(in.saved[:in.floor], in.saved[min(in.floor+maxSaved/2, maxSaved):]...) // some producers never restore
+		}
+		in.saved = append(in.saved, in.graphicsState)
+	case "Q":
+		if last := len(in.saved) - 1; last >= in.floor {
+			in.graphicsState, in.saved = in.saved[last], in.saved[:last]
+		}
+	case "cm":
+		in.place = in.place.after(in.matrix())
+	case "w":
+		in.lineWidth = in.number(1)
+	case "J":
+		in.capped = in.number(1) != 0
+	case "gs":
+		in.setParameters(in.doc.file.Dict(in.resource("ExtGState", 1)))
+	case "BT":
+		in.startLine(identity)
+	case "BMC", "BDC", "EMC":
+		in.markContent(operator)
+	case "Do":
+		in.drawObject(in.doc.file.Stream(in.resource("XObject", 1)))
+	case "BI":
+		in.drawInline(in.inlineImage())
+	case "sh":
+		in.addPatch(in.clip, ink{alpha: in.fill.alpha}, false)
+	default:
+		return false
+	}
+	return true
+}
+
+// resource looks up the name that is so many operands back. Viewers fall back
+// on the page's resources.
+func (in *interpreter) resource(kind string, back int) types.Object {
+	name := reader.ContentName(in.operand(back))
+	in.doc.work -= lookUpCost
+	if o := in.doc.file.Dict(in.resources[kind])[string(name)]; o != nil {
+		return o
+	}
+	return in.doc.file.Dict(in.page.source.Resources[kind])[string(name)]
+}
+
+func (in *interpreter) setParameters(parameters types.Dict) {
+	d := in.doc
+	in.fill.alpha = d.number(parameters["ca"], in.fill.alpha)
+	in.stroke.alpha = d.number(parameters["CA"], in.stroke.alpha)
+	in.lineWidth = d.number(parameters["LW"], in.lineWidth)
+	if mask := parameters["SMask"]; mask != nil {
+		in.masked = d.file.Dict(mask) != nil
+	}
+	if mode := parameters["BM"]; mode != nil {
+		in.blended = d.file.Name(mode) != "Normal" && d.file.Name(mode) != "Compatible"
+	}
+	if font := d.file.Array(parameters["Font"]); len(font) == 2 {
+		in.fontObject, in.font, in.fontSize = font[0], nil, d.number(font[1], 0)
+	}
+}
+
+// shows reports whether painting with the ink changes the page.
+func (in *interpreter) shows(with ink) bool {
+	const faintest = 0.04
+	return with.alpha*in.groupAlpha >= faintest && in.hiddenAt == 0
+}
+
+// covers reports whether painting with the ink hides what is under it.
+func (in *interpreter) covers(with ink) bool {
+	const opaque = 0.96
+	return with.alpha*in.groupAlpha >= opaque && !in.oddClip && !in.masked && !in.blended && !in.inherited
+}

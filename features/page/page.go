@@ -1,0 +1,160 @@
+// Package page reads what the first pages of a PDF show: words, pictures and
+// shapes. Start at Read.
+//
+// One interpreter (interpreter.go) follows the content of a page, of its forms
+// and of its annotations. It keeps the words (text.go), the areas that were
+// painted under and over them (ground.go), the images (image.go) and the small
+// squares that may be a QR code. Nothing is rendered unless a caller asks for
+// pixels (picture.go), and fonts are read only as far as their glyphs are shown.
+package page
+
+import (
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/reader"
+)
+
+// Page is what one page shows.
+type Page struct {
+	// Number is its place in the file, from 1 and with blank pages counted.
+	Number int
+	// Box is the visible area. Its top left corner is the origin.
+	Box Box
+	// Lines is the text that a reader sees, from the top down.
+	Lines []Line
+	// Hidden is the text that no one sees: unpainted, transparent, of the
+	// colour of its ground, tiny, outside the page, clipped away or covered.
+	Hidden []Line
+	// Words counts the words of Lines that have more than one letter.
+	Words int
+	// Glyphs counts the visible glyphs, and Unknown those among them that stand
+	// for no known character. In Lines they are U+FFFD.
+	Glyphs, Unknown int
+	// Images lists the images that are drawn, in their order.
+	Images []*Image
+	// PictureShare is the share of Box under images.
+	PictureShare float64
+	// Squares lists the small squares that are drawn, in their order.
+	Squares []Square
+	// Outlined says that the page has hardly any text, but many small filled
+	// curves, as if its letters had been turned into outlines.
+	Outlined bool
+	// Dense says that the reading stopped because the page draws as much as a
+	// map or a plan.
+	Dense bool
+	// Unread says why a part of the page was not read, if a limit or damage is
+	// the reason. Such a page must not pass for harmless.
+	Unread string
+	// Object is the number of the first content stream.
+	Object int
+
+	doc     *Document
+	source  reader.Page
+	streams []*reader.Stream
+	place   matrix // from the page's own coordinates to Box
+	words   []word
+	text    []byte // of the words
+	marked  bool   // something is visible
+	// textSkipped says that the document had enough words before the end of this page.
+	textSkipped bool
+	composed    *bitmap
+}
+
+// Line is a run of words on one baseline. A wide gap, as between two columns,
+// ends it.
+type Line struct {
+	Text string
+	Box  Box
+	Size float64 // of the font, in points on the page
+}
+
+// Square is a filled square that may be a module of a QR code.
+type Square struct {
+	Box   Box
+	Shape int // the Order of the shape that it is part of
+}
+
+// Annotation is an item of a page's /Annots, and the area that it takes.
+type Annotation struct {
+	Object types.Object
+	Box    Box
+}
+
+func (d *Document) newPage(source reader.Page) *Page {
+	p := &Page{doc: d, source: source}
+	parts := d.file.Array(source.Dict["Contents"])
+	if parts == nil {
+		parts = types.Array{source.Dict["Contents"]}
+	}
+	if d.afford(pageCost + lookUpCost*len(parts)) {
+		for _, part := range parts {
+			if stream := d.file.Stream(part); stream != nil {
+				p.streams = append(p.streams, stream)
+			}
+		}
+	}
+	if len(p.streams) > 0 {
+		p.Object = p.streams[0].Number
+	}
+	p.setBox()
+	return p
+}
+
+// setBox falls back on US Letter, as viewers do.
+func (p *Page) setBox() {
+	visible := p.doc.box(p.source.MediaBox)
+	if visible.empty() {
+		visible = Box{Max: Point{612, 792}}
+	}
+	if cropped := p.doc.box(p.source.CropBox).clippedTo(visible); !cropped.empty() {
+		visible = cropped
+	}
+	p.place = matrix{x: Point{1, 0}, y: Point{0, -1}}
+	clockwise := matrix{x: Point{0, 1}, y: Point{-1, 0}}
+	for range p.source.Rotate / 90 & 3 {
+		p.place = clockwise.after(p.place)
+	}
+	turned := p.place.around(visible)
+	p.place.origin, p.Box = turned.Min.Times(-1), Box{Max: turned.Size()}
+}
+
+// contentSize returns the encoded size of the page's own content.
+func (p *Page) contentSize() (size int) {
+	for _, stream := range p.streams {
+		size += stream.Size()
+	}
+	return size
+}
+
+// Annotations returns the page's annotations.
+func (p *Page) Annotations() (annotations []Annotation) {
+	f := p.doc.file
+	for _, o := range f.Array(p.source.Dict["Annots"]) {
+		annotations = append(annotations, Annotation{o, p.place.around(p.doc.box(f.Dict(o)["Rect"]))})
+	}
+	return annotations
+}
+
+// read interprets the page. It leaves out the text after so many words, unless
+// too many of those turn out to be hidden.
+func (p *Page) read(enoughWords int) {
+	const spare = 32 // a few hidden words do not cost a second reading
+	for _, limit := range [...]int{enoughWords + min(enoughWords, spare), maxWords} {
+		*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, doc: p.doc, source: p.source, streams: p.streams, place: p.place}
+		in := p.newInterpreter(limit)
+		in.runPage()
+		in.hideByGround()
+		p.setLines()
+		p.Outlined = p.Words <= fewWords && !p.textSkipped && in.curves >= outlinedCurves
+		if !p.textSkipped || p.Words >= enoughWords || p.Unread != "" {
+			break
+		}
+	}
+	p.measurePictures()
+}
+
+func (p *Page) fail(reason string) {
+	if p.Unread == "" {
+		p.Unread = reason
+	}
+}

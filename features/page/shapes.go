@@ -1,0 +1,61 @@
+package page
+
+const (
+	// maxSquares is enough for four of the largest QR codes.
+	maxSquares = 1 << 16
+	// squareCorners is the most points that a square has if it is rounded.
+	squareCorners = 18
+	// outlinedCurves is the number of round letters in a short sentence.
+	outlinedCurves = 24
+)
+
+// Paint calls paint for each shape of the page, in order. The shape is valid
+// only during the call.
+func (p *Page) Paint(paint func(*Shape)) { p.replay(paint, func(*Image) {}) }
+
+// replay runs the page again, and reports whether it came to the end.
+func (p *Page) replay(shape func(*Shape), image func(*Image)) bool {
+	again := *p
+	in := again.newInterpreter(0)
+	in.paintShape, in.paintImage = shape, image
+	in.runPage()
+	return p.doc.work >= 0
+}
+
+func (in *interpreter) emit(s *Shape, with ink) {
+	if s == &in.path {
+		in.shapes++
+	}
+	if in.paintShape == nil {
+		in.keepSquares(s)
+		return
+	}
+	s.Order, s.grey, s.clip = in.shapes, with.grey(), in.clip
+	if with.pattern == nil || s.Outlines() > 1 { // else the pattern's own content shows
+		in.paintShape(s)
+	}
+}
+
+func (in *interpreter) keepSquares(s *Shape) {
+	const stretch = 1.4
+	for i := range s.starts {
+		outline := s.outline(i)
+		if len(outline) < 4 || len(outline) > squareCorners || len(in.page.Squares) == maxSquares {
+			continue
+		}
+		b := boxAround(outline...)
+		if size := b.Size(); size.X > 0 && size.X <= stretch*size.Y && size.Y <= stretch*size.X {
+			in.page.Squares = append(in.page.Squares, Square{b, in.shapes})
+		}
+	}
+}
+
+// countCurves counts the outlines of the path that may be letters: it is no
+// higher than a headline, or it has as many of them as a paragraph.
+func (in *interpreter) countCurves() {
+	const headline = 0.08
+	s := &in.path
+	if s.curves > 0 && s.Box.Meets(in.clip) && (s.Box.Size().Y < headline*in.page.Box.Max.Y || s.curves >= outlinedCurves) {
+		in.curves += s.curves
+	}
+}

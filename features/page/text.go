@@ -1,0 +1,259 @@
+package page
+
+import (
+	"math"
+	"strings"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/reader"
+)
+
+// textState is the part of the graphics state that concerns text.
+type textState struct {
+	fontObject               types.Object
+	font                     *font // loaded when it is first shown
+	fontSize, stretch        float64
+	charSpacing, wordSpacing float64
+	leading, rise            float64
+	mode                     int
+}
+
+// A typesetter holds the place of the next glyph, and the word in the making.
+type typesetter struct {
+	line    matrix
+	advance float64 // from the start of the line, in its units
+	word    word    // has no glyphs between words
+	spaced  bool    // the last glyph was a space
+	likely  int     // words that are probably visible
+	// After enoughWords the text is skipped.
+	enoughWords int
+}
+
+// A word is a run of glyphs without a gap.
+type word struct {
+	start, end      int   // in Page.text
+	from, to        Point // on the baseline
+	along           Point // a unit vector
+	box             Box
+	size            float64
+	glyphs, unknown int
+	colour          colour
+	hidden          bool
+	afterSpace      bool
+}
+
+const (
+	maxWords = 1 << 16
+	// Distances in units of the font's size: the narrowest space, and how far
+	// kerning or an accent moves a glyph back or off the baseline.
+	wordGap, overlap, drift = 0.11, 0.6, 0.3
+	ascent, descent         = 0.8, 0.2
+)
+
+// weight counts a word. Loose letters count for nothing, so that spacing them
+// cannot make a page wordy. Scripts without spaces have about four letters to a word.
+func (w *word) weight() int {
+	if w.end-w.start >= 3*w.glyphs && w.unknown == 0 {
+		return w.glyphs / 4
+	}
+	return min(w.glyphs/2, 1)
+}
+
+func (in *interpreter) startLine(line matrix) { in.line, in.advance = line, 0 }
+
+func (in *interpreter) moveLine(by Point) { in.line.origin, in.advance = in.line.apply(by), 0 }
+
+// typeset carries out a text operator.
+func (in *interpreter) typeset(operator []byte) {
+	if in.likely >= in.enoughWords {
+		in.page.textSkipped = true
+		return
+	}
+	switch string(operator) {
+	case "Tf":
+		in.fontObject, in.font, in.fontSize = in.resource("Font", 2), nil, in.number(1)
+	case "Tc":
+		in.charSpacing = in.number(1)
+	case "Tw":
+		in.wordSpacing = in.number(1)
+	case "Tz":
+		in.stretch = in.number(1) / 100
+	case "TL":
+		in.leading = in.number(1)
+	case "Ts":
+		in.rise = in.number(1)
+	case "Tr":
+		in.mode = int(in.number(1))
+	case "Tm":
+		in.startLine(in.matrix())
+	case "TD":
+		in.leading = -in.number(1)
+		fallthrough
+	case "Td":
+		in.moveLine(in.point(2))
+	case "T*":
+		in.moveLine(Point{0, -in.leading})
+	case `"`:
+		in.wordSpacing, in.charSpacing = in.number(3), in.number(2)
+		fallthrough
+	case "'":
+		in.moveLine(Point{0, -in.leading})
+		fallthrough
+	case "Tj":
+		in.show(max(len(in.operands)-1, 0))
+	case "TJ":
+		if in.overflowed {
+			in.page.fail("a line of text has too many parts")
+		}
+		in.show(0)
+	}
+}
+
+// A pen says where and how the glyphs of one operator go.
+type pen struct {
+	origin, step Point // of the line, and one unit of advance along it
+	style        word  // what a new word starts from
+	gap          float64
+}
+
+func (in *interpreter) newPen() (p pen) {
+	m := in.place.after(in.line)
+	p.origin, p.step = m.apply(Point{0, in.rise}), m.x.Times(in.stretch)
+	if in.font.vertical {
+		p.step = m.y.Times(-1)
+	}
+	unit := p.step.Length()
+	em := math.Abs(in.fontSize) * in.font.height
+	p.style.along = p.step.Times(math.Copysign(1/unit, in.fontSize))
+	p.style.size = math.Abs(m.x.Cross(m.y)) / m.x.Length() * em
+	p.gap = wordGap * em
+
+	const stroked, unpainted = 1, 3
+	with := in.fill
+	if mode := in.mode & 3; mode == stroked || mode != 0 && (!in.shows(with) || with.like(paper)) {
+		with = in.stroke
+	}
+	p.style.colour = with.colour
+	legible := p.style.size >= in.page.tiny() && unit*em >= in.page.tiny()/2
+	p.style.hidden = in.mode&3 == unpainted || !in.shows(with) || !legible
+	return p
+}
+
+// show shows the strings among the operands from the first on, and moves by the numbers.
+func (in *interpreter) show(first int) {
+	if in.font == nil {
+		in.font = in.doc.font(in.fontObject)
+	}
+	p, joined := in.newPen(), false
+	for i := first; i < len(in.operands); i++ {
+		switch token := in.token(i); token[0] {
+		case '(', '<':
+			in.codes = reader.AppendString(in.codes[:0], token)
+			joined = in.showCodes(&p, in.codes, joined)
+		case '[', ']', '/':
+		default:
+			by := -parseNumber(token) / 1000 * in.fontSize
+			if in.font.vertical {
+				by = -by
+			}
+			in.advance += by
+			joined = joined && math.Abs(by+in.charSpacing) < p.gap
+		}
+	}
+}
+
+// showCodes adds glyphs to the words. Joined says that the next glyph follows
+// the last without a gap, which spares the comparison of their places.
+func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
+	if !in.doc.afford(glyphCost * len(codes)) {
+		return false
+	}
+	w, tight := &in.word, math.Abs(in.charSpacing) < p.gap
+	for len(codes) > 0 {
+		g, length := in.font.next(codes)
+		width := g.width * in.fontSize
+		if g.space {
+			in.endWord()
+			in.spaced, joined = true, false
+		} else {
+			if !joined {
+				in.placeGlyph(p)
+			}
+			in.page.text = append(in.page.text, g.text...)
+			w.to = p.origin.Plus(p.step.Times(in.advance + width))
+			if w.glyphs++; g.text == unknownText {
+				w.unknown++
+			}
+			joined = tight
+		}
+		if in.advance += width + in.charSpacing; length == 1 && codes[0] == ' ' {
+			in.advance += in.wordSpacing
+			joined = false
+		}
+		codes = codes[length:]
+	}
+	return joined
+}
+
+// placeGlyph starts a word, unless the next glyph continues the last.
+func (in *interpreter) placeGlyph(p *pen) {
+	w, at := &in.word, p.origin.Plus(p.step.Times(in.advance))
+	if w.glyphs > 0 && w.hidden == p.style.hidden && w.colour == p.style.colour && w.along.Dot(p.style.along) > sameDirection {
+		move := at.Minus(w.to)
+		if ahead := move.Dot(w.along); ahead < wordGap*w.size && ahead > -overlap*w.size && math.Abs(move.Cross(w.along)) < drift*w.size {
+			return
+		}
+	}
+	in.endWord()
+	*w = p.style
+	w.start, w.from, w.afterSpace, w.box = len(in.page.text), at, in.spaced, in.clip
+	in.spaced = false
+}
+
+// endWord finds the clip of the word's start in its box.
+func (in *interpreter) endWord() {
+	w, p := &in.word, in.page
+	if w.glyphs == 0 {
+		return
+	}
+	clip, up := w.box, Point{w.along.Y, -w.along.X}.Times(w.size)
+	w.end = len(p.text)
+	w.box = boxAround(w.from.Plus(up.Times(ascent)), w.from.Minus(up.Times(descent)), w.to.Plus(up.Times(ascent)), w.to.Minus(up.Times(descent)))
+	if !clip.Holds(w.box.Min) || !clip.Holds(w.box.Max) {
+		const enough = 0.25
+		w.hidden = w.hidden || !(w.box.clippedTo(clip).area() > enough*w.box.area())
+	}
+	if !w.hidden && (!w.colour.like(paper) || len(in.patches) > 0) {
+		in.likely += w.weight()
+		p.marked = p.marked || !w.colour.like(paper)
+	}
+	if len(p.words) < maxWords {
+		p.words = append(p.words, *w)
+	} else {
+		p.fail("a page has too many pieces of text")
+	}
+	w.glyphs = 0
+}
+
+// showIn sets a text string in an area, line by line, in a font of usual proportions.
+func (in *interpreter) showIn(area Box, text []byte) {
+	const size, letterWidth = 10, 5
+	if len(text) == 0 || in.likely >= in.enoughWords || !in.doc.afford(glyphCost*len(text)) {
+		return
+	}
+	at := area.Min.Plus(Point{0, size * ascent})
+	for field := range strings.FieldsSeq(textString(text)) {
+		width := float64(letterWidth * len(field))
+		if at.X > area.Min.X && at.X+width > area.Max.X {
+			at = Point{area.Min.X, at.Y + size}
+		}
+		in.endWord()
+		in.word = word{
+			start: len(in.page.text), from: at, to: at.Plus(Point{width, 0}), along: Point{1, 0},
+			box: area.Grown(size).clippedTo(in.clip), size: size, glyphs: len(field), afterSpace: true, hidden: area.empty(),
+		}
+		in.page.text = append(in.page.text, field...)
+		at.X += width + letterWidth
+	}
+}
