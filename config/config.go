@@ -17,6 +17,7 @@ type Config struct {
 	Authenticated Authenticated       `toml:"authenticated" doc:"Mail from clients that logged in."`
 	Limits        Limits              `toml:"limits" doc:"A message past a limit on its content is unscanned. Past a limit on load, the sender is asked to retry."`
 	Workers       Workers             `toml:"workers" doc:"The sandboxed processes that read messages."`
+	OCR           OCR                 `toml:"ocr" doc:"Reading the words in a PDF that is only a picture, where the mail gives a reason. It needs tesseract."`
 	Log           Log                 `toml:"log" doc:"The log of 'milterd serve', written to standard error."`
 	Metrics       Metrics             `toml:"metrics" doc:"Prometheus metrics at /metrics and a health check at /health."`
 	Store         Store               `toml:"store" doc:"Where the cases of held messages are kept. Another folder or database needs a restart."`
@@ -84,10 +85,21 @@ type Limits struct {
 
 // Workers holds the [workers] table.
 type Workers struct {
-	Count    int      `toml:"count" min:"0" max:"1024" doc:"The most that run at once. 0 means one for each core, and at least two."`
-	Memory   Size     `toml:"memory" default:"768 MiB" min:"64 MiB" doc:"What one may allocate, besides the message. Keep it well above limits.decoded_bytes."`
-	Uses     int      `toml:"uses" default:"10000" min:"1" doc:"Messages that one reads before it is replaced."`
-	WaitTime Duration `toml:"wait_time" default:"30s" min:"1ms" doc:"How long a message waits for a free worker before the sender is asked to retry."`
+	Count     int      `toml:"count" min:"0" max:"1024" doc:"The most that run at once. 0 means one for each core, and at least two."`
+	Memory    Size     `toml:"memory" default:"768 MiB" min:"64 MiB" doc:"What one may allocate, besides the message. Keep it well above limits.decoded_bytes."`
+	Uses      int      `toml:"uses" default:"10000" min:"1" doc:"Messages that one reads before it is replaced."`
+	WaitTime  Duration `toml:"wait_time" default:"30s" min:"1ms" doc:"How long a message waits for a free worker before the sender is asked to retry."`
+	QuickTime Duration `toml:"quick_time" default:"100ms" min:"1ms" doc:"CPU time that a message gets on any worker. One that needs more, or needs OCR, goes on in the slow lane, which never takes the last worker."`
+	SlowQueue int      `toml:"slow_queue" default:"32" min:"0" doc:"Messages that may wait for the slow lane. Keep it well below the MTA's number of SMTP sessions."`
+}
+
+// OCR holds the [ocr] table.
+type OCR struct {
+	Enabled   bool     `toml:"enabled" default:"true" doc:"Use tesseract if it is installed."`
+	Program   string   `toml:"program" default:"tesseract" doc:"Its name on the PATH, or its path. It must be the program itself, and not a script."`
+	Languages []string `toml:"languages" doc:"Languages besides English, by tesseract's names, such as deu or fra. Each costs time, and English alone reads Latin letters but for their accents."`
+	Time      Duration `toml:"time" default:"20s" min:"1s" max:"1h" doc:"CPU time for the pictures of a message. A PDF whose picture is past a limit is unscanned."`
+	Pictures  int      `toml:"pictures" default:"30" min:"1" doc:"Different pictures that are read in a message."`
 }
 
 // Log holds the [log] table.

@@ -31,10 +31,10 @@ type check struct {
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the installation and the MTA's settings, and print the mends",
-		Long: `Doctor checks the socket, the model and the workers, the case store, the age of
-held mail and the MTA's settings. It changes nothing. The exit status is 2 if
-something needs mending. Postfix is found by $MAIL_CONFIG.`,
+		Short: "Check the installation and the MTA's settings, and print the fixes",
+		Long: `Doctor checks the socket, the model and the workers, OCR, the case store, the age
+of held mail and the MTA's settings. It changes nothing. The exit status is 2 if
+something needs fixing. Postfix is found by $MAIL_CONFIG.`,
 		Example: "  sudo milterd doctor",
 		Args:    needs(cobra.NoArgs),
 		RunE:    a.runDoctor,
@@ -47,7 +47,8 @@ func (a *app) runDoctor(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	checks := []check{
-		{"socket", checkSocket}, {"model", checkModel}, {"store", checkStore}, {"held mail", checkHeldMail}, {"MTA", checkMTA},
+		{"socket", checkSocket}, {"model", checkModel}, {"OCR", checkOCR},
+		{"store", checkStore}, {"held mail", checkHeldMail}, {"MTA", checkMTA},
 	}
 	count := 0
 	for _, c := range checks {
@@ -58,18 +59,18 @@ func (a *app) runDoctor(cmd *cobra.Command, _ []string) error {
 			fmt.Fprintf(cmd.OutOrStdout(), "ok    %s: %s\n", c.name, printable(fine))
 		}
 		for _, p := range problems {
-			fmt.Fprintf(cmd.OutOrStdout(), "FAIL  %s: %s\n      mend: %s\n", c.name, printable(p.Text), printable(p.Mend))
+			fmt.Fprintf(cmd.OutOrStdout(), "FAIL  %s: %s\n      fix: %s\n", c.name, printable(p.Text), printable(p.Fix))
 		}
 		count += len(problems)
 	}
 	if count > 0 {
-		return fmt.Errorf("%d to mend", count)
+		return fmt.Errorf("%d to fix", count)
 	}
 	return nil
 }
 
-func failed(err error, mend string) (string, []doctor.Problem) {
-	return "", []doctor.Problem{{Text: err.Error(), Mend: mend}}
+func failed(err error, fix string) (string, []doctor.Problem) {
+	return "", []doctor.Problem{{Text: err.Error(), Fix: fix}}
 }
 
 func checkSocket(_ context.Context, cfg *config.Config) (string, []doctor.Problem) {
@@ -103,6 +104,27 @@ func checkModel(ctx context.Context, cfg *config.Config) (string, []doctor.Probl
 	return e.model.ID() + " scans a sample in a sandboxed worker", nil
 }
 
+const lostWithoutOCR = "the words in pictures are not read, and a lure that is only a picture is stopped only by its link or QR code"
+
+// checkOCR takes a missing tesseract as the operator's choice, and a broken one as a problem.
+func checkOCR(ctx context.Context, cfg *config.Config) (string, []doctor.Problem) {
+	settings, err := ocrSettings(cfg)
+	switch {
+	case err != nil:
+		return cfg.OCR.Program + " was not found, so " + lostWithoutOCR + "; install tesseract-ocr (on Fedora, tesseract) and reload", nil
+	case settings.Program == "":
+		return "ocr.enabled is off, so " + lostWithoutOCR, nil
+	}
+	lacking, err := settings.Check(ctx)
+	if err != nil {
+		return failed(err, "install tesseract with English and the languages of ocr.languages, or turn ocr.enabled off; until then mail that needs OCR may be deferred")
+	}
+	if len(lacking) > 0 {
+		return settings.Program + " reads a sample; this kernel gives it no " + strings.Join(lacking, ", "), nil
+	}
+	return settings.Program + " reads a sample in its sandbox", nil
+}
+
 func checkStore(ctx context.Context, cfg *config.Config) (string, []doctor.Problem) {
 	store := newStore(cfg)
 	defer store.Close()
@@ -112,16 +134,16 @@ func checkStore(ctx context.Context, cfg *config.Config) (string, []doctor.Probl
 	return store.String(), nil
 }
 
-const mendNoMTA = "run 'sudo milterd doctor' on the mail host, or set quarantine.mta"
+const fixNoMTA = "run 'sudo milterd doctor' on the mail host, or set quarantine.mta"
 
 func checkHeldMail(ctx context.Context, cfg *config.Config) (string, []doctor.Problem) {
 	queue, err := findQueue(cfg)
 	if err != nil {
-		return failed(err, mendNoMTA)
+		return failed(err, fixNoMTA)
 	}
 	held, err := queue.Held(ctx)
 	if err != nil {
-		return failed(err, mendNoMTA)
+		return failed(err, fixNoMTA)
 	}
 	if len(held) == 0 {
 		return "none", nil
@@ -134,7 +156,7 @@ func checkHeldMail(ctx context.Context, cfg *config.Config) (string, []doctor.Pr
 	}
 	summary := fmt.Sprintf("%d held; the oldest came %s", len(held), humanize.Time(oldest))
 	if time.Since(oldest) > forgottenAfter {
-		return "", []doctor.Problem{{Text: summary, Mend: "go through 'milterd quarantine list'"}}
+		return "", []doctor.Problem{{Text: summary, Fix: "go through 'milterd quarantine list'"}}
 	}
 	return summary, nil
 }
@@ -143,12 +165,12 @@ func checkMTA(ctx context.Context, cfg *config.Config) (string, []doctor.Problem
 	const fine = " asks us last, defers mail while we are down, and stays within our size limit"
 	queue, err := findQueue(cfg)
 	if err != nil {
-		return failed(err, mendNoMTA)
+		return failed(err, fixNoMTA)
 	}
 	settings, err := mta.ReadSettings(ctx, queue)
 	switch {
 	case err != nil:
-		return failed(err, mendNoMTA)
+		return failed(err, fixNoMTA)
 	case settings.PostfixMain != "":
 		return "Postfix" + fine, doctor.Postfix(cfg, settings.PostfixMain, settings.PostfixMaster)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"runtime"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"pdfverdict/classify"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
 	"pdfverdict/milterd/internal/worker"
@@ -32,9 +34,17 @@ type engine struct {
 	lacking []string
 }
 
+// newEngine returns an engine with one lane, as suits a command: each file
+// takes the time that it needs, on any worker.
 func newEngine(cfg *config.Config) (*engine, error) {
+	return newEngineWithLanes(cfg, worker.Lanes{})
+}
+
+func newEngineWithLanes(cfg *config.Config, lanes worker.Lanes) (*engine, error) {
 	slackenTimers()
-	e := &engine{config: cfg, workers: worker.NewPool(workerSettings(cfg))}
+	settings := workerSettings(cfg)
+	settings.Lanes = lanes
+	e := &engine{config: cfg, workers: worker.NewPool(settings)}
 	warmed := make(chan error)
 	go func() { // while the model loads
 		var err error
@@ -66,7 +76,7 @@ func (e *engine) judge(ctx context.Context, input scan.Input, envelope policy.En
 	if input.Message && !mime.MayHoldPDF(input.Data) {
 		return e.policy.Judge(scan.Result{}, envelope), nil
 	}
-	read, err := e.workers.Scan(ctx, input)
+	read, err := e.workers.Scan(ctx, input, envelope.Client)
 	if err != nil {
 		return policy.Report{}, err
 	}
@@ -103,12 +113,14 @@ func loadClassifier(cfg *config.Config) (*classify.Model, *classify.Classifier, 
 
 func workerSettings(cfg *config.Config) worker.Settings {
 	limits := cfg.Limits
+	pictures, _ := ocrSettings(cfg) // the daemon and doctor say why there is no OCR
 	return worker.Settings{
 		Scan: scan.Settings{
 			Parts: limits.Parts, Nesting: limits.Nesting, PDFs: limits.PDFs, Objects: limits.Objects,
 			DecodedBytes: int64(limits.DecodedBytes), PasswordGuesses: limits.PasswordGuesses,
 			BlockedDomains: domainNames(cfg.Links.Blocked), TrustedDomains: domainNames(cfg.Links.Trusted),
 		},
+		OCR:         pictures,
 		Count:       workerCount(cfg),
 		Uses:        cfg.Workers.Uses,
 		Memory:      int64(cfg.Workers.Memory),
@@ -116,6 +128,18 @@ func workerSettings(cfg *config.Config) worker.Settings {
 		ScanTime:    limits.ScanTime.Std(),
 		WaitTime:    cfg.Workers.WaitTime.Std(),
 	}
+}
+
+// ocrSettings has no Program if OCR is off, or if tesseract was not found, which is the error.
+func ocrSettings(cfg *config.Config) (settings ocr.Settings, err error) {
+	if !cfg.OCR.Enabled {
+		return settings, nil
+	}
+	program, err := exec.LookPath(cfg.OCR.Program)
+	if err != nil {
+		return settings, err
+	}
+	return ocr.Settings{Program: program, Languages: cfg.OCR.Languages, Time: cfg.OCR.Time.Std(), Pictures: cfg.OCR.Pictures}, nil
 }
 
 // workerCount is at least two by default, so that one slow message does not stop the rest.

@@ -14,6 +14,7 @@ import (
 
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/worker"
 )
 
@@ -72,6 +73,7 @@ Exit status: 0 fine; 1 scan would stop something; 2 an error.`,
 		a.doctorCommand(),
 		a.versionCommand(),
 		&cobra.Command{Use: worker.Command, Hidden: true, RunE: func(*cobra.Command, []string) error { return worker.Main() }},
+		&cobra.Command{Use: ocr.Command, Hidden: true, DisableFlagParsing: true, RunE: func(_ *cobra.Command, args []string) error { return ocr.Launch(args) }},
 	)
 	return root
 }

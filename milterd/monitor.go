@@ -17,7 +17,7 @@ import (
 
 // serveMetrics answers on the address until the process ends. Without an
 // address it returns nil, which counts nothing.
-func serveMetrics(address config.HostPort, store *cases.Store, check func(context.Context) error) (*metrics.Metrics, error) {
+func serveMetrics(address config.HostPort, store *cases.Store, current func() *engine) (*metrics.Metrics, error) {
 	if address == "" {
 		return nil, nil
 	}
@@ -26,7 +26,8 @@ func serveMetrics(address config.HostPort, store *cases.Store, check func(contex
 		return nil, fmt.Errorf("metrics: %w; change metrics.listen", err)
 	}
 	m := metrics.New(metrics.Daemon{
-		Check: check,
+		Check:        func(ctx context.Context) error { return current().checkHealth(ctx) },
+		SlowMessages: func() int { return current().workers.SlowMessages() },
 		Backlog: func(ctx context.Context) (int, time.Time, error) {
 			backlog, err := store.Backlog(ctx)
 			return backlog.Count, backlog.Oldest, err

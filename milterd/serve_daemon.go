@@ -15,6 +15,8 @@ import (
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/metrics"
 	"pdfverdict/milterd/internal/milter"
+	"pdfverdict/milterd/internal/ocr"
+	"pdfverdict/milterd/internal/worker"
 )
 
 // daemon joins the milter to the engine, the store and the metrics. A reload
@@ -38,9 +40,7 @@ func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*da
 		return nil, err
 	}
 	d.engine.Store(first)
-	d.metrics, err = serveMetrics(cfg.Metrics.Listen, d.store, func(ctx context.Context) error {
-		return d.engine.Load().checkHealth(ctx)
-	})
+	d.metrics, err = serveMetrics(cfg.Metrics.Listen, d.store, d.engine.Load)
 	if err != nil {
 		first.close()
 		return nil, err
@@ -62,7 +62,12 @@ func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*da
 }
 
 func (d *daemon) newEngine(cfg *config.Config) (*engine, error) {
-	e, err := newEngine(cfg)
+	// Slow mail may wait in half of the connections and memory. The rest is kept for other mail.
+	e, err := newEngineWithLanes(cfg, worker.Lanes{
+		QuickTime:  cfg.Workers.QuickTime.Std(),
+		Queue:      min(cfg.Workers.SlowQueue, cfg.Limits.Connections/2),
+		QueueBytes: int64(cfg.Limits.BufferedBytes) / 2,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +75,27 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine, error) {
 		d.log.Warning("a worker was lost", cause)
 		d.metrics.WorkerLost()
 	}
+	e.workers.OnOCR = func(outcome ocr.Outcome) { d.metrics.PictureTried(outcome) }
+	d.warnOfOCR(cfg)
 	return e, nil
+}
+
+// warnOfOCR tries tesseract under the daemon's own restrictions, which doctor does not have.
+func (d *daemon) warnOfOCR(cfg *config.Config) {
+	settings, err := ocrSettings(cfg)
+	if err != nil {
+		d.log.Warning("tesseract was not found, so "+lostWithoutOCR, err)
+	}
+	if settings.Program == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), checkTime)
+	defer cancel()
+	if lacking, err := settings.Check(ctx); err != nil {
+		d.log.Warning("OCR does not work as configured, and mail that needs it may be deferred", err)
+	} else if len(lacking) > 0 {
+		d.log.Warning("tesseract's sandbox is incomplete", errors.New(strings.Join(lacking, "; ")))
+	}
 }
 
 func milterSettings(e *engine) milter.Settings {
@@ -138,6 +163,9 @@ func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
 }
 
 func (d *daemon) observe(m *maillog.Message) {
+	if m.Slow {
+		d.metrics.Slow(m.Trouble != nil)
+	}
 	if m.Trouble != nil {
 		d.metrics.Deferred()
 		return

@@ -31,5 +31,7 @@ scripts:
 overrides:
   deb:
     depends: [passwd]
+    recommends: [tesseract-ocr]
   rpm:
     depends: [shadow-utils]
+    recommends: [tesseract, tesseract-langpack-eng]

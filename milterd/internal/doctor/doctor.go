@@ -14,7 +14,7 @@ import (
 
 // Problem is something wrong and what to do about it.
 type Problem struct {
-	Text, Mend string
+	Text, Fix string
 }
 
 // sameEndpoint reports whether an MTA that connects to address reaches ours.

@@ -46,7 +46,7 @@ qmgr unix n - n 300 1 qmgr
 		"return port":       {master: returnPort, want: "postconf -P '127.0.0.1:10025/inet/smtpd_milters='"},
 		"public, no filter": {master: "submission inet n - y - - smtpd -o content_filter="},
 		"public, unjudged":  {master: "10.0.0.1:587 inet n - y - - smtpd -o content_filter= -o smtpd_milters=", want: "is not judged"},
-		"mended return":     {master: returnPort + " -o smtpd_milters="},
+		"fixed return":      {master: returnPort + " -o smtpd_milters="},
 		"return, no milter": {master: returnPort + " -o receive_override_options=no_header_body_checks,no_milters"},
 
 		"relative socket": {listen: "/var/spool/postfix/p/s", main: deferring + "smtpd_milters = unix:p/s\nnon_smtpd_milters = unix:/p/s"},

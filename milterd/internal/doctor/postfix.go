@@ -112,19 +112,19 @@ func (p postfix) checkMilters(s service, parameter, mail string) []Problem {
 		others = slices.Delete(others, ours, ours+1)
 	}
 	list := strings.Join(append(others, "{ "+p.address(s)+", default_action=tempfail }"), ", ")
-	mend := fmt.Sprintf("postconf -e '%s = %s'", parameter, list)
+	fix := fmt.Sprintf("postconf -e '%s = %s'", parameter, list)
 	if _, overridden := s.overrides[parameter]; overridden {
 		mail += " on " + s.id
-		mend = fmt.Sprintf("in master.cf, give that service -o { %s = %s }", parameter, list)
+		fix = fmt.Sprintf("in master.cf, give that service -o { %s = %s }", parameter, list)
 	}
 	switch {
 	case ours < 0:
-		return []Problem{{fmt.Sprintf("%s is not judged: %s does not reach %s", mail, parameter, p.cfg.Milter.Listen), mend}}
+		return []Problem{{fmt.Sprintf("%s is not judged: %s does not reach %s", mail, parameter, p.cfg.Milter.Listen), fix}}
 	case ours != len(milters)-1:
-		return []Problem{{fmt.Sprintf("pdfverdict is not last in %s, so held mail skips the milters after it", parameter), mend}}
+		return []Problem{{fmt.Sprintf("pdfverdict is not last in %s, so held mail skips the milters after it", parameter), fix}}
 	}
 	if action := cmp.Or(milterOption(milters[ours], "default_action"), s.settings["milter_default_action"]); action != "tempfail" {
-		return []Problem{{fmt.Sprintf("while pdfverdict is down, %s gets the action %s", mail, action), mend}}
+		return []Problem{{fmt.Sprintf("while pdfverdict is down, %s gets the action %s", mail, action), fix}}
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ type Message struct {
 	Took    time.Duration
 	// Forged counts the verdict headers that the message came with.
 	Forged int
+	// Slow says that it needed the slow lane.
+	Slow bool
 
 	Report policy.Report
 	// Action is what the MTA was told. Under monitor_only it is not the report's.
@@ -61,6 +63,9 @@ func (l *Log) Message(m *Message) {
 	}
 	if m.Forged > 0 {
 		line.add(slog.Int("forged_headers", m.Forged))
+	}
+	if m.Slow {
+		line.add(slog.String("lane", "slow"))
 	}
 	line.addEnvelope(m.Envelope)
 	line.addText("message_id", m.MessageID)

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -24,6 +25,8 @@ const askTime = 5 * time.Second
 type Daemon struct {
 	// Check scans a sample the way that mail is scanned.
 	Check func(context.Context) error
+	// SlowMessages counts the messages in the slow lane and in its queue.
+	SlowMessages func() int
 	// Backlog counts the held messages. oldest is zero if there are none.
 	Backlog func(context.Context) (count int, oldest time.Time, err error)
 }
@@ -32,6 +35,8 @@ type Daemon struct {
 type Metrics struct {
 	http.Handler
 	messages *prometheus.CounterVec
+	slow     *prometheus.CounterVec
+	pictures *prometheus.CounterVec
 	deferred prometheus.Counter
 	restarts prometheus.Counter
 	latency  prometheus.Histogram
@@ -43,6 +48,9 @@ func New(daemon Daemon) *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newBacklog(daemon))
 	m := newCounters(promauto.With(registry))
+	registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "pdfverdict_slow_lane_messages", Help: "Messages in the slow lane and in its queue.",
+	}, func() float64 { return float64(daemon.SlowMessages()) }))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
@@ -65,6 +73,12 @@ func newCounters(factory promauto.Factory) *Metrics {
 		messages: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "pdfverdict_messages_total", Help: "Messages judged, by verdict and configured action.",
 		}, []string{"verdict", "action"}),
+		slow: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdfverdict_slow_lane_total", Help: "Messages that needed the slow lane, by whether they were judged or deferred.",
+		}, []string{"outcome"}),
+		pictures: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdfverdict_ocr_runs_total", Help: "Pictures given to OCR, by outcome.",
+		}, []string{"outcome"}),
 		deferred: factory.NewCounter(prometheus.CounterOpts{
 			Name: "pdfverdict_deferred_total", Help: "Messages that were not judged because of overload or trouble of our own.",
 		}),
@@ -86,6 +100,11 @@ func newCounters(factory promauto.Factory) *Metrics {
 			m.messages.WithLabelValues(string(verdict), string(action))
 		}
 	}
+	for _, outcome := range ocr.Outcomes {
+		m.pictures.WithLabelValues(string(outcome))
+	}
+	m.slow.WithLabelValues("judged")
+	m.slow.WithLabelValues("deferred")
 	return m
 }
 
@@ -107,6 +126,24 @@ func (m *Metrics) Judged(report policy.Report, took time.Duration) {
 func (m *Metrics) Deferred() {
 	if m != nil {
 		m.deferred.Inc()
+	}
+}
+
+// Slow counts a message that needed the slow lane.
+func (m *Metrics) Slow(deferred bool) {
+	switch {
+	case m == nil:
+	case deferred:
+		m.slow.WithLabelValues("deferred").Inc()
+	default:
+		m.slow.WithLabelValues("judged").Inc()
+	}
+}
+
+// PictureTried counts a picture that was given to OCR.
+func (m *Metrics) PictureTried(outcome ocr.Outcome) {
+	if m != nil {
+		m.pictures.WithLabelValues(string(outcome)).Inc()
 	}
 }
 

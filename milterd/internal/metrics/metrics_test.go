@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 )
 
 func daemonWith(trouble error) Daemon {
 	return Daemon{
-		Check: func(context.Context) error { return trouble },
+		Check:        func(context.Context) error { return trouble },
+		SlowMessages: func() int { return 4 },
 		Backlog: func(context.Context) (int, time.Time, error) {
 			return 3, time.Now().Add(-250000 * time.Second), trouble
 		},
@@ -41,12 +43,16 @@ func TestEventsAreCounted(t *testing.T) {
 	m.Judged(policy.Report{Verdict: policy.Uncertain, Action: config.Quarantine, PDFs: []policy.PDF{{Votes: 0.4, Columns: []float64{1}}}}, time.Second)
 	m.Deferred()
 	m.WorkerLost()
+	m.Slow(true)
+	m.PictureTried(ocr.Overran)
 	expectPage(t, m, "/health", http.StatusOK, "ok")
 	expectPage(t, m, "/metrics", http.StatusOK,
 		`pdfverdict_messages_total{action="quarantine",verdict="uncertain"} 1`,
 		`pdfverdict_messages_total{action="accept",verdict="clean"} 0`,
 		`pdfverdict_votes_bucket{le="0.25"} 0`, `pdfverdict_votes_bucket{le="0.5"} 1`,
 		"pdfverdict_scan_seconds_sum 1", "pdfverdict_deferred_total 1", "pdfverdict_worker_restarts_total 1",
+		`pdfverdict_slow_lane_total{outcome="deferred"} 1`, `pdfverdict_slow_lane_total{outcome="judged"} 0`, "pdfverdict_slow_lane_messages 4",
+		`pdfverdict_ocr_runs_total{outcome="overran"} 1`, `pdfverdict_ocr_runs_total{outcome="read"} 0`,
 		"pdfverdict_held_messages 3", "pdfverdict_oldest_held_seconds 2500", "pdfverdict_store_up 1")
 }
 

@@ -3,37 +3,62 @@ package milter
 import (
 	"errors"
 	"slices"
-	"time"
+
+	"pdfverdict/config"
 )
 
-// smallSize is the most that a message keeps on the heap without waiting its turn.
-const smallSize = 128 << 10
+const (
+	// heapSize is the most that a message keeps on the heap without waiting its turn.
+	heapSize = 128 << 10
+	// ordinarySize covers most invoices. Such mail waits only briefly for its
+	// turn, and may use the memory that larger mail must leave free.
+	ordinarySize = 2 << 20
+	// reserveShare is the part of limits.buffered_bytes that is left free: an eighth.
+	reserveShare = 8
+)
 
 var errNoRoom = errors.New("overload: more mail in memory than limits.buffered_bytes")
 
 // content is the bytes of one message, in one piece.
 type content struct {
-	memory   *memory
-	limit    int64         // of all messages together
-	patience time.Duration // for a lane
+	pool   *bufferPool
+	turn   *turn
+	timing *timing
+	// These bound all messages together, when this one is ordinary and when it is larger.
+	limit, largeLimit int64
 
 	bytes   []byte
 	charged int64
-	small   *[]byte // where bytes came from, until they outgrow smallSize
+	small   *[]byte // where bytes came from, until they outgrow heapSize
 	large   *region // and afterwards
-	hasLane bool
+}
+
+func newContent(s *session, limits config.Limits) content {
+	limit := int64(limits.BufferedBytes)
+	return content{
+		pool: s.server.pool, turn: &s.turn, timing: &s.server.timing, limit: limit,
+		// The reserve must not keep out a lone message of the largest size.
+		largeLimit: max(limit-limit/reserveShare, min(limit, int64(limits.MessageSize))),
+	}
 }
 
 // extend adds size bytes for the caller to fill.
 func (c *content) extend(size int) ([]byte, error) {
 	old, total := len(c.bytes), len(c.bytes)+size
-	if total > smallSize && c.large == nil {
-		c.hasLane = c.memory.awaitLane(c.patience)
+	switch {
+	case old <= ordinarySize && total > ordinarySize:
+		c.turn.await(c.timing.turn)
+	case old <= heapSize && total > heapSize:
+		c.turn.await(c.timing.briefTurn)
 	}
-	if !c.memory.charge(&c.charged, int64(size), c.limit) {
+	limit := c.limit
+	if total > ordinarySize {
+		limit = c.largeLimit
+	}
+	if !c.pool.charge(&c.charged, int64(size), limit) {
 		return nil, errNoRoom
 	}
-	if total <= smallSize {
+	if total <= heapSize {
 		c.growSmall(size)
 	} else if err := c.growLarge(total); err != nil {
 		return nil, err
@@ -43,7 +68,7 @@ func (c *content) extend(size int) ([]byte, error) {
 
 func (c *content) growSmall(size int) {
 	if c.small == nil {
-		if c.small, _ = c.memory.small.Get().(*[]byte); c.small == nil {
+		if c.small, _ = c.pool.small.Get().(*[]byte); c.small == nil {
 			c.small = new([]byte)
 		}
 		c.bytes = (*c.small)[:0]
@@ -53,7 +78,7 @@ func (c *content) growSmall(size int) {
 
 func (c *content) growLarge(total int) error {
 	if c.large == nil {
-		c.large = c.memory.takeRegion()
+		c.large = c.pool.takeRegion()
 	}
 	grown, err := c.large.grow(total)
 	if err != nil {
@@ -69,7 +94,7 @@ func (c *content) growLarge(total int) error {
 
 func (c *content) releaseSmall() {
 	*c.small = c.bytes
-	c.memory.small.Put(c.small)
+	c.pool.small.Put(c.small)
 	c.small = nil
 }
 
@@ -79,11 +104,9 @@ func (c *content) release() {
 		c.releaseSmall()
 	}
 	if c.large != nil {
-		c.memory.returnRegion(c.large)
+		c.pool.returnRegion(c.large)
 	}
-	if c.hasLane {
-		<-c.memory.lanes
-	}
-	c.memory.refund(&c.charged)
-	c.bytes, c.large, c.hasLane = nil, nil, false
+	c.turn.end()
+	c.pool.refund(&c.charged)
+	c.bytes, c.large = nil, nil
 }

@@ -13,12 +13,14 @@ import (
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
+	"pdfverdict/milterd/internal/worker"
 )
 
 // finish judges a complete message, tells the hooks and the log, and returns the reply.
-func (s *Server) finish(ctx context.Context, m *message, changes *gomilter.Modifier) (gomilter.Response, error) {
+func (s *Server) finish(session *session, changes *gomilter.Modifier) (gomilter.Response, error) {
+	ctx, m := session.conn.alive, session.message()
 	outcome := s.decide(ctx, m)
-	m.content.release()
+	session.release()
 	m.judged = true
 
 	if outcome.Action == config.Quarantine && s.hooks.Held != nil {
@@ -28,7 +30,19 @@ func (s *Server) finish(ctx context.Context, m *message, changes *gomilter.Modif
 	if s.hooks.Observe != nil {
 		s.contain(m.queueID, func() { s.hooks.Observe(outcome) })
 	}
+	if refusal := slowLaneRefusal(outcome.Trouble); refusal != nil && outcome.Action == config.Tempfail {
+		select {
+		case <-time.After(refusal.Pause):
+		case <-ctx.Done():
+		case <-session.stopping:
+		}
+	}
 	return reply(outcome, &m.forged, changes)
+}
+
+func slowLaneRefusal(trouble error) *worker.SlowLaneError {
+	refusal, _ := errors.AsType[*worker.SlowLaneError](trouble)
+	return refusal
 }
 
 func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
@@ -40,6 +54,7 @@ func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
 		Size: m.size, Forged: m.forged.count, Arrived: time.Now(),
 	}
 	report, trouble := s.judge(ctx, m, &settings.Settings)
+	outcome.Slow = report.Read.Slow || slowLaneRefusal(trouble) != nil
 	if trouble != nil {
 		report = settings.JudgeUnread(trouble.Error(), m.envelope)
 		report.Action, report.Exception = config.Tempfail, ""

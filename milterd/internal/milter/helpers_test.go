@@ -105,14 +105,14 @@ func serve(t testing.TB, settings Settings, adjust ...func(*fixture)) *fixture {
 		f.stop()
 		<-f.stopped
 		log.Close()
-		if connections, buffered := f.connections(), f.memory.inUse(); connections != 0 || buffered != 0 || len(f.memory.lanes) != 0 {
-			t.Errorf("left over: %d connections, %d bytes, %d lanes", connections, buffered, len(f.memory.lanes))
+		if connections, buffered := f.connections(), f.pool.inUse(); connections != 0 || buffered != 0 || len(f.pool.turns) != 0 {
+			t.Errorf("left over: %d connections, %d bytes, %d turns", connections, buffered, len(f.pool.turns))
 		}
 	})
 	return f
 }
 
-func (m *memory) inUse() int64 {
+func (m *bufferPool) inUse() int64 {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.used
@@ -141,12 +141,12 @@ func (f *fixture) dial() *miltertest.MTA {
 // begin sends all of a message but its end, and waits until the server has it.
 func (f *fixture) begin(message []byte) *miltertest.MTA {
 	f.t.Helper()
-	before := f.memory.inUse()
+	before := f.pool.inUse()
 	mta := f.dial()
 	mta.Begin(plainEnvelope)
 	mta.Content(plainEnvelope.QueueID, message)
 	mta.Flush()
-	eventually(f.t, func() bool { return f.memory.inUse() == before+int64(len(message)) })
+	eventually(f.t, func() bool { return f.pool.inUse() == before+int64(len(message)) })
 	return mta
 }
 

@@ -1,12 +1,17 @@
 package milter
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"pdfverdict/config"
 	"pdfverdict/milterd/internal/milter/miltertest"
+	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
+	"pdfverdict/milterd/internal/worker"
 )
 
 func TestMessagePastTheSizeLimitIsUnscannedAndNotKept(t *testing.T) {
@@ -16,7 +21,7 @@ func TestMessagePastTheSizeLimitIsUnscannedAndNotKept(t *testing.T) {
 	mta := f.begin(messageOfSize(1 << 20))
 	mta.Body([]byte("x"))
 	mta.Flush()
-	eventually(t, func() bool { return f.memory.inUse() == 0 })
+	eventually(t, func() bool { return f.pool.inUse() == 0 })
 	want(t, f.end(mta), "hold")
 	f.awaitLog("larger than limits.message_size (1 MiB)")
 	want(t, f.send(mta, messageOfSize(1<<20)), "accept")
@@ -26,14 +31,48 @@ func TestConnectionPastTheLimitIsGreetedAndDeferred(t *testing.T) {
 	settings := passing()
 	settings.Limits.Connections = 2
 	f := serve(t, settings)
-	first, second, third := f.dial(), f.dial(), f.dial()
+	idle := f.dial()
+	want(t, f.send(idle, plainMessage), "accept")
+	first, second, third := f.begin(plainMessage), f.begin(plainMessage), f.dial()
 	want(t, f.send(third, plainMessage), overloaded)
 	f.awaitLog("limits.connections")
-	want(t, f.send(second, plainMessage), "accept")
 
-	first.Quit()
-	eventually(t, func() bool { return f.connections() == 2 })
+	want(t, f.end(first), "accept")
 	want(t, f.send(third, plainMessage), "accept")
+	want(t, f.end(second), "accept")
+}
+
+func TestLargeMailLeavesMemoryForOrdinaryMail(t *testing.T) {
+	settings := passing()
+	settings.Limits.BufferedBytes, settings.Limits.MessageSize = 24<<20, 20<<20
+	f := serve(t, settings)
+	first := f.begin(messageOfSize(20 << 20))
+	want(t, f.send(f.dial(), messageOfSize(ordinarySize+1)), overloaded)
+	want(t, f.send(f.dial(), messageOfSize(ordinarySize)), "accept")
+	want(t, f.end(first), "accept")
+
+	settings.Limits.MessageSize = settings.Limits.BufferedBytes
+	f.Reconfigure(settings)
+	want(t, f.send(first, messageOfSize(24<<20)), "accept")
+}
+
+func TestAPausedRefusalHoldsNothingAndEndsOnAStop(t *testing.T) {
+	settings := settingsWith(func(_ context.Context, input scan.Input, _ policy.Envelope) (policy.Report, error) {
+		if len(input.Data) > heapSize {
+			return policy.Report{}, &worker.SlowLaneError{Reason: "the lane is full", Pause: time.Hour}
+		}
+		return reportOf(policy.None, config.Accept), nil
+	})
+	settings.Limits.Connections = 1
+	f := serve(t, settings)
+	refused := endLater(f.begin(messageOfSize(2 * heapSize)))
+	f.awaitLog("lane=slow")
+	want(t, f.send(f.dial(), plainMessage), "accept")
+	if used := f.pool.inUse(); used != 0 || len(refused) > 0 {
+		t.Errorf("%d bytes in use, %d early replies", used, len(refused))
+	}
+	f.stop()
+	want(t, <-refused, overloaded)
 }
 
 func TestFullMemoryDefersTheNewcomer(t *testing.T) {
@@ -73,19 +112,21 @@ func TestOfLargeMessagesThatCompeteOneAlwaysGetsThrough(t *testing.T) {
 	}
 }
 
-func oneLane(patience time.Duration) func(*fixture) {
-	return func(f *fixture) { f.memory.lanes, f.timing.lane = make(chan struct{}, 1), patience }
+func oneTurn(patience time.Duration) func(*fixture) {
+	return func(f *fixture) {
+		f.pool.turns, f.timing.turn, f.timing.briefTurn = make(chan struct{}, 1), patience, patience
+	}
 }
 
 func TestLargeMessagesTakeTurnsAndSmallOnesPass(t *testing.T) {
-	f := serve(t, passing(), oneLane(time.Hour))
-	first := f.begin(messageOfSize(2 * smallSize))
-	second := f.begin(messageOfSize(smallSize))
+	f := serve(t, passing(), oneTurn(time.Hour))
+	first := f.begin(messageOfSize(2 * heapSize))
+	second := f.begin(messageOfSize(heapSize))
 	second.Body([]byte("x"))
 	waiting := endLater(second)
 
 	want(t, f.send(f.dial(), plainMessage), "accept")
-	if used := f.memory.inUse(); used != 3*smallSize || len(waiting) > 0 {
+	if used := f.pool.inUse(); used != 3*heapSize || len(waiting) > 0 {
 		t.Errorf("the second did not wait: %d bytes in use", used)
 	}
 	want(t, f.end(first), "accept")
@@ -93,13 +134,28 @@ func TestLargeMessagesTakeTurnsAndSmallOnesPass(t *testing.T) {
 }
 
 func TestStuckConnectionDoesNotBlockLargeMessages(t *testing.T) {
-	f := serve(t, passing(), oneLane(time.Millisecond))
-	f.begin(messageOfSize(2 * smallSize))
-	want(t, f.send(f.dial(), messageOfSize(2*smallSize)), "accept")
+	f := serve(t, passing(), oneTurn(time.Millisecond))
+	f.begin(messageOfSize(2 * heapSize))
+	want(t, f.send(f.dial(), messageOfSize(2*heapSize)), "accept")
+}
+
+func TestOrdinaryMailWaitsOnlyBrieflyAndALongScanLosesItsTurn(t *testing.T) {
+	gate := newGate()
+	f := serve(t, settingsWith(gate.judge), oneTurn(time.Hour), func(f *fixture) { f.timing.briefTurn = time.Millisecond })
+	first := f.begin(messageOfSize(2 * ordinarySize))
+	ordinary := f.begin(messageOfSize(ordinarySize))
+	slow := endLater(first)
+	<-gate.entered
+	second := f.begin(messageOfSize(2 * ordinarySize))
+
+	close(gate.opened)
+	for _, reply := range []miltertest.Reply{<-slow, f.end(ordinary), f.end(second)} {
+		want(t, reply, "accept")
+	}
 }
 
 func TestSpareRegionsAreBoundedAndExpire(t *testing.T) {
-	m := newMemory()
+	m := newBufferPool()
 	for _, size := range []int{spareBytes / 2, spareBytes / 2, 1} {
 		r := new(region)
 		_, err := r.grow(size)
@@ -115,7 +171,7 @@ func TestSpareRegionsAreBoundedAndExpire(t *testing.T) {
 }
 
 func TestAReusedRegionStillCountsAsSpare(t *testing.T) {
-	m := newMemory()
+	m := newBufferPool()
 	defer m.trim(0)
 	filled := func(size int) *region {
 		r := m.takeRegion()

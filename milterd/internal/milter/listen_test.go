@@ -58,7 +58,7 @@ func TestListenFailuresNameTheSocketAndTheMend(t *testing.T) {
 	strangers := unixSocket("group.sock")
 	strangers.SocketGroup = "no-such-group"
 
-	for settings, mend := range map[config.Milter]string{
+	for settings, fix := range map[config.Milter]string{
 		unixSocket("live.sock"):              "another process is listening",
 		unixSocket("notes"):                  "not a socket",
 		unixSocket("missing/milter.sock"):    "the folder missing does not exist",
@@ -67,8 +67,8 @@ func TestListenFailuresNameTheSocketAndTheMend(t *testing.T) {
 		{Listen: config.Socket{Network: "tcp", Address: port.Addr().String()}}: "another process is listening",
 	} {
 		_, err := Listen(settings)
-		if err == nil || !strings.Contains(err.Error(), mend) || !strings.Contains(err.Error(), settings.Listen.String()) {
-			t.Errorf("%s: got %v, want %q", settings.Listen, err, mend)
+		if err == nil || !strings.Contains(err.Error(), fix) || !strings.Contains(err.Error(), settings.Listen.String()) {
+			t.Errorf("%s: got %v, want %q", settings.Listen, err, fix)
 		}
 	}
 	if left, _ := filepath.Glob("*"); strings.Join(left, " ") != "live.sock notes" {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"time"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/policy"
@@ -29,13 +28,6 @@ type message struct {
 	inBody  bool
 	trouble error // why we could not take it
 	judged  bool
-}
-
-func newMessage(memory *memory, limits config.Limits, patience time.Duration) *message {
-	return &message{
-		maxSize: limits.MessageSize,
-		content: content{memory: memory, limit: int64(limits.BufferedBytes), patience: patience},
-	}
 }
 
 func (m *message) tooLarge() bool { return m.size > int64(m.maxSize) }

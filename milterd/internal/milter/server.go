@@ -2,7 +2,7 @@
 // asks a Judge for a report, and turns that into headers and an action.
 //
 // Start with Server. The protocol is go-milter's work. What that library lacks
-// (limits, deadlines, buffering, a graceful stop) is added around it: a wire
+// (limits, deadlines, buffering, a graceful stop) is added around it: a packetConn
 // wraps each connection, and a session receives the callbacks.
 package milter
 
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pdfverdict/config"
@@ -45,12 +46,12 @@ type Server struct {
 	log    *maillog.Log
 	hooks  Hooks
 	timing timing
-	memory *memory
+	pool   *bufferPool
 
 	mu       sync.Mutex
 	current  *generation
 	sessions map[*session]struct{}
-	admitted int // sessions that count against limits.connections
+	admitted atomic.Int64 // sessions with a message; it rises only under mu
 }
 
 // generation is one set of Settings and the messages being judged with it.
@@ -65,7 +66,7 @@ func NewServer(settings Settings, log *maillog.Log, hooks Hooks) *Server {
 		log:      log,
 		hooks:    hooks,
 		timing:   defaultTiming(),
-		memory:   newMemory(),
+		pool:     newBufferPool(),
 		current:  &generation{Settings: settings},
 		sessions: map[*session]struct{}{},
 	}
@@ -92,7 +93,7 @@ func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) {
 	s.watch(ctx)
 	accepting.Wait()
 	s.drain()
-	s.memory.trim(0)
+	s.pool.trim(0)
 }
 
 // accept outlasts errors such as a lack of descriptors, any one of which would
@@ -121,18 +122,17 @@ func (s *Server) open(serving context.Context, conn net.Conn) *session {
 	s.mu.Lock()
 	s.sessions[session] = struct{}{}
 	s.mu.Unlock()
-	s.admit(session)
 	return session
 }
 
-// admit gives the session a place among those that may send mail, if one is
-// free, and returns the limits in force.
+// admit counts a session that begins a message against limits.connections, if
+// there is room, and returns the limits in force. An idle session does not count.
 func (s *Server) admit(session *session) config.Limits {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !session.admitted && s.admitted < s.current.Limits.Connections {
+	if s.admitted.Load() < int64(s.current.Limits.Connections) {
 		session.admitted = true
-		s.admitted++
+		s.admitted.Add(1)
 	}
 	return s.current.Limits
 }
@@ -141,9 +141,6 @@ func (s *Server) forget(session *session) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.sessions, session)
-	if session.admitted {
-		s.admitted--
-	}
 }
 
 // use returns the settings in force. The caller ends with users.Done.

@@ -18,9 +18,10 @@ import (
 // forgets headers only on an abort.
 type session struct {
 	server   *Server
-	wire     *wire
+	conn     *packetConn
 	stopping <-chan struct{}
-	admitted bool
+	turn     turn
+	admitted bool // its message counts against limits.connections
 
 	host    string // the MTA's name
 	client  netip.Addr
@@ -30,8 +31,8 @@ type session struct {
 }
 
 func newSession(server *Server, conn net.Conn, stopping <-chan struct{}) *session {
-	s := &session{server: server, stopping: stopping}
-	s.wire = newWire(conn, s, &server.memory.wires)
+	s := &session{server: server, stopping: stopping, turn: turn{pool: server.pool}}
+	s.conn = newPacketConn(conn, s, &server.pool.packets)
 	return s
 }
 
@@ -43,7 +44,7 @@ func (s *session) start() {
 		Actions:   gomilter.OptAddHeader | gomilter.OptChangeHeader | gomilter.OptQuarantine,
 		Protocol:  wantedSteps,
 	}
-	_ = library.Serve(&oneConnection{conn: s.wire}) // always the listener's io.EOF
+	_ = library.Serve(&oneConnection{conn: s.conn}) // always the listener's io.EOF
 }
 
 // oneConnection is a listener that yields one connection.
@@ -95,15 +96,15 @@ func (s *session) Headers(_ textproto.MIMEHeader, m *gomilter.Modifier) (gomilte
 	return s.goOn(m)
 }
 
-// BodyChunk gets no bytes: the wire has already given them to the message.
+// BodyChunk gets no bytes: the packetConn has already given them to the message.
 func (s *session) BodyChunk(_ []byte, m *gomilter.Modifier) (gomilter.Response, error) {
 	return s.goOn(m)
 }
 
 func (s *session) Body(m *gomilter.Modifier) (gomilter.Response, error) {
 	s.noteQueueID(m)
-	s.wire.working.start()
-	return s.server.finish(s.wire.alive, s.message(), m)
+	s.conn.working.start()
+	return s.server.finish(s, m)
 }
 
 func (s *session) Abort(*gomilter.Modifier) error {
@@ -115,7 +116,7 @@ func (s *session) Abort(*gomilter.Modifier) error {
 // unasked: the MTA would take that answer for the verdict.
 func (s *session) goOn(m *gomilter.Modifier) (gomilter.Response, error) {
 	s.noteQueueID(m)
-	if s.wire.awaitsReply() {
+	if s.conn.awaitsReply() {
 		return gomilter.RespContinue, nil
 	}
 	return nil, nil
@@ -133,8 +134,9 @@ func (s *session) noteQueueID(m *gomilter.Modifier) {
 func (s *session) message() *message {
 	if s.current == nil {
 		s.inMessage.Store(true)
-		s.current = newMessage(s.server.memory, s.server.admit(s), s.server.timing.lane)
-		s.current.host, s.current.envelope.Client = s.host, s.client
+		limits := s.server.admit(s)
+		s.current = &message{host: s.host, maxSize: limits.MessageSize, content: newContent(s, limits)}
+		s.current.envelope.Client = s.client
 		if !s.admitted {
 			s.current.giveUp(errTooManyConnections)
 		}
@@ -142,9 +144,18 @@ func (s *session) message() *message {
 	return s.current
 }
 
+// release frees what the message holds, for other mail.
+func (s *session) release() {
+	s.current.content.release()
+	if s.admitted {
+		s.admitted = false
+		s.server.admitted.Add(-1)
+	}
+}
+
 func (s *session) endMessage() {
 	if s.current != nil {
-		s.current.content.release()
+		s.release()
 		s.current = nil
 		s.inMessage.Store(false)
 	}
@@ -162,7 +173,7 @@ func (s *session) answered() error {
 }
 
 func (s *session) close() {
-	cause := context.Cause(s.wire.alive)
+	cause := context.Cause(s.conn.alive)
 	hungUp := errors.Is(cause, io.EOF) || errors.Is(cause, syscall.ECONNRESET)
 	switch {
 	case s.current != nil && (!hungUp || s.current.judged):
@@ -171,6 +182,6 @@ func (s *session) close() {
 		s.server.log.ConnectionLost("", cause)
 	}
 	s.endMessage()
-	s.server.memory.wires.Put(s.wire.buffers)
+	s.server.pool.packets.Put(s.conn.buffers)
 	s.server.forget(s)
 }

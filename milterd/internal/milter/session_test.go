@@ -70,7 +70,7 @@ func TestMessageArrivesByteForByte(t *testing.T) {
 		[]byte("B: 1\r\nA: folded\r\n\tvalue\r\nEmpty: \r\nb: 2\r\n\r\nno colon here\r\n\x00\xff\n.\r\n"),
 		[]byte("Subject: no body\r\n\r\n"),
 	}
-	for _, size := range []int{smallSize - 1, smallSize, smallSize + 1, 3 << 20, 200_000, 100} {
+	for _, size := range []int{heapSize - 1, heapSize, heapSize + 1, 3 << 20, 200_000, 100} {
 		messages = append(messages, messageOfSize(size))
 	}
 	for _, message := range messages {
@@ -160,7 +160,7 @@ func TestLibraryKeepsNoHeaders(t *testing.T) {
 	near, far := net.Pipe()
 	defer far.Close()
 	s := NewServer(passing(), nil, Hooks{}).open(t.Context(), near)
-	defer s.wire.Close()
+	defer s.conn.Close()
 	kept := textproto.MIMEHeader{"Subject": {"hello"}}
 	_, err := s.Header("Subject", "hello", &gomilter.Modifier{Headers: kept})
 	if err != nil || len(kept) > 0 {
@@ -198,7 +198,7 @@ func TestUnansweredPacketsAreAcknowledgedAtOnce(t *testing.T) {
 	mta.Begin(plainEnvelope)
 
 	sessions, _ := f.snapshot()
-	raw, err := sessions[0].wire.conn.(*net.TCPConn).SyscallConn()
+	raw, err := sessions[0].conn.conn.(*net.TCPConn).SyscallConn()
 	check(t, err)
 	eventually(t, func() bool {
 		var quick int

@@ -13,7 +13,8 @@ import (
 type timing struct {
 	round       time.Duration // between looks at all connections
 	progress    time.Duration // between signs of life during a scan
-	lane        time.Duration // a large message's wait for its turn
+	turn        time.Duration // a large message's wait for its turn
+	briefTurn   time.Duration // an ordinary message's, and the time after which a scan loses its turn
 	acceptPause time.Duration // after an error of Accept
 	linger      time.Duration // on a stop, the silence that shows a connection to be idle
 	upload      time.Duration // on a stop, the wait for messages that are still arriving
@@ -24,7 +25,8 @@ func defaultTiming() timing {
 	return timing{
 		round:       time.Second,
 		progress:    3 * time.Second,
-		lane:        4 * time.Second,
+		turn:        4 * time.Second,
+		briefTurn:   250 * time.Millisecond,
 		acceptPause: 50 * time.Millisecond,
 		linger:      250 * time.Millisecond,
 		upload:      30 * time.Second,
@@ -49,12 +51,15 @@ func (s *Server) watch(ctx context.Context) {
 		}
 		sessions, idleTime := s.snapshot()
 		for _, session := range sessions {
-			session.wire.keepAlive(s.timing.progress)
-			if session.wire.waiting.elapsed() > idleTime {
-				session.wire.interrupt(errIdle)
+			session.conn.keepAlive(s.timing.progress)
+			if session.conn.working.elapsed() > s.timing.briefTurn {
+				session.turn.end() // slow mail must not keep other mail from being read
+			}
+			if session.conn.waiting.elapsed() > idleTime {
+				session.conn.interrupt(errIdle)
 			}
 		}
-		s.memory.trim(spareTime)
+		s.pool.trim(spareTime)
 	}
 }
 
@@ -68,11 +73,11 @@ func (s *Server) drain() {
 		}
 		late := time.Since(began) > s.timing.upload
 		for _, session := range sessions {
-			session.wire.keepAlive(s.timing.progress)
-			silence := session.wire.waiting.elapsed()
+			session.conn.keepAlive(s.timing.progress)
+			silence := session.conn.waiting.elapsed()
 			idle := min(silence, time.Since(began)) > s.timing.linger && !session.inMessage.Load()
 			if idle || late && silence > 0 {
-				session.wire.interrupt(errStopping)
+				session.conn.interrupt(errStopping)
 			}
 		}
 	}

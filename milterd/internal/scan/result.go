@@ -43,6 +43,8 @@ type Result struct {
 	Skipped []string
 	// Passwords are those that opened something.
 	Passwords []string
+	// Slow says that it was read in the slow lane. Package worker sets it.
+	Slow bool
 }
 
 // TooLarge is the reason for an input that is not even handed to a Scanner.

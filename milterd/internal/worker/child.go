@@ -11,8 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"pdfverdict/milterd/internal/sandbox"
 	"pdfverdict/milterd/internal/scan"
 )
 
@@ -28,39 +27,38 @@ var (
 	errKilled  = errors.New("the worker was killed from outside")
 	errOverran = errors.New("the worker used up limits.scan_time")
 	errStalled = errors.New("the worker got too little CPU")
+	errOCR     = errors.New("a picture could not be read for now")
 )
 
 // child is the parent's handle on one worker process.
 type child struct {
-	process   *exec.Cmd
-	exited    chan struct{}
-	lastWords head
-	mailbox   *mailbox
-	requests  *os.File
-	replies   *os.File
-	wire      *wire
-	scanTime  time.Duration
-	lacking   []string
+	process  *exec.Cmd
+	exited   chan struct{}
+	stderr   sandbox.Output
+	mailbox  *mailbox
+	requests *os.File
+	replies  *os.File
+	codec    *codec
+	watch    watch
+	lacking  []string
 
 	uses      int
 	idleSince time.Time
-
-	cpuAtStart time.Duration // of the current scan
-	giveUpAt   time.Time
 }
 
 func startChild(settings Settings) (*child, error) {
-	c := &child{exited: make(chan struct{}), scanTime: stallTime}
+	c := &child{exited: make(chan struct{}), stderr: sandbox.Output{Limit: 200}}
 	if err := c.spawn(settings.MessageSize); err != nil {
 		c.release()
 		return nil, fmt.Errorf("starting a worker: %w", err)
 	}
 	var hello greeting
+	c.watch.start(stallTime, nil)
 	if err := c.exchange(settings, &hello); err != nil {
 		// No %w: this must not be taken for a crash that an input caused.
 		return nil, errors.New("starting a worker: " + c.end(err).Error())
 	}
-	c.scanTime, c.lacking = settings.ScanTime, hello.Lacking
+	c.lacking = hello.Lacking
 	return c, nil
 }
 
@@ -77,20 +75,14 @@ func (c *child) spawn(messageSize int64) (err error) {
 		return err
 	}
 	defer stdout.Close()
-	c.wire = newWire(c, c.requests)
-	c.process = &exec.Cmd{
-		// This is our own code even after an upgrade has replaced the file.
-		Path: "/proc/self/exe", Args: []string{"milterd", Command},
-		// Our environment may hold secrets. The last entry keeps a build with
-		// cgo from spending its address space on an arena for each thread.
-		Env:   []string{"GOMAXPROCS=1", "GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"},
-		Stdin: stdin, Stdout: stdout, Stderr: &c.lastWords, ExtraFiles: []*os.File{c.mailbox.file},
-		// A process group of its own spares it a terminal's Ctrl-C while we drain.
-		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
-	}
+	c.process = sandbox.Self(context.Background(), Command)
+	c.process.Stdin, c.process.Stdout, c.process.Stderr = stdin, stdout, &c.stderr
+	c.process.ExtraFiles = []*os.File{c.mailbox.file}
 	if err := c.process.Start(); err != nil {
 		return err
 	}
+	c.watch = watch{pid: c.process.Process.Pid, replies: c.replies}
+	c.codec = newCodec(&c.watch, c.requests)
 	go func() {
 		_ = c.process.Wait() // end reads the status
 		close(c.exited)
@@ -98,22 +90,15 @@ func (c *child) spawn(messageSize int64) (err error) {
 	return nil
 }
 
-// scan has the child read the input. After an error the child is gone.
-func (c *child) scan(ctx context.Context, input scan.Input) (scan.Result, error) {
+// scan has the child read the job's input. After an error the child is gone.
+func (c *child) scan(ctx context.Context, j *job) (scan.Result, error) {
 	c.uses++
-	c.mailbox.put(input.Data)
-	job := request{Size: len(input.Data), Input: input}
-	job.Input.Data = nil
-
-	var result scan.Result
+	c.mailbox.put(j.input.Data)
 	disarm := context.AfterFunc(ctx, c.kill)
-	err := c.exchange(job, &result)
+	result, err := c.converse(ctx, j)
 	if !disarm() {
 		c.stop()
 		return scan.Result{}, ctx.Err()
-	}
-	if err == nil {
-		err = checkResult(result)
 	}
 	if err != nil {
 		return scan.Result{}, c.end(err)
@@ -122,48 +107,38 @@ func (c *child) scan(ctx context.Context, input scan.Input) (scan.Result, error)
 	return result, nil
 }
 
+// converse sends the request, and answers the child's questions until it has a result.
+func (c *child) converse(ctx context.Context, j *job) (scan.Result, error) {
+	first := request{Size: len(j.input.Data), Input: j.input}
+	first.Input.Data = nil
+	c.watch.start(j.scanTime, &j.ticket)
+	for next := any(first); ; {
+		var answer reply
+		err := c.exchange(next, &answer)
+		if err != nil {
+			return scan.Result{}, err
+		}
+		if answer.Picture == nil {
+			return answer.Result, checkResult(answer.Result)
+		}
+		began := time.Now()
+		if next, err = j.readPicture(ctx, answer.Picture); err != nil {
+			return scan.Result{}, err
+		}
+		c.watch.excuse(time.Since(began))
+	}
+}
+
 func (c *child) exchange(question, answer any) error {
-	now := time.Now()
-	c.cpuAtStart, c.giveUpAt = c.cpuTime(), now.Add(2*c.scanTime+stallTime)
-	if err := errors.Join(c.requests.SetDeadline(c.giveUpAt), c.replies.SetDeadline(now.Add(c.scanTime))); err != nil {
+	if err := errors.Join(c.requests.SetDeadline(c.watch.giveUpAt), c.watch.arm()); err != nil {
 		return err
 	}
-	if err := c.wire.send(question); errors.Is(err, os.ErrDeadlineExceeded) {
+	if err := c.codec.send(question); errors.Is(err, os.ErrDeadlineExceeded) {
 		return errStalled
 	} else if err != nil {
 		return err
 	}
-	return c.wire.receive(answer)
-}
-
-// Read waits for the child's reply as long as it has CPU time left. The clock
-// on the wall would let a busy host condemn honest mail.
-func (c *child) Read(into []byte) (int, error) {
-	for {
-		n, err := c.replies.Read(into)
-		if !errors.Is(err, os.ErrDeadlineExceeded) {
-			return n, err
-		}
-		left := c.scanTime - (c.cpuTime() - c.cpuAtStart)
-		switch {
-		case left <= 0:
-			return 0, errOverran
-		case time.Now().After(c.giveUpAt):
-			return 0, errStalled
-		}
-		if err := c.replies.SetDeadline(time.Now().Add(left + time.Millisecond)); err != nil {
-			return 0, err
-		}
-	}
-}
-
-// cpuTime reads the clock that clock_getcpuclockid(3) would name. It is zero
-// for a child that has gone, whose pipe will tell the rest.
-func (c *child) cpuTime() time.Duration {
-	const schedulerClock = 2
-	var now unix.Timespec
-	_ = unix.ClockGettime(int32(^c.process.Process.Pid<<3|schedulerClock), &now)
-	return time.Duration(now.Nano())
+	return c.codec.receive(answer)
 }
 
 // end stops a child after the given failure, and says whose fault it was.
@@ -172,12 +147,12 @@ func (c *child) end(failure error) error {
 	status := c.process.ProcessState
 	hungUp := errors.Is(failure, io.EOF) || errors.Is(failure, io.ErrUnexpectedEOF) || errors.Is(failure, syscall.EPIPE)
 	switch {
-	case errors.Is(failure, errOverran), errors.Is(failure, errStalled):
+	case errors.Is(failure, errOverran), errors.Is(failure, errStalled), errors.Is(failure, errNeedsSlowLane), errors.Is(failure, errOCR):
 		return failure
 	case !hungUp:
 		return fmt.Errorf("%w: %w", errCrashed, failure)
 	case status.Exited(): // the Go runtime turns a fault of its own into an exit
-		return fmt.Errorf("%w: %s", errCrashed, c.lastWords.cause())
+		return fmt.Errorf("%w: %s", errCrashed, crashCause(c.stderr.String()))
 	}
 	return fmt.Errorf("%w (%s)", errKilled, status)
 }
@@ -200,17 +175,8 @@ func (c *child) release() {
 	}
 }
 
-// head keeps the start of what a child writes to standard error.
-type head struct{ text []byte }
-
-func (h *head) Write(text []byte) (int, error) {
-	const most = 200
-	h.text = append(h.text, text[:min(len(text), most-len(h.text))]...)
-	return len(text), nil
-}
-
-func (h *head) cause() string {
-	text := strings.TrimSpace(string(h.text))
+// crashCause puts what a child wrote to standard error into one line.
+func crashCause(text string) string {
 	for _, sign := range []string{"out of memory", "cannot allocate memory", "address space collisions"} {
 		if strings.Contains(text, sign) {
 			return "reading needs more than workers.memory"

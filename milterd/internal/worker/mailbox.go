@@ -12,9 +12,9 @@ const residentBytes = 12 << 20
 
 // mailbox is the memory through which one child receives its inputs.
 type mailbox struct {
-	file   *os.File
-	memory []byte
-	dirty  int // bytes that may hold an earlier input
+	file    *os.File
+	mapping []byte
+	dirty   int // bytes that may hold an earlier input
 }
 
 // newMailbox reserves addresses only; a page is backed when it is first written.
@@ -39,26 +39,26 @@ func (m *mailbox) reserve(fd int, size int64) (err error) {
 	if _, err := unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_SEAL); err != nil {
 		return os.NewSyscallError("fcntl", err)
 	}
-	m.memory, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	m.mapping, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	return os.NewSyscallError("mmap", err)
 }
 
 // put stores an input and wipes the rest of the one before.
 func (m *mailbox) put(data []byte) {
-	copy(m.memory, data)
-	clear(m.memory[len(data):max(len(data), m.dirty)])
+	copy(m.mapping, data)
+	clear(m.mapping[len(data):max(len(data), m.dirty)])
 	m.dirty = len(data)
 }
 
 // shrink gives the memory of a large input back to the system.
 func (m *mailbox) shrink() {
-	if m.dirty > residentBytes && unix.Madvise(m.memory[residentBytes:], unix.MADV_REMOVE) == nil {
+	if m.dirty > residentBytes && unix.Madvise(m.mapping[residentBytes:], unix.MADV_REMOVE) == nil {
 		m.dirty = residentBytes
 	}
 }
 
 func (m *mailbox) close() {
-	_ = unix.Munmap(m.memory) // fails only if it was never mapped
+	_ = unix.Munmap(m.mapping) // fails only if it was never mapped
 	m.file.Close()
 }
 
@@ -66,6 +66,6 @@ func (m *mailbox) close() {
 func openMailbox(size int64) ([]byte, error) {
 	const fd = 3 // the first of exec.Cmd.ExtraFiles
 	defer unix.Close(fd)
-	memory, err := unix.Mmap(fd, 0, int(size), unix.PROT_READ, unix.MAP_SHARED)
-	return memory, os.NewSyscallError("mmap", err)
+	mapping, err := unix.Mmap(fd, 0, int(size), unix.PROT_READ, unix.MAP_SHARED)
+	return mapping, os.NewSyscallError("mmap", err)
 }

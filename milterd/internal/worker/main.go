@@ -2,6 +2,7 @@ package worker
 
 import (
 	"errors"
+	"image"
 	"io"
 	"os"
 	"os/signal"
@@ -9,6 +10,8 @@ import (
 	"runtime/metrics"
 	"syscall"
 
+	"pdfverdict/milterd/internal/ocr"
+	"pdfverdict/milterd/internal/sandbox"
 	"pdfverdict/milterd/internal/scan"
 )
 
@@ -17,17 +20,21 @@ const keptHeap = 64 << 20
 
 // Main is the life of a child. It returns when the parent hangs up.
 func Main() error {
-	return serve(func(settings scan.Settings) func(scan.Input) scan.Result {
-		return scan.New(settings).Scan
+	return serve(func(settings scan.Settings, readPicture ocrFunc) func(scan.Input) scan.Result {
+		scanner := scan.New(settings)
+		scanner.OCR = readPicture
+		return scanner.Scan
 	})
 }
 
-func serve(newScanner func(scan.Settings) func(scan.Input) scan.Result) error {
+type ocrFunc = func(*image.Gray) (string, error)
+
+func serve(newScanner func(scan.Settings, ocrFunc) func(scan.Input) scan.Result) error {
 	signal.Ignore(syscall.SIGHUP) // `pkill -HUP milterd` means the parent
 	// The kernel named us "exe", after the path that we were started by.
 	_ = os.WriteFile("/proc/self/comm", []byte("milterd-worker"), 0)
 
-	parent := newWire(os.Stdin, os.Stdout)
+	parent := newCodec(os.Stdin, os.Stdout)
 	var settings Settings
 	if err := parent.receive(&settings); err != nil {
 		return err
@@ -36,8 +43,12 @@ func serve(newScanner func(scan.Settings) func(scan.Input) scan.Result) error {
 	if err != nil {
 		return err
 	}
-	read := newScanner(settings.Scan)
-	err = parent.send(greeting{Lacking: confine(settings.Memory)})
+	var readPicture ocrFunc
+	if settings.OCR.Program != "" {
+		readPicture = func(picture *image.Gray) (string, error) { return askForOCR(parent, picture) }
+	}
+	read := newScanner(settings.Scan, readPicture)
+	err = parent.send(greeting{Lacking: sandbox.Confine(sandbox.Grant{Memory: settings.Memory})})
 	for err == nil {
 		err = answer(parent, mailbox, read)
 		trimHeap()
@@ -48,13 +59,31 @@ func serve(newScanner func(scan.Settings) func(scan.Input) scan.Result) error {
 	return err
 }
 
-func answer(parent *wire, mailbox []byte, read func(scan.Input) scan.Result) error {
+func answer(parent *codec, mailbox []byte, read func(scan.Input) scan.Result) error {
 	var job request
 	if err := parent.receive(&job); err != nil {
 		return err
 	}
 	job.Input.Data = mailbox[:job.Size:job.Size]
-	return parent.send(read(job.Input))
+	return parent.send(reply{Result: read(job.Input)})
+}
+
+// askForOCR hands a picture to the parent, since a child can start no program.
+func askForOCR(parent *codec, picture *image.Gray) (string, error) {
+	if err := ocr.CheckSize(picture); err != nil {
+		return "", err
+	}
+	if err := parent.send(reply{Picture: ocr.Flatten(picture)}); err != nil {
+		return "", err
+	}
+	var got reading
+	if err := parent.receive(&got); err != nil {
+		return "", err
+	}
+	if got.Failure != "" {
+		return "", errors.New(got.Failure)
+	}
+	return got.Text, nil
 }
 
 // trimHeap is needed because an idle process does not collect its garbage.

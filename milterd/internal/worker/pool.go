@@ -3,22 +3,32 @@
 //
 // Pool is the parent's side and Main the child's. A message travels through
 // shared memory (mailbox.go) and the result comes back on a pipe (protocol.go).
+// A child that wants a picture read asks the parent, which runs package ocr.
+//
+// So that costly messages cannot hold up the rest, there are two lanes (lanes.go).
+// Each message starts in the quick one, with a little CPU time. If it needs more,
+// or needs OCR, it goes on in the slow lane, which never takes the last worker.
+// If that lane is busy, its child is stopped and it waits to start again.
 package worker
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
 
+	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/scan"
 )
 
 // Settings describe a Pool.
 type Settings struct {
 	Scan        scan.Settings
+	OCR         ocr.Settings
+	Lanes       Lanes
 	Count       int           // children at once
 	Uses        int           // messages before a child is replaced
 	Memory      int64         // what a child may allocate
@@ -37,12 +47,14 @@ const (
 // Pool starts children as they are needed. It is safe for concurrent use.
 type Pool struct {
 	settings Settings
-	slots    chan struct{} // holds a token for each busy child
+	lanes    *lanes
 	retire   *time.Timer
 
 	// OnLoss, if set before the first Scan, hears of each child that ended
 	// other than by retirement.
 	OnLoss func(cause error)
+	// OnOCR, likewise, hears what became of each picture.
+	OnOCR func(ocr.Outcome)
 
 	mu        sync.Mutex
 	idle      []*child // the most recently used is last, and its caches are warm
@@ -52,7 +64,7 @@ type Pool struct {
 
 // NewPool returns a pool without children.
 func NewPool(settings Settings) *Pool {
-	p := &Pool{settings: settings, slots: make(chan struct{}, settings.Count), OnLoss: func(error) {}}
+	p := &Pool{settings: settings, lanes: &lanes{Lanes: settings.Lanes, workers: settings.Count, waitTime: settings.WaitTime}, OnLoss: func(error) {}}
 	p.retire = time.AfterFunc(spareIdleTime, p.retireSpares)
 	return p
 }
@@ -67,24 +79,43 @@ func (p *Pool) Warm() (lacking []string, err error) {
 	return c.lacking, nil
 }
 
+// SlowMessages counts the messages in the slow lane and in its queue.
+func (p *Pool) SlowMessages() int { return p.lanes.slowMessages() }
+
 // Scan reads the input in a child. What the input itself causes, such as a
 // crash or an overrun, is reported in the result. An error is our own trouble
-// and says nothing about the input.
-func (p *Pool) Scan(ctx context.Context, input scan.Input) (scan.Result, error) {
+// and says nothing about the input. The client is the SMTP client, if there is one.
+func (p *Pool) Scan(ctx context.Context, input scan.Input, client netip.Addr) (scan.Result, error) {
 	if int64(len(input.Data)) > p.settings.MessageSize {
 		return unread(scan.TooLarge), nil
 	}
-	if err := p.takeSlot(ctx); err != nil {
+	j := &job{
+		input: input, scanTime: p.settings.ScanTime,
+		ticket:   ticket{lanes: p.lanes, client: client, size: int64(len(input.Data))},
+		pictures: ocr.Reader{Settings: &p.settings.OCR, Observe: p.OnOCR},
+	}
+	defer j.ticket.leave()
+	if err := j.ticket.enter(ctx); err != nil {
 		return scan.Result{}, err
 	}
-	defer func() { <-p.slots }()
+	result, err := p.read(ctx, j)
+	if errors.Is(err, errNeedsSlowLane) {
+		if err = j.ticket.queueForSlowLane(ctx); err == nil {
+			result, err = p.read(ctx, j)
+		}
+	}
+	result.Slow = j.ticket.slow
+	return result, err
+}
 
-	result, err := p.try(ctx, p.takeIdle(), input)
+// read turns the failures that the input is to blame for into a result.
+func (p *Pool) read(ctx context.Context, j *job) (scan.Result, error) {
+	result, err := p.try(ctx, p.takeIdle(), j)
 	if errors.Is(err, errCrashed) || errors.Is(err, errKilled) {
 		// The child may have been worn or unlucky. Only a second crash, of a
 		// fresh one, puts the blame on the input.
 		crashedBefore := errors.Is(err, errCrashed)
-		result, err = p.try(ctx, nil, input)
+		result, err = p.try(ctx, nil, j)
 		if crashedBefore && errors.Is(err, errCrashed) {
 			return unread(err.Error()), nil
 		}
@@ -99,24 +130,8 @@ func unread(reason string) scan.Result {
 	return scan.Result{Unread: []string{reason}}
 }
 
-func (p *Pool) takeSlot(ctx context.Context) error {
-	select {
-	case p.slots <- struct{}{}:
-		return nil // the usual case needs no timer
-	default:
-	}
-	select {
-	case p.slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(p.settings.WaitTime):
-		return fmt.Errorf("all %d workers were busy for %s", p.settings.Count, p.settings.WaitTime)
-	}
-}
-
 // try scans in c, or in a fresh child if c is nil.
-func (p *Pool) try(ctx context.Context, c *child, input scan.Input) (result scan.Result, err error) {
+func (p *Pool) try(ctx context.Context, c *child, j *job) (result scan.Result, err error) {
 	if c == nil {
 		time.Sleep(p.startDelay())
 		if c, err = startChild(p.settings); err != nil {
@@ -124,17 +139,18 @@ func (p *Pool) try(ctx context.Context, c *child, input scan.Input) (result scan
 			return result, err
 		}
 	}
-	if result, err = c.scan(ctx, input); err != nil {
+	switch result, err = c.scan(ctx, j); {
+	case err == nil:
+		p.putBack(c)
+	case !errors.Is(err, errNeedsSlowLane) && !errors.Is(err, errOCR): // in those cases we stopped a sound child
 		p.lose(err)
-		return result, err
 	}
-	p.putBack(c)
-	return result, nil
+	return result, err
 }
 
 func (p *Pool) lose(cause error) {
 	p.mu.Lock()
-	// Losses queue up their pauses, but no further than one for each slot.
+	// Losses queue up their pauses, but no further than one for each child.
 	delay := min(max(time.Until(p.nextStart), 0)+restartPause, restartPause*time.Duration(p.settings.Count))
 	p.nextStart = time.Now().Add(delay)
 	p.mu.Unlock()

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"strconv"
@@ -18,14 +20,19 @@ import (
 	"unsafe"
 
 	"pdfverdict/features"
+	"pdfverdict/milterd/internal/ocr/ocrtest"
 	"pdfverdict/milterd/internal/scan"
 )
 
 const testMessageSize = 2 * residentBytes
 
 func TestMain(m *testing.M) {
+	ocrtest.StandIn()
 	if len(os.Args) == 2 && os.Args[1] == Command {
-		if err := serve(func(scan.Settings) func(scan.Input) scan.Result { return obey }); err != nil {
+		if err := serve(func(_ scan.Settings, hook ocrFunc) func(scan.Input) scan.Result {
+			readPicture = hook
+			return obey
+		}); err != nil {
 			os.Exit(2)
 		}
 		return
@@ -34,8 +41,9 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	hoard   [][]byte
-	scanned int
+	hoard       [][]byte
+	scanned     int
+	readPicture ocrFunc
 )
 
 // obey stands in for the scanner: it does what the input's name says, and
@@ -56,6 +64,17 @@ func obey(input scan.Input) scan.Result {
 		for scanned > 0 {
 			hoard = nil
 		}
+	case "work":
+		for began := ownCPU(); ownCPU()-began < 3*testQuickTime; {
+			hoard = nil
+		}
+	case "picture":
+		outcome = "no OCR"
+		if readPicture != nil {
+			outcome = fmt.Sprint(readPicture(ocrtest.Order(string(input.Data))))
+		}
+	case "false picture":
+		return scan.Result{Unread: []string{fmt.Sprint(readPicture(&image.Gray{Stride: 9, Rect: image.Rect(0, 0, 9, 9)}))}}
 	case "nap":
 		time.Sleep(300 * time.Millisecond)
 	case "hang":
@@ -100,7 +119,7 @@ func newTestPool(t testing.TB, change func(*Settings)) *Pool {
 
 func order(t *testing.T, pool *Pool, name, data string) (pid int, outcome string) {
 	t.Helper()
-	result, err := pool.Scan(t.Context(), scan.Input{Name: name, Data: []byte(data)})
+	result, err := pool.Scan(t.Context(), scan.Input{Name: name, Data: []byte(data)}, netip.Addr{})
 	if err != nil || len(result.Skipped) != 2 {
 		t.Fatalf("%s: %+v, %v", name, result, err)
 	}
@@ -131,7 +150,7 @@ func TestWhatAnInputCausesIsUnreadAndTheNextIsServed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			pool := newTestPool(t, func(s *Settings) { s.ScanTime = 200 * time.Millisecond })
 			before, _ := order(t, pool, "echo", "")
-			result, err := pool.Scan(t.Context(), scan.Input{Name: name})
+			result, err := pool.Scan(t.Context(), scan.Input{Name: name}, netip.Addr{})
 			if err != nil || len(result.Unread) != 1 || !strings.Contains(result.Unread[0], want) {
 				t.Errorf("got %+v, %v; want unread: %s", result, err, want)
 			}
@@ -164,13 +183,11 @@ func TestOverloadAndCancellationAreErrors(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
-		_, err := pool.Scan(ctx, scan.Input{Name: "hang"})
+		_, err := pool.Scan(ctx, scan.Input{Name: "hang"}, netip.Addr{})
 		ended <- err
 	}()
-	for len(pool.slots) == 0 {
-		time.Sleep(time.Millisecond)
-	}
-	if _, err := pool.Scan(t.Context(), scan.Input{}); err == nil || !strings.Contains(err.Error(), "busy") {
+	awaitLanes(t, pool, 1, 0, 0)
+	if _, err := pool.Scan(t.Context(), scan.Input{}, netip.Addr{}); err == nil || !strings.Contains(err.Error(), "busy") {
 		t.Errorf("overload gave %v", err)
 	}
 	cancel()
@@ -211,14 +228,14 @@ func TestAChildHasNoFilesNetworkOrSecrets(t *testing.T) {
 func FuzzReplyIsSafeToUse(f *testing.F) {
 	for _, columns := range []int{0, 3, len(features.Columns)} {
 		var frame bytes.Buffer
-		if err := newWire(nil, &frame).send(scan.Result{PDFs: []scan.PDF{{Name: "a", Columns: make([]float64, columns)}}, Passwords: []string{"p"}}); err != nil {
+		if err := newCodec(nil, &frame).send(scan.Result{PDFs: []scan.PDF{{Name: "a", Columns: make([]float64, columns)}}, Passwords: []string{"p"}}); err != nil {
 			f.Fatal(err)
 		}
 		f.Add(frame.Bytes())
 	}
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		var result, again scan.Result
-		if newWire(bytes.NewReader(frame), io.Discard).receive(&result) != nil || checkResult(result) != nil {
+		if newCodec(bytes.NewReader(frame), io.Discard).receive(&result) != nil || checkResult(result) != nil {
 			return
 		}
 		for _, pdf := range result.PDFs {
@@ -227,9 +244,9 @@ func FuzzReplyIsSafeToUse(f *testing.F) {
 			}
 		}
 		var pipe bytes.Buffer
-		loop := newWire(&pipe, &pipe)
+		loop := newCodec(&pipe, &pipe)
 		if err := errors.Join(loop.send(result), loop.receive(&again)); err != nil || len(again.PDFs) != len(result.PDFs) {
-			t.Errorf("an accepted reply does not survive the wire: %v", err)
+			t.Errorf("an accepted reply does not survive the codec: %v", err)
 		}
 	})
 }
@@ -239,7 +256,7 @@ func BenchmarkHandOver(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			pool, input := newTestPool(b, nil), scan.Input{Data: make([]byte, size)}
 			for b.Loop() {
-				if _, err := pool.Scan(b.Context(), input); err != nil {
+				if _, err := pool.Scan(b.Context(), input, netip.Addr{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -3,6 +3,7 @@ package worker
 import (
 	"encoding/gob"
 	"errors"
+	"image"
 	"io"
 	"math"
 	"slices"
@@ -12,7 +13,8 @@ import (
 )
 
 // The parent sends Settings and the child answers with a greeting. From then
-// on each request is answered with a scan.Result.
+// on each request is answered with a reply. A reply that holds a picture is a
+// question: the parent sends a reading, and the child goes on to its next reply.
 
 type greeting struct {
 	Lacking []string // protections that the kernel does not offer
@@ -23,31 +25,41 @@ type request struct {
 	Size  int
 }
 
+type reply struct {
+	Result  scan.Result
+	Picture *image.Gray
+}
+
+// reading is what OCR made of a picture.
+type reading struct {
+	Text, Failure string
+}
+
 // maxFrame bounds what a subverted child can make the parent read.
 const maxFrame = 64 << 20
 
 var errFrameTooLong = errors.New("the report is too long")
 
-// wire is one end of the conversation.
-type wire struct {
+// codec is one end of the conversation.
+type codec struct {
 	incoming *io.LimitedReader
 	decoder  *gob.Decoder
 	encoder  *gob.Encoder
 }
 
-func newWire(in io.Reader, out io.Writer) *wire {
+func newCodec(in io.Reader, out io.Writer) *codec {
 	incoming := &io.LimitedReader{R: in}
-	return &wire{incoming, gob.NewDecoder(incoming), gob.NewEncoder(out)}
+	return &codec{incoming, gob.NewDecoder(incoming), gob.NewEncoder(out)}
 }
 
-func (w *wire) send(value any) error {
-	return w.encoder.Encode(value)
+func (c *codec) send(value any) error {
+	return c.encoder.Encode(value)
 }
 
-func (w *wire) receive(into any) error {
-	w.incoming.N = maxFrame
-	err := w.decoder.Decode(into)
-	if err != nil && w.incoming.N == 0 {
+func (c *codec) receive(into any) error {
+	c.incoming.N = maxFrame
+	err := c.decoder.Decode(into)
+	if err != nil && c.incoming.N == 0 {
 		return errFrameTooLong
 	}
 	return err

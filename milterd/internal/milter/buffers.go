@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,14 +18,14 @@ const (
 	spareTime  = 5 * time.Second
 )
 
-// memory is what all the messages in flight share.
-type memory struct {
-	wires sync.Pool // of *wireBuffers
-	small sync.Pool // of *[]byte
-	// lanes has a token for each large message being read or judged. The others
+// bufferPool is what all the messages in flight share.
+type bufferPool struct {
+	packets sync.Pool // of *packetBuffers
+	small   sync.Pool // of *[]byte
+	// turns has a token for each message over heapSize that is being read or judged. The others
 	// stay in the MTA's queue files, where they cost nothing, until a worker
 	// could take them.
-	lanes chan struct{}
+	turns chan struct{}
 
 	mu     sync.Mutex
 	used   int64
@@ -32,81 +33,96 @@ type memory struct {
 	kept   int       // the bytes that regions had when they last became spare
 }
 
-func newMemory() *memory {
-	return &memory{lanes: make(chan struct{}, 2+2*runtime.GOMAXPROCS(0))}
+func newBufferPool() *bufferPool {
+	return &bufferPool{turns: make(chan struct{}, 2+2*runtime.GOMAXPROCS(0))}
 }
 
-// awaitLane serves messages in order of arrival. One that runs out of patience
-// goes on without a lane, so stuck connections cannot block the rest.
-func (m *memory) awaitLane(patience time.Duration) bool {
-	select {
-	case m.lanes <- struct{}{}:
-		return true
-	default: // spares the usual case a timer
+// turn is a session's share of bufferPool.turns.
+type turn struct {
+	pool *bufferPool
+	held atomic.Bool
+}
+
+// await serves messages in order of arrival. One that runs out of patience
+// goes on without a turn, so stuck connections cannot block the rest.
+func (t *turn) await(patience time.Duration) {
+	if t.held.Load() {
+		return
 	}
 	select {
-	case m.lanes <- struct{}{}:
-		return true
-	case <-time.After(patience):
-		return false
+	case t.pool.turns <- struct{}{}: // spares the usual case a timer
+	default:
+		select {
+		case t.pool.turns <- struct{}{}:
+		case <-time.After(patience):
+			return
+		}
+	}
+	t.held.Store(true)
+}
+
+// end may be called again, and from any goroutine.
+func (t *turn) end() {
+	if t.held.CompareAndSwap(true, false) {
+		<-t.pool.turns
 	}
 }
 
 // charge adds size to a message's account. A message that does not fit loses
 // all that it holds in the same step. So of several that compete for the last
 // room, one always gets through.
-func (m *memory) charge(account *int64, size, limit int64) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	fits := m.used+size <= limit
+func (p *bufferPool) charge(account *int64, size, limit int64) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	fits := p.used+size <= limit
 	if !fits {
 		size = -*account
 	}
-	m.used += size
+	p.used += size
 	*account += size
 	return fits
 }
 
-func (m *memory) refund(account *int64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.used -= *account
+func (p *bufferPool) refund(account *int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used -= *account
 	*account = 0
 }
 
-func (m *memory) takeRegion() *region {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.spares) == 0 {
+func (p *bufferPool) takeRegion() *region {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.spares) == 0 {
 		return new(region)
 	}
-	last := m.spares[len(m.spares)-1]
-	m.spares = m.spares[:len(m.spares)-1]
+	last := p.spares[len(p.spares)-1]
+	p.spares = p.spares[:len(p.spares)-1]
 	return last
 }
 
-func (m *memory) returnRegion(r *region) {
-	m.mu.Lock()
-	m.kept -= r.kept
-	keep := m.kept+r.touched <= spareBytes
+func (p *bufferPool) returnRegion(r *region) {
+	p.mu.Lock()
+	p.kept -= r.kept
+	keep := p.kept+r.touched <= spareBytes
 	if keep {
 		r.kept, r.returned = r.touched, time.Now()
-		m.kept, m.spares = m.kept+r.kept, append(m.spares, r)
+		p.kept, p.spares = p.kept+r.kept, append(p.spares, r)
 	}
-	m.mu.Unlock()
+	p.mu.Unlock()
 	if !keep {
 		r.free()
 	}
 }
 
 // trim frees the regions that have been spare for age.
-func (m *memory) trim(age time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for len(m.spares) > 0 && time.Since(m.spares[0].returned) >= age {
-		m.kept -= m.spares[0].kept
-		m.spares[0].free()
-		m.spares = slices.Delete(m.spares, 0, 1)
+func (p *bufferPool) trim(age time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for len(p.spares) > 0 && time.Since(p.spares[0].returned) >= age {
+		p.kept -= p.spares[0].kept
+		p.spares[0].free()
+		p.spares = slices.Delete(p.spares, 0, 1)
 	}
 }
 
@@ -115,7 +131,7 @@ func (m *memory) trim(age time.Duration) {
 type region struct {
 	mapping  []byte
 	touched  int // only these bytes take up memory
-	kept     int // its share of memory.kept
+	kept     int // its share of bufferPool.kept
 	returned time.Time
 }
 

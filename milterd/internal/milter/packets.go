@@ -27,20 +27,20 @@ const wantedSteps = gomilter.OptNoHelo | gomilter.OptNoEOH | gomilter.OptNoData 
 // the version and the actions.
 const stepsOffset = packetHeadSize + 8
 
-// wire is the connection as go-milter sees it. It reads ahead, sends all the
-// packets of a reply together, and mends what the library would get wrong.
-type wire struct {
+// packetConn is the connection as go-milter sees it. It reads ahead, sends all the
+// packets of a reply together, and fixes what the library would get wrong.
+type packetConn struct {
 	net.Conn
 	*socket
 	session *session
-	buffers *wireBuffers
+	buffers *packetBuffers
 
 	code   gomilter.Code        // of the packet being handled
 	unread []byte               // what go-milter has yet to read of it
 	agreed gomilter.OptProtocol // the wanted steps that the MTA offers
 }
 
-type wireBuffers struct {
+type packetBuffers struct {
 	in     *bufio.Reader
 	packet []byte
 	reply  []byte
@@ -48,30 +48,30 @@ type wireBuffers struct {
 
 const readAhead = 16 << 10
 
-func newWire(conn net.Conn, session *session, pool *sync.Pool) *wire {
-	w := &wire{Conn: conn, socket: newSocket(conn), session: session}
-	if w.buffers, _ = pool.Get().(*wireBuffers); w.buffers == nil {
-		w.buffers = &wireBuffers{in: bufio.NewReaderSize(nil, readAhead)}
+func newPacketConn(conn net.Conn, session *session, pool *sync.Pool) *packetConn {
+	c := &packetConn{Conn: conn, socket: newSocket(conn), session: session}
+	if c.buffers, _ = pool.Get().(*packetBuffers); c.buffers == nil {
+		c.buffers = &packetBuffers{in: bufio.NewReaderSize(nil, readAhead)}
 	}
-	w.buffers.in.Reset(w.socket)
-	w.buffers.reply = w.buffers.reply[:0]
-	return w
+	c.buffers.in.Reset(c.socket)
+	c.buffers.reply = c.buffers.reply[:0]
+	return c
 }
 
 // Read reports every failure as the end, because go-milter would log anything
 // else without a queue id. Close reports the cause.
-func (w *wire) Read(p []byte) (int, error) {
-	if w.code == 0 {
+func (c *packetConn) Read(p []byte) (int, error) {
+	if c.code == 0 {
 		growStack(0)
 	}
-	for len(w.unread) == 0 {
-		if err := w.advance(); err != nil {
-			w.end(err)
+	for len(c.unread) == 0 {
+		if err := c.advance(); err != nil {
+			c.end(err)
 			return 0, io.EOF
 		}
 	}
-	n := copy(p, w.unread)
-	w.unread = w.unread[n:]
+	n := copy(p, c.unread)
+	c.unread = c.unread[n:]
 	return n, nil
 }
 
@@ -85,51 +85,51 @@ func growStack(i int) byte {
 }
 
 // Write collects a reply, which is complete when go-milter reads again.
-func (w *wire) Write(p []byte) (int, error) {
-	w.buffers.reply = append(w.buffers.reply, p...)
+func (c *packetConn) Write(p []byte) (int, error) {
+	c.buffers.reply = append(c.buffers.reply, p...)
 	return len(p), nil
 }
 
 // Close is the last call that go-milter makes on a connection.
-func (w *wire) Close() error {
-	w.interrupt(io.EOF)
-	w.session.close()
+func (c *packetConn) Close() error {
+	c.interrupt(io.EOF)
+	c.session.close()
 	return nil
 }
 
-func (w *wire) advance() error {
-	if err := w.flush(); err != nil {
+func (c *packetConn) advance() error {
+	if err := c.flush(); err != nil {
 		return err
 	}
-	if w.code == gomilter.CodeEOB {
-		if err := w.session.answered(); err != nil {
+	if c.code == gomilter.CodeEOB {
+		if err := c.session.answered(); err != nil {
 			return err
 		}
 	}
-	return w.readPacket()
+	return c.readPacket()
 }
 
-func (w *wire) flush() error {
-	reply := w.buffers.reply
-	w.buffers.reply = reply[:0]
+func (c *packetConn) flush() error {
+	reply := c.buffers.reply
+	c.buffers.reply = reply[:0]
 	switch {
 	case len(reply) == 0:
 		return nil
-	case !w.awaitsReply():
+	case !c.awaitsReply():
 		// go-milter answers a malformed packet by itself. The MTA would take that
 		// answer for the verdict, and deliver the message.
-		return fmt.Errorf("malformed %q packet", w.code)
-	case w.code == gomilter.CodeOptNeg:
+		return fmt.Errorf("malformed %q packet", c.code)
+	case c.code == gomilter.CodeOptNeg:
 		// go-milter ignores the offer, but Postfix with milter_protocol = 2 offers less.
-		binary.BigEndian.PutUint32(reply[stepsOffset:], uint32(w.agreed))
+		binary.BigEndian.PutUint32(reply[stepsOffset:], uint32(c.agreed))
 	}
-	return w.send(reply)
+	return c.send(reply)
 }
 
 // awaitsReply reports whether the MTA waits for an answer to the current packet.
-func (w *wire) awaitsReply() bool {
+func (c *packetConn) awaitsReply() bool {
 	var noReply gomilter.OptProtocol
-	switch w.code {
+	switch c.code {
 	case gomilter.CodeConn:
 		noReply = gomilter.OptNoConnReply
 	case gomilter.CodeMail:
@@ -141,17 +141,17 @@ func (w *wire) awaitsReply() bool {
 	case gomilter.CodeBody:
 		noReply = gomilter.OptNoBodyReply
 	}
-	return w.agreed&noReply == 0
+	return c.agreed&noReply == 0
 }
 
-func (w *wire) readPacket() error {
-	in := w.buffers.in
+func (c *packetConn) readPacket() error {
+	in := c.buffers.in
 	head, err := in.Peek(packetHeadSize)
 	if err != nil {
 		return err
 	}
 	size := binary.BigEndian.Uint32(head) - 1
-	w.code = gomilter.Code(head[packetHeadSize-1])
+	c.code = gomilter.Code(head[packetHeadSize-1])
 	if size > maxPayload {
 		return fmt.Errorf("not the milter protocol: a packet starts with %q", head)
 	}
@@ -159,44 +159,44 @@ func (w *wire) readPacket() error {
 
 	// The body goes straight into the message. go-milter would allocate every
 	// chunk, and drop the one that may come with the end of the message.
-	if w.code == gomilter.CodeBody || w.code == gomilter.CodeEOB {
-		w.pass(0)
-		return w.session.message().readBody(in, int(size))
+	if c.code == gomilter.CodeBody || c.code == gomilter.CodeEOB {
+		c.pass(0)
+		return c.session.message().readBody(in, int(size))
 	}
-	payload := w.pass(int(size))
+	payload := c.pass(int(size))
 	if _, err := io.ReadFull(in, payload); err != nil {
 		return err
 	}
-	return w.inspect(payload)
+	return c.inspect(payload)
 }
 
 // pass makes the packet that go-milter reads next, and returns its payload to be filled.
-func (w *wire) pass(size int) (payload []byte) {
-	packet := slices.Grow(appendPacketHead(w.buffers.packet[:0], w.code, size), size)[:packetHeadSize+size]
-	w.buffers.packet, w.unread = packet, packet
+func (c *packetConn) pass(size int) (payload []byte) {
+	packet := slices.Grow(appendPacketHead(c.buffers.packet[:0], c.code, size), size)[:packetHeadSize+size]
+	c.buffers.packet, c.unread = packet, packet
 	return packet[packetHeadSize:]
 }
 
-func (w *wire) inspect(payload []byte) error {
-	switch w.code {
+func (c *packetConn) inspect(payload []byte) error {
+	switch c.code {
 	case gomilter.CodeOptNeg:
-		if len(w.unread) < stepsOffset+4 {
-			return fmt.Errorf("malformed %q packet", w.code)
+		if len(c.unread) < stepsOffset+4 {
+			return fmt.Errorf("malformed %q packet", c.code)
 		}
-		w.agreed = wantedSteps & gomilter.OptProtocol(binary.BigEndian.Uint32(w.unread[stepsOffset:]))
+		c.agreed = wantedSteps & gomilter.OptProtocol(binary.BigEndian.Uint32(c.unread[stepsOffset:]))
 	case gomilter.CodeMacro:
 		// Postfix repeats the same macros before every header and chunk, and go-milter
 		// would build a map of each set. They come again when the headers end.
 		if len(payload) > 0 && (payload[0] == byte(gomilter.CodeHeader) || payload[0] == byte(gomilter.CodeBody)) {
-			w.unread = nil
+			c.unread = nil
 		}
 	case gomilter.CodeConn:
 		// Sendmail tags an IPv6 address, which go-milter then cannot parse. The
 		// address follows the host name, its NUL, the family and the port.
 		address := bytes.IndexByte(payload, 0) + 4
 		if address < len(payload) && bytes.HasPrefix(payload[address:], []byte("IPv6:")) {
-			mended := slices.Concat(payload[:address], payload[address+len("IPv6:"):])
-			copy(w.pass(len(mended)), mended)
+			fixed := slices.Concat(payload[:address], payload[address+len("IPv6:"):])
+			copy(c.pass(len(fixed)), fixed)
 		}
 	}
 	return nil

@@ -1,0 +1,100 @@
+// Package ocrtest lets a test binary stand in for tesseract, in the real sandbox.
+package ocrtest
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"image"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"pdfverdict/milterd/internal/ocr"
+)
+
+// StandIn does not return if this process was started as the launcher or as
+// tesseract. Call it from TestMain.
+func StandIn() {
+	switch {
+	case len(os.Args) > 1 && os.Args[1] == ocr.Command:
+		fmt.Fprintln(os.Stderr, ocr.Launch(os.Args[2:]))
+		os.Exit(2)
+	case len(os.Args) > 1 && os.Args[1] == "stdin":
+		fmt.Println(obey(readOrder()))
+		os.Exit(0)
+	}
+}
+
+// Settings have the test binary as their program.
+func Settings(t testing.TB) ocr.Settings {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ocr.Settings{Program: program, Time: time.Minute, Pictures: 100}
+}
+
+// Order returns a picture that tells the stand-in what to do. Each pixel is one
+// bit of the order, black or white, so that ocr.Flatten changes nothing.
+func Order(order string) *image.Gray {
+	picture := image.NewGray(image.Rect(0, 0, 8, len(order)))
+	for i := range picture.Pix {
+		picture.Pix[i] = 255 * (order[i/8] >> (i % 8) & 1)
+	}
+	return picture
+}
+
+func readOrder() string {
+	in := bufio.NewReader(os.Stdin)
+	var width, height int
+	if _, err := fmt.Fscanf(in, "P5\n%d %d\n255\n", &width, &height); err != nil {
+		panic(err)
+	}
+	pixels, _ := io.ReadAll(in)
+	if width != 8 {
+		return "Open the document" // what the sample of package ocr says
+	}
+	order := make([]byte, height)
+	for i, pixel := range pixels {
+		order[i/8] |= pixel & 1 << (i % 8)
+	}
+	return string(order)
+}
+
+// obey answers an order that it does not know with the order itself.
+func obey(order string) (outcome any) {
+	switch verb, path, _ := strings.Cut(order, " "); verb {
+	case "crash":
+		os.Exit(1)
+	case "spin":
+		for {
+			time.Now()
+		}
+	case "hang":
+		time.Sleep(time.Hour)
+	case "allocate":
+		return len(bytes.Repeat([]byte{1}, 1<<30))
+	case "babble":
+		return strings.Repeat("word ", 1<<20)
+	case "read":
+		_, outcome = os.ReadFile(path)
+	case "write":
+		return os.WriteFile(path, nil, 0o600)
+	case "socket":
+		_, outcome = net.Listen("tcp", "127.0.0.1:0")
+	case "fork":
+		_, outcome = syscall.ForkExec(os.Args[0], []string{"-test.list=none"}, nil)
+	case "signal":
+		return syscall.Kill(os.Getpid(), 0)
+	case "invocation":
+		return fmt.Sprint(os.Environ(), os.Args[1:])
+	default:
+		return order
+	}
+	return outcome
+}

@@ -1,0 +1,110 @@
+package worker
+
+import (
+	"errors"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Lanes keep costly messages from holding up the rest. Without a QuickTime there
+// is one lane, in which every input may use any worker for as long as it needs.
+type Lanes struct {
+	QuickTime  time.Duration // CPU time for a message in the quick lane
+	Queue      int           // messages that may wait for the slow lane
+	QueueBytes int64         // and their size together
+}
+
+// SlowLaneError says that a message needs the slow lane and did not get it.
+type SlowLaneError struct {
+	Reason string
+	// Pause is how long to put off the reply. Senders that try again at once
+	// would otherwise fill the quick lane with messages that cannot finish there.
+	Pause time.Duration
+}
+
+func (e *SlowLaneError) Error() string { return e.Reason }
+
+// Refusals are this many quick times apart, so their retries take about a third of one worker.
+const refusalSpacing = 3
+
+var errNeedsSlowLane = errors.New("the message needs the slow lane, which is busy")
+
+// lanes decide which message gets the next free worker.
+type lanes struct {
+	Lanes
+	workers  int
+	waitTime time.Duration
+
+	mu          sync.Mutex
+	busy        int       // workers in use
+	slow        int       // those of them in the slow lane
+	quickQueue  []*ticket // the oldest first
+	slowQueue   []*ticket
+	nextRefusal time.Time
+}
+
+// slowLaneHasRoom keeps one worker for the quick lane, unless there is only one.
+func (l *lanes) slowLaneHasRoom() bool { return l.slow < max(1, l.workers-1) }
+
+func (l *lanes) slowQueueHasRoom(size int64) bool {
+	for _, t := range l.slowQueue {
+		size += t.size
+	}
+	return len(l.slowQueue) < l.Queue && size <= l.QueueBytes
+}
+
+func (l *lanes) slowMessages() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.slow + len(l.slowQueue)
+}
+
+// handOver passes the worker that last had on to a waiting message.
+func (l *lanes) handOver(last *ticket) {
+	// A lone worker serves both lanes in turn, so that a quick message waits for one slow message at most.
+	quickFirst := l.workers == 1 && last.slow && len(l.quickQueue) > 0
+	switch {
+	case len(l.slowQueue) > 0 && l.slowLaneHasRoom() && !quickFirst:
+		l.slow++
+		wake(&l.slowQueue, 0)
+	case len(l.quickQueue) > 0 && last.slow:
+		wake(&l.quickQueue, l.newestNotFrom(last.client))
+	case len(l.quickQueue) > 0:
+		wake(&l.quickQueue, l.oldestNotFrom(last.client))
+	default:
+		l.busy--
+	}
+}
+
+// oldestNotFrom lets clients take turns, so that one of them cannot fill the queue ahead of the others.
+func (l *lanes) oldestNotFrom(client netip.Addr) int {
+	return max(0, slices.IndexFunc(l.quickQueue, func(t *ticket) bool { return t.client != client }))
+}
+
+// newestNotFrom chooses the message that follows a costly one. In a flood, the
+// old messages in the queue and those of the same client are likely to be
+// costly too, and an invoice would have to wait for the quick time of each.
+func (l *lanes) newestNotFrom(client netip.Addr) int {
+	for i, t := range slices.Backward(l.quickQueue) {
+		if t.client != client {
+			return i
+		}
+	}
+	return len(l.quickQueue) - 1
+}
+
+func wake(queue *[]*ticket, i int) {
+	t := (*queue)[i]
+	*queue = slices.Delete(*queue, i, i+1)
+	t.hasWorker = true
+	close(t.woken)
+}
+
+func (l *lanes) refuse(reason string) error {
+	now := time.Now()
+	pause := min(max(l.nextRefusal.Sub(now), 0), l.waitTime)
+	l.nextRefusal = now.Add(pause + refusalSpacing*l.QuickTime)
+	return &SlowLaneError{Reason: reason, Pause: pause}
+}

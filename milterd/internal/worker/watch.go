@@ -1,0 +1,74 @@
+package worker
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// watch reads a child's replies for as long as the child has CPU time left. The
+// clock on the wall would let a busy host condemn honest mail.
+type watch struct {
+	pid     int
+	replies *os.File
+
+	ticket     *ticket // nil while the child starts
+	allowed    time.Duration
+	cpuAtStart time.Duration
+	used       time.Duration // when we last looked
+	giveUpAt   time.Time
+}
+
+// start gives the child CPU time for one task.
+func (w *watch) start(allowed time.Duration, t *ticket) {
+	w.ticket, w.allowed, w.cpuAtStart, w.used = t, allowed, w.cpuTime(), 0
+	w.giveUpAt = time.Now().Add(2*allowed + stallTime)
+}
+
+// excuse allows for a time in which the child waited for us.
+func (w *watch) excuse(waited time.Duration) {
+	w.giveUpAt, w.used = w.giveUpAt.Add(waited), w.cpuTime()-w.cpuAtStart
+}
+
+// arm ends the next read at the earliest moment at which the child can reach a limit.
+func (w *watch) arm() error {
+	if w.used >= w.allowed {
+		return errOverran
+	}
+	limit := w.allowed
+	if w.ticket != nil && w.ticket.isQuick() {
+		if quickTime := w.ticket.lanes.QuickTime; w.used < quickTime {
+			limit = min(limit, quickTime)
+		} else if !w.ticket.trySlowLane() {
+			return errNeedsSlowLane
+		}
+	}
+	return w.replies.SetDeadline(time.Now().Add(limit - w.used + time.Millisecond))
+}
+
+func (w *watch) Read(into []byte) (int, error) {
+	for {
+		n, err := w.replies.Read(into)
+		if !errors.Is(err, os.ErrDeadlineExceeded) {
+			return n, err
+		}
+		w.used = w.cpuTime() - w.cpuAtStart
+		if err := w.arm(); err != nil {
+			return 0, err
+		}
+		if time.Now().After(w.giveUpAt) {
+			return 0, errStalled
+		}
+	}
+}
+
+// cpuTime reads the clock that clock_getcpuclockid(3) would name. It is zero
+// for a child that has gone, whose pipe will tell the rest.
+func (w *watch) cpuTime() time.Duration {
+	const schedulerClock = 2
+	var now unix.Timespec
+	_ = unix.ClockGettime(int32(^w.pid<<3|schedulerClock), &now)
+	return time.Duration(now.Nano())
+}
