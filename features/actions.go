@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pdfverdict/features/address"
 	"pdfverdict/features/link"
 )
 
@@ -72,7 +73,7 @@ func (in *inspection) judgeAction(action node, when trigger) {
 
 func (in *inspection) judgeLink(action node, when trigger) {
 	for _, url := range in.texts(action, "URI") {
-		if url = strings.TrimSpace(url); when.automatic() && isShare(url) {
+		if url = strings.TrimSpace(url); when.automatic() && address.ParsePath(url).Share() {
 			in.judgeTarget(action, "a link", url, when)
 		} else if !in.file.Locked || isText(url) {
 			in.links = append(in.links, link.Link{URL: url, Object: action.object, Automatic: when.automatic()})
@@ -102,7 +103,7 @@ func (in *inspection) readStructure(n node) {
 	}
 	if n.stream != nil {
 		for _, target := range in.targets(n) {
-			if isShare(target) || isRemote(target) {
+			if isRemote(target) {
 				in.judgeTarget(n, "a stream", target, onOpen)
 			}
 		}
@@ -114,8 +115,10 @@ func (in *inspection) readStructure(n node) {
 		}
 	}
 	for _, settings := range in.children(n, "URI") {
-		if bases := in.texts(settings, "Base"); len(bases) > 0 {
-			in.linkBase = bases[0]
+		for _, base := range in.texts(settings, "Base") {
+			if in.file.Afford(len(in.linkBases)) && !slices.Contains(in.linkBases, base) && (!in.file.Locked || isText(base)) {
+				in.linkBases = append(in.linkBases, base)
+			}
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"image"
 	"slices"
 
+	"pdfverdict/features/brand"
 	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
 	"pdfverdict/features/payload"
@@ -34,6 +35,8 @@ type Options struct {
 	Passwords  func() []string
 	Recipients []string
 	Links      *link.Rules
+	// Brands are the names that lures imitate. Nil means the built-in ones.
+	Brands *brand.Table
 	// OCR reads the words in a picture. It is nil when OCR is off or tesseract
 	// is not installed. After an error the picture has not been read.
 	OCR func(*image.Gray) (string, error)

@@ -27,10 +27,10 @@ type inspection struct {
 	options  Options
 	document Document
 
-	followed map[identity]trigger
-	scripts  []script.Script
-	links    []link.Link
-	linkBase string
+	followed  map[identity]trigger
+	scripts   []script.Script
+	links     []link.Link
+	linkBases []string
 	// explained holds the streams that were read as an attachment or a form.
 	explained  map[*reader.Stream]bool
 	playsMedia bool
@@ -200,12 +200,9 @@ func (in *inspection) missing(n node, what string) {
 }
 
 func (in *inspection) judgeLinks() {
-	for i := range in.links {
-		if l := &in.links[i]; in.linkBase != "" && !hasScheme(l.URL) && in.file.Afford(len(in.linkBase)) {
-			l.URL = in.linkBase + l.URL
-		}
-	}
+	readings := in.resolveLinks()
 	length := in.readPages()
+	in.shareCover(readings)
 	if len(in.links) == 0 {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"pdfverdict/features/address"
 	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
 	"pdfverdict/features/payload"
@@ -26,19 +27,27 @@ func (in *inspection) targets(n node) []string {
 
 // judgeTarget judges a file that the viewer itself reads or writes.
 func (in *inspection) judgeTarget(n node, what, target string, when trigger) {
+	to := address.ParsePath(target)
 	switch {
-	case isShare(target) && when.automatic():
+	case to.Share() && when.automatic():
 		in.flag(credentialLeak, n, what+" reaches a Windows share without a click", target)
-	case isShare(target):
+	case to.Share():
 		in.report(shareOnClick.New(what+" reaches a Windows share on a click", target).In(n.object))
 	case isRemote(target) && when.automatic():
 		in.flag(remoteOnOpen, n, what+" reaches a server without a click", target)
 	case when.automatic():
 		in.doubt("%s in object %d opens %q without a click", what, n.object, target)
 	}
-	if hasScheme(target) && !isShare(target) {
-		in.links = append(in.links, link.Link{URL: target, Object: n.object, Automatic: when.automatic()})
+	if isRemote(target) || to.Scheme != "" || len(in.linkBases) > 0 {
+		in.links = append(in.links, link.Link{URL: target, Object: n.object, Automatic: when.automatic(), Noted: to.Share() && address.Parse(target).Share()})
 	}
+}
+
+// isRemote reports whether a file's name leads off the reader's machine. Some
+// viewers take shop.example/form for a web address.
+func isRemote(target string) bool {
+	asLink := address.Parse(target)
+	return !address.ParsePath(target).Local() || asLink.Web() && (asLink.Registrable() || asLink.IP.IsValid())
 }
 
 func (in *inspection) judgeLaunch(action node, when trigger) {
@@ -60,7 +69,7 @@ func (in *inspection) judgeLaunch(action node, when trigger) {
 	for _, target := range targets {
 		in.judgeTarget(action, "a launch action", target, when)
 		switch {
-		case isWeb(target): // judged as the link that it is
+		case address.ParsePath(target).Web(): // judged as the link that it is
 		case isProgram(target):
 			in.flag(launchProgram, action, "a launch action starts a program", target)
 		case isDocument(target):
@@ -94,34 +103,10 @@ func isDocument(target string) bool {
 	switch path.Ext(slashed(target)) {
 	case ".pdf", ".txt", ".csv", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp",
 		".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".mp3", ".mp4", ".wav", ".avi", ".mov", ".mpg", ".wmv":
-		return !hasScheme(target) || strings.HasPrefix(slashed(target), "file:")
+		to := address.ParsePath(target)
+		return to.Local() || to.Scheme == "file"
 	}
 	return false
-}
-
-// isShare recognises \\host\share, and the same as a URL.
-func isShare(target string) bool {
-	p := slashed(target)
-	if rest, isFile := strings.CutPrefix(p, "file:"); isFile {
-		onThisMachine := strings.HasPrefix(rest, "///") && !strings.HasPrefix(rest, "////") || strings.HasPrefix(rest, "//localhost/")
-		return strings.HasPrefix(rest, "//") && !onThisMachine && !strings.HasPrefix(rest[min(3, len(rest)):], ":")
-	}
-	return strings.HasPrefix(p, "//") || strings.HasPrefix(p, "smb:") || strings.HasPrefix(p, "/??/unc/")
-}
-
-func isWeb(target string) bool {
-	p := slashed(target)
-	return strings.HasPrefix(p, "http:") || strings.HasPrefix(p, "https:")
-}
-
-func isRemote(target string) bool {
-	return hasScheme(target) && !strings.HasPrefix(slashed(target), "file:")
-}
-
-// hasScheme does not take a drive letter for one.
-func hasScheme(target string) bool {
-	scheme, _, found := strings.Cut(strings.TrimSpace(target), ":")
-	return found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\ ?#`)
 }
 
 // isText tells a string that was left in the clear from an encrypted one.

@@ -15,6 +15,7 @@ import (
 	"pdfverdict/classify"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/brand"
 	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
@@ -119,6 +120,7 @@ func workerSettings(cfg *config.Config) worker.Settings {
 			Parts: limits.Parts, Nesting: limits.Nesting, PDFs: limits.PDFs, Objects: limits.Objects,
 			DecodedBytes: int64(limits.DecodedBytes), PasswordGuesses: limits.PasswordGuesses,
 			BlockedDomains: domainNames(cfg.Links.Blocked), TrustedDomains: domainNames(cfg.Links.Trusted),
+			Brands: ownBrands(cfg),
 		},
 		OCR:         pictures,
 		Count:       workerCount(cfg),
@@ -140,6 +142,13 @@ func ocrSettings(cfg *config.Config) (settings ocr.Settings, err error) {
 		return settings, err
 	}
 	return ocr.Settings{Program: program, Languages: cfg.OCR.Languages, Time: cfg.OCR.Time.Std(), Pictures: cfg.OCR.Pictures}, nil
+}
+
+func ownBrands(cfg *config.Config) (brands []brand.Brand) {
+	for _, entry := range cfg.Brands {
+		brands = append(brands, brand.Brand{Name: entry.Name, Domains: domainNames(entry.Domains)})
+	}
+	return brands
 }
 
 // workerCount is at least two by default, so that one slow message does not stop the rest.

@@ -96,7 +96,8 @@ func TestHops(t *testing.T) {
 		false: {
 			"https://google.web.id/url?q=" + escaped, "https://a.example/?a=https://c.example&b=" + url.QueryEscape(escaped), "https://a.example/?" + target,
 			"https://a.example/L0/" + escaped + "/1/2", "https://a.example/web/2020/" + target, "https://a.example/c/" + encoded, "https://a.example/#" + target,
-			"https://a.example/?url=my-b.example/x+y", "https://a.example/?to=" + url.QueryEscape("https://google.com/url?q="+escaped),
+			"https://a.example/?url=my-b.example/x+y", "https://eu.mimecast.com/s/a?domain=my-b.example/x+y",
+			"https://a.example/?to=" + url.QueryEscape("https://google.com/url?q="+escaped),
 		},
 	} {
 		for _, link := range links {

@@ -90,7 +90,9 @@ func (a Address) mentions() (found []Address) {
 		if name, value, _ := strings.Cut(pair, "="); value == "" || value == "=" || strings.Contains(name, ":") {
 			add(pair, false)
 		} else {
-			add(value, slices.Contains(targetNames, strings.ToLower(name)))
+			// Mimecast keeps the target to itself, and adds its host as a hint.
+			hint := name == "domain" && a.Under("mimecast.com", "mimecastprotect.com")
+			add(value, hint || slices.Contains(targetNames, strings.ToLower(name)))
 		}
 	}
 	return found

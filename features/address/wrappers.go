@@ -43,8 +43,6 @@ var redirectors = [...]struct{ domain, path, parameter string }{
 	{"trendmicro.com", "/wis/clicktime/", "url"},
 	{"clicktime.symantec.com", "/", "u"},
 	{"protect2.fireeye.com", "/", "u"},
-	{"mimecast.com", "/s/", "domain"},
-	{"mimecastprotect.com", "/s/", "domain"},
 	{"l.facebook.com", "/", "u"},
 	{"lm.facebook.com", "/", "u"},
 	{"l.instagram.com", "/", "u"},

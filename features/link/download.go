@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
 // A fileKind sorts endings by how often an honest document links to one.
@@ -30,20 +32,22 @@ func fileKindOf(ending string) fileKind {
 	return otherFile
 }
 
-func (d *document) downloadSignal(t target) signal {
+func (d *document) downloadSignal(c candidate) signal {
+	t := c.to
 	name := fileName(t)
 	ending := strings.TrimPrefix(path.Ext(name), ".")
 	stem := strings.TrimRight(strings.TrimSuffix(name, ending), ". _")
 	kind := fileKindOf(ending)
-	local := !t.onInternet()
+	local := !t.OnInternet()
 	switch {
-	case kind == otherFile, local && kind == archive, local && officeFile(ending):
+	case kind == otherFile, local && kind == archive, local && officeFile(ending), ending == "js" && isLibrary(stem) && !namedLikePaperwork(stem):
 		return signal{}
 	case kind == dropper:
 		return signal{&payload, "fetches a ." + ending + " file"}
 	case documentEnding(path.Ext(stem)):
 		return signal{&payload, "fetches a ." + ending + " file that poses as a document"}
-	case d.sparse && (kind == program && !local && !officeFile(ending) || namedLikePaperwork(stem)):
+	case d.sparse && namedLikePaperwork(stem),
+		d.sparse && kind == program && !local && !officeFile(ending) && !c.Printed && !inReference(t, ending):
 		return signal{&payload, "fetches a ." + ending + " file, and the document offers little else"}
 	}
 	return signal{&download, "fetches a ." + ending + " file"}
@@ -51,31 +55,60 @@ func (d *document) downloadSignal(t target) signal {
 
 // fileName returns the name of what a link fetches, in lower case, as far as
 // the link tells.
-func fileName(t target) string {
-	if t.host == "" && t.scheme != "file" && len(t.scheme) > 1 || showsSource(t) {
+func fileName(t address.Address) string {
+	if t.Host == "" && t.Scheme != "file" && len(t.Scheme) > 1 || showsSource(t) {
 		return ""
 	}
-	name := baseName(t.path)
-	if fileKindOf(strings.TrimPrefix(path.Ext(name), ".")) == otherFile {
-		name = baseName(parameter(t.query, "file", "filename", "download", "attachment"))
+	name := baseName(t.Path)
+	for _, other := range t.Parameters("file", "filename", "download", "attachment") {
+		if other = baseName(other); kindOfName(other) > kindOfName(name) {
+			name = other
+		}
 	}
 	return name
 }
 
+func kindOfName(name string) fileKind { return fileKindOf(strings.TrimPrefix(path.Ext(name), ".")) }
+
 func baseName(escaped string) string {
-	name := strings.ToLower(unescape(escaped[strings.LastIndexByte(escaped, '/')+1:]))
+	name := strings.ToLower(address.Unescape(escaped[strings.LastIndexByte(escaped, '/')+1:]))
 	return strings.TrimRight(name, ". \x00") // as Windows saves it
 }
 
 // showsSource reports whether a link leads to a page about a file or project,
 // such as github.com/chartjs/Chart.js.
-func showsSource(t target) bool {
-	if t.under("github.com", "gitlab.com", "bitbucket.org", "codeberg.org") {
-		fetches := func(folder string) bool { return strings.Contains(t.path, folder) }
-		return !t.under("raw.github.com") && !strings.Contains(t.query, "raw") &&
+func showsSource(t address.Address) bool {
+	if t.Under("github.com", "gitlab.com", "bitbucket.org", "codeberg.org") {
+		fetches := func(folder string) bool { return strings.Contains(t.Path, folder) }
+		return !t.Under("raw.github.com") && !strings.Contains(t.Query, "raw") &&
 			!slices.ContainsFunc([]string{"/raw/", "/download/", "/downloads/", "/files/", "/uploads/", "/archive/"}, fetches)
 	}
-	return t.under("wikipedia.org", "npmjs.com", "stackoverflow.com", "linkedin.com", "instagram.com", "facebook.com")
+	return t.Under("wikipedia.org", "npmjs.com", "stackoverflow.com", "linkedin.com", "instagram.com", "facebook.com")
+}
+
+// isLibrary reports whether a name with .js after it is that of a well-known
+// product, and so of many pages about it.
+func isLibrary(stem string) bool {
+	const libraries = " alpine angular backbone chart d3 day discord electron ember express knockout leaflet meteor moment nest next" +
+		" node nuxt p5 pdf react reveal solid svelte tensorflow three video vue "
+	last := stem[strings.LastIndexAny(stem, "-_ +")+1:] // as in what-is-node.js
+	return strings.Contains(libraries, " "+last+" ")
+}
+
+// inReference reports whether a link looks like an entry of a reference work,
+// which is named after its subject: /wiki/Cmd.exe, /topics/Marko.js.
+func inReference(t address.Address, ending string) bool {
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(t.Path)), "/") {
+		switch folder {
+		case "wiki", "glossary", "tag", "tags", "tagged", "topic", "topics":
+			return true
+		case "docs", "blog", "learn", "package", "packages", "libraries", "projects", "skills":
+			if ending == "js" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func officeFile(ending string) bool {

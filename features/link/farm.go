@@ -3,6 +3,8 @@ package link
 import (
 	"fmt"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
 // Search-engine spam is a few pages of filler and a block of links to its
@@ -26,19 +28,19 @@ type census struct {
 func takeCensus(links []candidate) census {
 	n := census{sites: map[string]bool{}, fileSites: map[string]bool{}}
 	for _, c := range links {
-		if !c.to.web() {
+		if !c.to.Web() || c.Printed {
 			continue
 		}
 		n.links++
-		if institutional(c.to.place) {
+		if Institutional(c.to.Server) {
 			continue
 		}
-		n.sites[tenant(c.to.place)] = true
+		n.sites[tenant(c.to.Server)] = true
 		n.example = c.Link
-		if path := strings.ToLower(c.to.path); strings.HasSuffix(path, ".pdf") {
+		if path := strings.ToLower(c.to.Path); strings.HasSuffix(path, ".pdf") {
 			n.files++
-			n.fileSites[tenant(c.to.place)+shop(path)] = true
-			if inUploadFolder(path) || throwaway(c.to.place) {
+			n.fileSites[tenant(c.to.Server)+shop(path)] = true
+			if inUploadFolder(path) || throwaway(c.to.Server) {
 				n.uploads++
 			}
 		}
@@ -90,19 +92,9 @@ func shop(path string) string {
 }
 
 // tenant names whoever controls a host.
-func tenant(p place) string {
-	if throwaway(p) || p.under("filesusr.com") {
-		return p.host
+func tenant(p address.Server) string {
+	if throwaway(p) || p.Under("filesusr.com") {
+		return p.Host
 	}
-	return p.site
-}
-
-func countSites(links []candidate) int {
-	sites := map[string]bool{}
-	for _, c := range links {
-		if c.to.web() {
-			sites[c.to.site] = true
-		}
-	}
-	return len(sites)
+	return p.Site
 }

@@ -4,7 +4,7 @@ import "pdfverdict/features/finding"
 
 // Kinds lists the findings of this package.
 var Kinds = []finding.Kind{
-	blocked, lure, qrRecipient, disguisedAddress, falseHost, lookAlike, payload, activeScheme, farm,
+	blocked, lure, qrRecipient, disguisedAddress, falseHost, lookAlike, payload, activeScheme, farm, nested,
 	personal, coversPage, automatic, bareAddress, userInfo, similarHost, download, oddScheme, shortened, freeHosting, manyFiles,
 }
 
@@ -56,6 +56,11 @@ var (
 		Summary:   "A short PDF links mostly to PDFs that were uploaded to many unrelated sites.",
 		LookAlike: "A bibliography or a list of data sheets.",
 	}
+	nested = finding.Kind{
+		ID: "link-nested", Severity: finding.Suspicious,
+		Summary:   "A link has more than 12 addresses inside one another, so its end was not judged.",
+		LookAlike: "A link that several mail gateways have wrapped.",
+	}
 )
 
 // The weak signals.
@@ -87,7 +92,7 @@ var (
 	}
 	similarHost = finding.Kind{
 		ID: "link-similar-host", Severity: finding.Note,
-		Summary:   "A link's host borrows a well-known name, or is one typing error from such a name or a recipient's domain.",
+		Summary:   "A link's host borrows a well-known name, or is one typing error from such a name or a recipient's domain, or has either under another suffix.",
 		LookAlike: "The brand's own domains.",
 	}
 	download = finding.Kind{

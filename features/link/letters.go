@@ -49,6 +49,10 @@ func latinTwin(r rune) rune {
 	return r
 }
 
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 // mixesAlphabets looks only at the alphabets that share letter shapes. Latin
 // beside Chinese, Japanese or Korean is ordinary.
 func mixesAlphabets(word string) bool {

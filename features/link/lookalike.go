@@ -1,62 +1,57 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"pdfverdict/features/address"
+	"pdfverdict/features/brand"
 )
 
-// A protectedName is one that a host may imitate.
-type protectedName struct {
-	label    string // "paypal"
-	skeleton string
-	domain   string // a recipient's site; empty for a brand
+// Shorter names meet their twins and typing errors by chance.
+const shortestTwin, shortestTypo = 5, 6
+
+// A hostUse is a host, and whether the path after it speaks of logging in.
+type hostUse struct {
+	host  string
+	login bool
 }
 
-const (
-	// Shorter names meet their twins and typing errors by chance.
-	shortestTwin, shortestTypo = 5, 6
-	// maxOwnDomains bounds the work for mail to a long list.
-	maxOwnDomains = 20
-)
-
-func protectedNames(recipients []string) []protectedName {
-	names := slices.Clip(brandNames())
-	most := len(names) + maxOwnDomains
-	for _, address := range recipients {
-		_, domain := splitAddress(address)
-		p := parseHost(domain)
-		label, suffix := p.name()
-		label, _ = idna.Punycode.ToUnicode(label)
-		own := protectedName{label, skeleton(label), p.site}
-		if suffix != "" && !p.ip.IsValid() && len(names) < most && !slices.Contains(names, own) {
-			names = append(names, own)
-		}
-	}
-	return names
+// An imitation is the strongest sign that a host poses as a protected name.
+type imitation struct {
+	signal
+	of *protectedName
+	// misread says that OCR could have made the host of the name's real domain.
+	misread bool
 }
 
-func (d *document) lookAlikeSignal(t target) signal {
-	if t.host == "" || t.ip.IsValid() {
+func (d *document) lookAlikeSignal(c candidate) signal {
+	if c.to.Host == "" || c.to.IP.IsValid() {
 		return signal{}
 	}
-	s, known := d.hosts[t.host]
+	use := hostUse{c.to.Host, asksForLogin(strings.ToLower(c.to.Path))}
+	found, known := d.hosts[use]
 	if !known {
-		s = imitation(t.place, d.names)
-		d.hosts[t.host] = s
+		found = d.findImitation(c.to.Server, use.login)
+		d.hosts[use] = found
 	}
-	return s
+	// A fraud warning prints the real address beside the false one.
+	if c.Printed && found.of != nil && (found.misread || slices.ContainsFunc(found.of.domains, func(real string) bool { return d.sites[real] })) {
+		return signal{}
+	}
+	return found.signal
 }
 
-// A spelling is a host as a person sees it.
-type spelling struct {
-	place
+// A shownHost is a host as a person sees it.
+type shownHost struct {
+	address.Server
 	label, suffix string // of the site
 	subdomains    string // with a dot on both sides
 	words         []word // of all before the suffix
 	whole         word   // the site's label
+	loginPath     bool
 }
 
 type word struct {
@@ -64,9 +59,9 @@ type word struct {
 	inSite         bool
 }
 
-func spell(p place) spelling {
-	s := spelling{place: p, subdomains: "." + strings.TrimSuffix(p.host, p.site)}
-	s.label, s.suffix = p.name()
+func show(server address.Server, loginPath bool) shownHost {
+	s := shownHost{Server: server, subdomains: "." + strings.TrimSuffix(server.Host, server.Site), loginPath: loginPath}
+	s.label, s.suffix = server.Name()
 	s.label, _ = idna.Punycode.ToUnicode(s.label)
 	s.subdomains, _ = idna.Punycode.ToUnicode(s.subdomains)
 	s.whole = word{s.label, skeleton(s.label), true}
@@ -78,74 +73,82 @@ func spell(p place) spelling {
 	return s
 }
 
-// imitation returns the strongest sign that a host poses as one of the names.
-func imitation(p place, names []protectedName) (weak signal) {
-	s := spell(p)
-	for _, n := range names {
-		if n.domain == p.site || n.label == s.label && ordinarySuffix(s.suffix) {
-			return signal{} // the name's owner, as far as anyone can tell
-		}
+func (d *document) findImitation(server address.Server, loginPath bool) (weak imitation) {
+	owner := d.brands.Owner(server.Host)
+	if owner != nil && owner.Imitated || server.Google() || slices.ContainsFunc(d.names, func(n protectedName) bool { return n.owns(server) }) {
+		return imitation{}
 	}
-	if ownedByBrand(p) {
-		return signal{}
-	}
+	s := show(server, loginPath)
 	if slices.ContainsFunc(s.words, func(w word) bool { return mixesAlphabets(w.text) }) {
-		return signal{&lookAlike, "mixes alphabets in its host"}
+		return imitation{signal: signal{&lookAlike, "mixes alphabets in its host"}}
 	}
-	for i := range names {
-		n := &names[i]
-		if s.imitates(n) {
-			return signal{&lookAlike, "has a host that imitates " + n.label}
+	for i := range d.names {
+		n := &d.names[i]
+		if s.imitates(n, owner) {
+			misread := isASCII(s.label) && s.whole.twinOf(n) && slices.Contains(n.domains, n.label+"."+s.suffix)
+			return imitation{signal{&lookAlike, "has a host that imitates " + n.label}, n, misread}
 		}
-		if weak.kind == nil && s.resembles(n) {
-			weak = signal{&similarHost, "has a host that resembles " + n.label}
+		if weak.kind == nil && owner == nil && s.resembles(n) {
+			weak = imitation{signal{&similarHost, "has a host that resembles " + n.label}, n, false}
 		}
 	}
 	return weak
 }
 
-func (s *spelling) imitates(n *protectedName) bool {
-	if s.whole.twinOf(n) || s.startsWithDomain(n) {
+// imitates looks only at the subdomains of a site that has a known owner, since
+// its customers may choose those.
+func (s *shownHost) imitates(n *protectedName, owner *brand.Brand) bool {
+	if s.startsWithDomain(n) || owner == nil && (s.whole.twinOf(n) || s.hasName(n) && s.suspectSuffix()) {
 		return true
 	}
-	for _, w := range s.words {
-		if w.twinOf(n) {
-			return true
+	return slices.ContainsFunc(s.words, func(w word) bool {
+		if w.inSite && owner != nil {
+			return false
 		}
 		// paypal-login.example, but not paypal.login.university.example
-		if n.domain == "" && w.inSite && w.text == n.label && s.asksForLogin() {
-			return true
-		}
-	}
-	return false
+		return w.twinOf(n) || !n.own && w.inSite && w.text == n.label && asksForLogin(s.label)
+	})
 }
 
 // startsWithDomain finds paypal.com.attacker.example.
-func (s *spelling) startsWithDomain(n *protectedName) bool {
-	if len(s.subdomains) <= len(n.label) || !strings.Contains(s.subdomains, n.label) || keepsHostNames(s.place) {
+func (s *shownHost) startsWithDomain(n *protectedName) bool {
+	if !strings.Contains(s.subdomains, n.label) || keepsHostNames(s.Server) {
 		return false
 	}
-	domain := "." + cmp.Or(n.domain, n.label+".com")
-	return strings.Contains(s.subdomains, domain+".") || strings.Contains(s.subdomains+s.label, domain+"-")
+	return slices.ContainsFunc(n.domains, func(domain string) bool {
+		return strings.Contains(s.subdomains, "."+domain+".") || strings.Contains(s.subdomains+s.label, "."+domain+"-")
+	})
 }
 
-func (s *spelling) resembles(n *protectedName) bool {
-	if len(n.label) >= shortestTypo && oneTypoApart(s.label, n.label) {
+// hasName reports whether the site is the name under a suffix that its owner is
+// not known to use.
+func (s *shownHost) hasName(n *protectedName) bool {
+	return s.label == n.label && !keepsHostNames(s.Server)
+}
+
+// suspectSuffix reports whether a firm is unlikely to use its name under this
+// suffix. Many hold it in several countries, and no list has them all.
+func (s *shownHost) suspectSuffix() bool {
+	switch s.suffix {
+	case "tk", "ml", "ga", "cf", "gq", "pw", "top", "xyz", "icu", "cfd", "sbs", "cyou", "buzz", "click", "zip":
+		return true // free, or nearly so
+	case "com", "net", "org", "app", "dev", "cloud":
+		return false
+	}
+	typoOfCom := s.suffix == "co" || s.suffix == "cm" || s.suffix == "om"
+	country := len(s.suffix) == len("de") && !typoOfCom
+	return !country && !strings.Contains(s.suffix, ".") && (s.loginPath || asksForLogin(s.subdomains))
+}
+
+func (s *shownHost) resembles(n *protectedName) bool {
+	if s.hasName(n) || len(n.label) >= shortestTypo && oneTypoApart(s.label, n.label) {
+		return true
+	}
+	if before, after, found := strings.Cut(s.label, n.label); found && (n.own || len(n.label) >= shortestTypo) && asksForLogin(before+"-"+after) {
 		return true
 	}
 	// A company's own name is all over its suppliers' hosts.
-	if n.domain != "" {
-		return s.label != n.label && strings.Contains(s.label, n.label) && s.asksForLogin()
-	}
-	if len(n.label) >= shortestTypo && strings.Contains(s.label, n.label) && s.asksForLogin() {
-		return true
-	}
-	named := slices.ContainsFunc(s.words, func(w word) bool { return w.text == n.label })
-	return named && !everydayWord(n.label) && !keepsHostNames(s.place)
-}
-
-func (s *spelling) asksForLogin() bool {
-	return slices.ContainsFunc(loginWords, func(word string) bool { return strings.Contains(s.label, word) })
+	return !n.own && !n.everyday && slices.ContainsFunc(s.words, func(w word) bool { return w.text == n.label }) && !keepsHostNames(s.Server)
 }
 
 // twinOf reports whether the word differs from the name only in ways that the

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
 // recipients finds any of many addresses in time that does not grow with their
@@ -20,8 +22,8 @@ type shape struct{ local, domain int }
 
 func newRecipients(addresses []string) recipients {
 	r := recipients{addresses: map[string]bool{}}
-	for _, address := range addresses {
-		local, domain := splitAddress(address)
+	for _, mailbox := range addresses {
+		local, domain := splitMailbox(mailbox)
 		if local == "" || domain == "" {
 			continue
 		}
@@ -36,20 +38,20 @@ func newRecipients(addresses []string) recipients {
 	return r
 }
 
-func splitAddress(address string) (local, domain string) {
-	address = strings.ToLower(strings.Trim(address, "<> "))
-	at := strings.LastIndexByte(address, '@')
+func splitMailbox(mailbox string) (local, domain string) {
+	mailbox = strings.ToLower(strings.Trim(mailbox, "<> "))
+	at := strings.LastIndexByte(mailbox, '@')
 	if at < 0 {
 		return "", ""
 	}
-	return address[:at], address[at+1:]
+	return mailbox[:at], mailbox[at+1:]
 }
 
 func (d *document) recipientSignal(c candidate) signal {
-	if !c.to.web() || len(d.recipients.shapes) == 0 {
+	if !c.to.Web() || len(d.recipients.shapes) == 0 {
 		return signal{}
 	}
-	form := d.recipients.formIn(c.to.path + "?" + c.to.query + "#" + c.to.fragment)
+	form := d.recipients.formIn(c.to.Path + "?" + c.to.Query + "#" + c.to.Fragment)
 	switch {
 	case form == "":
 		return signal{}
@@ -62,7 +64,7 @@ func (d *document) recipientSignal(c candidate) signal {
 // formIn says how text holds an address, or returns "".
 func (r recipients) formIn(text string) string {
 	for range 3 { // each redirector on the way adds a layer
-		text = unescape(text)
+		text = address.Unescape(text)
 	}
 	if r.in(text, standsAlone) {
 		return "as text"
@@ -73,7 +75,7 @@ func (r recipients) formIn(text string) string {
 		for shift := range 4 {
 			// A last digit that fills no byte gives an error, after the rest.
 			decoded, _ := base64.RawStdEncoding.DecodeString(run[shift:])
-			if r.in(unescape(string(decoded)), anywhere) {
+			if r.in(address.Unescape(string(decoded)), anywhere) {
 				return "in base64"
 			}
 		}
@@ -107,9 +109,11 @@ func runsOf(text string, inAlphabet func(byte) bool) iter.Seq[string] {
 
 // isBase64Digit takes both the standard alphabet and that for URLs.
 func isBase64Digit(c byte) bool {
-	return isLetter(c) || isDigit(c) || c == '+' || c == '/' || c == '-' || c == '_'
+	return isLower(c) || 'A' <= c && c <= 'Z' || isDigit(c) || c == '+' || c == '/' || c == '-' || c == '_'
 }
 
+func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isHexDigit(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
 
 func (r recipients) in(text string, fits func(before, after string) bool) bool {

@@ -3,25 +3,27 @@ package link
 import (
 	"slices"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
-func schemeSignal(t target) signal {
-	switch t.scheme {
+func schemeSignal(t address.Address) signal {
+	switch t.Scheme {
 	case "javascript":
-		return scriptSignal(t.rest)
+		return scriptSignal(t.Rest)
 	case "data":
-		return dataSignal(t.rest)
+		return dataSignal(t.Rest)
 	case "file", "smb":
 		return shareSignal(t)
 	case "vbscript", "ms-msdt", "search", "search-ms", "ms-officecmd", "ms-appinstaller", "ms-cxh", "ms-cxh-full",
 		"mhtml", "its", "ms-its", "hcp", "jar", "shell":
-		return signal{&activeScheme, "calls the " + t.scheme + " handler"}
+		return signal{&activeScheme, "calls the " + t.Scheme + " handler"}
 	case "ms-word", "ms-excel", "ms-powerpoint", "ms-visio", "ms-access":
 		return signal{&oddScheme, "opens a remote file in Office"}
 	case "mailto", "news", "nntp", "snews", "telnet":
 		// Windows has run the program at the end of such a path.
-		if strings.Contains(t.path, "../../") {
-			return signal{&activeScheme, "passes a file path to the " + t.scheme + " handler"}
+		if strings.Contains(t.Path, "../../") {
+			return signal{&activeScheme, "passes a file path to the " + t.Scheme + " handler"}
 		}
 	}
 	return signal{}
@@ -29,7 +31,7 @@ func schemeSignal(t target) signal {
 
 // scriptSignal bears with the buttons that a printed web page keeps.
 func scriptSignal(code string) signal {
-	code = strings.ToLower(strings.Join(strings.Fields(unescape(code)), ""))
+	code = strings.ToLower(strings.Join(strings.Fields(address.Unescape(code)), ""))
 	switch strings.TrimRight(code, ";") {
 	case "", "void(0)", "void0", "void()", "print()", "window.print()", "window.close()", "history.back()", "history.go(-1)":
 		return signal{}
@@ -57,11 +59,11 @@ func dataSignal(rest string) signal {
 	return signal{&oddScheme, "is a data: URL"}
 }
 
-func shareSignal(t target) signal {
+func shareSignal(t address.Address) signal {
 	switch {
-	case !t.onInternet():
+	case !t.OnInternet():
 		return signal{}
-	case t.user != "" || strings.HasPrefix(strings.ToLower(t.path), "/davwwwroot"):
+	case t.User != "" || strings.HasPrefix(strings.ToLower(t.Path), "/davwwwroot"):
 		return signal{&activeScheme, "opens a WebDAV share on the internet"}
 	}
 	return signal{&oddScheme, "opens a file share on the internet"}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"pdfverdict/features/address"
 )
 
 // The patterns are compiled on first use: a worker never needs them.
@@ -21,7 +23,7 @@ var (
 // Defang rewrites every URL in text so that no terminal or mail client makes
 // it clickable: https://example.com/a becomes hxxps://example[.]com/a.
 func Defang(text string) string {
-	if !strings.ContainsAny(text, " /:[") && startsWithHost(text) {
+	if !strings.ContainsAny(text, " /:[\\") && strings.Contains(text, ".") && address.Parse(text).Guessed {
 		return bracketDots(text)
 	}
 	if !mayHoldURL(text) {
@@ -53,11 +55,11 @@ func bracketDots(host string) string {
 func InText(text string) (urls []string) {
 	words := strings.Fields(text)
 	if len(words) == 1 {
-		if t := parse(words[0]); t.host != "" || schemeSignal(t).kind != nil {
+		if t := address.Parse(words[0]); t.Host != "" || schemeSignal(t).kind != nil {
 			return words
 		}
 	}
-	if t := parse(text); t.host == "" && schemeSignal(t).kind == &activeScheme {
+	if t := address.Parse(text); t.Host == "" && schemeSignal(t).kind == &activeScheme {
 		return []string{text}
 	}
 	for _, word := range words {

@@ -62,6 +62,11 @@ func Lures() []Sample {
 		{"link to a script", "link-payload", linking(button, "https://files.example/view.vbs")},
 		{"link to a packed invoice", "link-payload", linking(button, "https://files.example/invoice-1042.zip")},
 		{"link to a protocol handler", "link-active-scheme", linking(button, "search-ms:query=invoice")},
+		{"look-alike host behind a gateway", "link-look-alike", linking(button, "https://urldefense.com/v3/__https://paypa1.example/__;!!a$")},
+		{"look-alike host under a base", "link-look-alike", func(d *Document) {
+			d.Catalog("/URI << /Base " + String("https://shop.example/") + " >>")
+			d.Page().Link(button, "//paypa1.example/view")
+		}},
 		{"link farm", "link-farm", linking(button, numberedURLs(24, "https://site%d.example/uploads/1/3/manual.pdf")...)},
 		{"QR image with the recipient", "link-qr-recipient", func(d *Document) { d.Page().QRImage(portal + "#" + Recipient) }},
 		{"QR squares with the recipient in base64", "link-qr-recipient", func(d *Document) { d.Page().QRSquares(portal + "/" + encoded) }},
@@ -83,6 +88,8 @@ func LureLookAlikes() []Sample {
 		{"catalogue page", "", tiling("https://shop.example/item/%d")},
 		{"e-signature notice", "", linking(button, "https://eu.docusign.net/Signing/EmailStart.aspx?a=5f2b9c0d")},
 		{"CV", "", linking(button, "https://linkedin.com/in/jane", "https://github.com/jane/plot.js", "https://jane.netlify.app", "tel:5550100")},
+		{"accountant", "", linking(button, "https://www.apple-accountancy.example/")},
+		{"page about a library", "", linking(button, "https://developer.example/glossary/Node.js")},
 		{"router manual", "", linking(button, "http://192.168.1.1/")},
 		{"international domain", "", linking(button, "https://xn--mnchen-3ya.example/")},
 		{"press photos", "link-download", linking(button, "https://shop.example/press/photos.zip")},

@@ -106,6 +106,10 @@ func TestVersionCheckIsRecognisedOnlyWhileItLeadsToAdobe(t *testing.T) {
 		`ADBE.Update = "http://attacker.example/acrobat/";`,
 		`ADBE.Update = "http://cgi.adobe.com@attacker.example/acrobat/";`,
 		`ADBE.Update = "http://cgi.adobe.com";`,
+		`ADBE.Update = "https://www.adobe.com/out/reader";`,
+		`ADBE.Query = "?url=https://attacker.example/";`,
+		`ADBE.Query = getField("u").value;`,
+		`this.submitForm("http://cgi.adobe.com/special/acrobat/update");`,
 		`ADBE.Update = getField("u").value;`,
 		`var k = "Update"; ADBE[k] = "http://attacker.example/";`,
 	} {
@@ -137,7 +141,7 @@ func TestAddressesAreHandedOn(t *testing.T) {
 	r := Judge([]Script{{Source: `function go(u) { app.launchURL(u); } go("https://a.example/"); go("www.b.example");
 		this.submitForm("https://c.example" + "/in?id=" + event.value);`}})
 	wantRecognised(t, r)
-	if want := []string{"https://a.example/", "http://www.b.example", "https://c.example/in?id="}; !slices.Equal(r.URLs, want) {
+	if want := []string{"https://a.example/", "www.b.example", "https://c.example/in?id="}; !slices.Equal(r.URLs, want) {
 		t.Errorf("URLs = %q, want %q", r.URLs, want)
 	}
 }

@@ -9,7 +9,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"pdfverdict/features/finding"
@@ -28,14 +27,11 @@ type Result struct {
 	Findings   []finding.Finding
 	Recognised bool     // every script is on the allow-list
 	Why        string   // the first thing that was not recognised
-	URLs       []string // web addresses that the scripts open or submit to
+	URLs       []string // the addresses that the scripts open or submit to
 	Files      [][]byte // PDFs embedded in XFA
 }
 
-const (
-	maxFindingsOfKind = 4
-	maxURLs           = 256
-)
+const maxFindingsOfKind = 4
 
 // Judge judges the scripts of one document together, since they share
 // functions and globals.
@@ -71,6 +67,7 @@ type analysis struct {
 	events    map[string]*value // the triggers that wait for the user
 	anyEvent  *value
 	walked    map[walkedScript]bool
+	linked    map[string]bool
 
 	bytesLeft, stepsLeft int
 
@@ -87,7 +84,7 @@ type walkedScript struct {
 
 func newAnalysis() *analysis {
 	a := &analysis{
-		named: map[string]*slot{}, events: map[string]*value{}, walked: map[walkedScript]bool{},
+		named: map[string]*slot{}, events: map[string]*value{}, walked: map[walkedScript]bool{}, linked: map[string]bool{},
 		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
 	}
 	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
@@ -113,8 +110,11 @@ func (a *analysis) finish() Result {
 	return a.outcome
 }
 
+// link hands an address to the link's judge. None is left out: the limit on
+// steps bounds them, and passing that is a finding.
 func (a *analysis) link(url string) {
-	if len(a.outcome.URLs) < maxURLs && !slices.Contains(a.outcome.URLs, url) {
+	if url != "" && !a.linked[url] {
+		a.linked[url] = true
 		a.outcome.URLs = append(a.outcome.URLs, url)
 	}
 }

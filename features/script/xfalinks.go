@@ -3,14 +3,16 @@ package script
 import (
 	"bytes"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
 // request judges the targets of a submit element.
 func (f *form) request(how string, targets ...string) {
 	for _, target := range targets {
 		if p := f.quoting([]byte(target)); target != "" && p.step() {
-			address := p.constant(target)
-			p.later(func() { p.checkAddress(how, address) })
+			v := p.constant(target)
+			p.later(func() { p.checkAddress(how, v) })
 		}
 	}
 }
@@ -22,36 +24,34 @@ func (f *form) references(t *xmlToken) {
 			f.quoting([]byte(path)).checkPredicate(path)
 		}
 	}
-	for _, address := range append(t.attributes("href"), t.attributes("usehref")...) {
-		if name := string(t.name); name == "include" || name == "import" {
+	for _, target := range append(t.attributes("href"), t.attributes("usehref")...) {
+		switch string(t.name) {
+		case "include", "import":
 			f.quoting(t.body).report(&externalEntity, "includes another file", "")
-		} else if name != "a" || !isShare(address) { // a link waits for a click
-			f.resource(address)
+		case "a": // waits for a click
+			f.link(target)
+		default:
+			f.resource(target)
 		}
 	}
 }
 
 // resource judges an address that the viewer may fetch by itself. Forms keep
 // the paths of their designer's file server, whose name has no dots.
-func (f *form) resource(address string) {
-	switch link, kind := parseAddress(spelling{address, true}); kind {
-	case webAddress:
-		f.link(link)
-	case shareAddress:
-		_, rest, _ := strings.Cut(strings.ReplaceAll(link, `\`, "/"), "//")
-		server, _, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
-		if strings.ContainsAny(server, ".@:") || server != "" && isDigit(server[0]) {
-			f.quoting([]byte(address)).report(&remotePath, "refers to a file on a remote Windows share", "")
-		}
-	default:
+func (f *form) resource(target string) {
+	switch to := address.ParsePath(target); {
+	case to.Share() && (strings.Contains(to.Host, ".") || to.IP.IsValid() || to.User != ""):
+		f.quoting([]byte(target)).report(&remotePath, "refers to a file on a remote Windows share", "")
+	case !to.Share() && address.Parse(target).Host != "":
+		f.link(target)
 	}
 }
 
 func (f *form) instruction(t *xmlToken) {
 	switch {
 	case bytes.HasPrefix(t.body, []byte("xml-stylesheet")):
-		for _, address := range t.attributes("href") {
-			if _, kind := parseAddress(spelling{address, true}); kind != passiveAddress {
+		for _, target := range t.attributes("href") {
+			if address.Parse(target).Scheme != "" {
 				f.quoting(t.body).report(&externalEntity, "loads a remote style sheet", "")
 			}
 		}

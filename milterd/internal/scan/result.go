@@ -3,6 +3,7 @@ package scan
 import (
 	"strings"
 
+	"pdfverdict/features/brand"
 	"pdfverdict/features/finding"
 )
 
@@ -17,6 +18,7 @@ type Settings struct {
 
 	BlockedDomains []string
 	TrustedDomains []string
+	Brands         []brand.Brand // the operator's own
 }
 
 // Input is a message or a file.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pdfverdict/features"
+	"pdfverdict/features/brand"
 	"pdfverdict/features/link"
 	"pdfverdict/mime"
 )
@@ -23,15 +24,18 @@ type Scanner struct {
 	settings Settings
 	walker   *mime.Walker
 	links    *link.Rules
+	brands   *brand.Table
 	read     func([]byte, features.Options) features.Document
 }
 
 // New returns a Scanner with these settings.
 func New(s Settings) *Scanner {
+	brands := brand.New(s.Brands...)
 	return &Scanner{
 		settings: s,
 		walker:   mime.NewWalker(mime.Limits{Parts: s.Parts, Nesting: s.Nesting, PDFs: s.PDFs, Guesses: s.PasswordGuesses}),
-		links:    link.NewRules(s.BlockedDomains, s.TrustedDomains),
+		links:    link.NewRules(s.BlockedDomains, s.TrustedDomains, brands),
+		brands:   brands,
 		read:     features.Read,
 	}
 }
@@ -135,6 +139,7 @@ func (j *job) document(data []byte) (doc features.Document) {
 		Passwords:  j.walker.Passwords,
 		Recipients: j.recipients(),
 		Links:      j.links,
+		Brands:     j.brands,
 		OCR:        j.OCR,
 	}
 	before := j.budget.Remaining()

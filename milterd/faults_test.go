@@ -1,0 +1,53 @@
+//go:build corpus
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
+)
+
+// faultAreas are the folders under faults/ that hold inputs which an earlier
+// release got wrong, sorted into stop/ and deliver/.
+var faultAreas = []string{"links"}
+
+func TestKnownFaultsStayFixed(t *testing.T) {
+	cfg, err := config.Load(inData(t, "faults/milterd.toml")[0], nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := newEngine(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.close()
+	for _, area := range faultAreas {
+		for folder, delivered := range map[string]bool{"stop": false, "deliver": true} {
+			for _, path := range inData(t, filepath.Join("faults", area, folder, "*")) {
+				t.Run(filepath.Join(area, folder, filepath.Base(path)), func(t *testing.T) {
+					if report := judgeFault(t, e, path); (report.Action == config.Accept) != delivered {
+						t.Errorf("%s, %s: %s", report.Verdict, report.Action, report.Reason)
+					}
+				})
+			}
+		}
+	}
+}
+
+func judgeFault(t *testing.T, e *engine, path string) policy.Report {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := e.judge(t.Context(), scan.Input{Data: data, Name: filepath.Base(path)}, policy.Envelope{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
