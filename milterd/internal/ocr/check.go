@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/draw"
 	"strings"
 	"time"
 
-	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
@@ -44,7 +44,7 @@ func sample() *image.Gray { return Picture(sampleText) }
 
 // Picture returns a picture of lines of text, black on white.
 func Picture(lines ...string) *image.Gray {
-	const margin, lineHeight, scale = 16, 24, 2
+	const margin, lineHeight = 16, 24
 	face, width := inconsolata.Regular8x16, 0
 	for _, line := range lines {
 		width = max(width, font.MeasureString(face, line).Ceil())
@@ -55,7 +55,5 @@ func Picture(lines ...string) *image.Gray {
 		pen := font.Drawer{Dst: small, Src: image.Black, Face: face, Dot: fixed.P(margin, margin+i*lineHeight+face.Ascent)}
 		pen.DrawString(line)
 	}
-	large := image.NewGray(image.Rectangle{Max: small.Rect.Max.Mul(scale)})
-	draw.BiLinear.Scale(large, large.Rect, small, small.Rect, draw.Src, nil)
-	return large
+	return enlarge(small)
 }

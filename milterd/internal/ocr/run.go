@@ -67,7 +67,7 @@ func (s *Settings) arguments() []string {
 		"stdin", "stdout", "-l", strings.Join(append([]string{"eng"}, s.Languages...), "+"),
 		// Look for scattered words, such as those on buttons, and not for columns of text.
 		"--psm", "11",
-		// Flatten has made all text dark, so a second try in negative would be wasted.
+		// Prepare has made all text dark, so a second try in negative would be wasted.
 		"-c", "tessedit_do_invert=0",
 	}
 }

@@ -40,7 +40,7 @@ func Settings(t testing.TB) ocr.Settings {
 }
 
 // Order returns a picture that tells the stand-in what to do. Each pixel is one
-// bit of the order, black or white, so that ocr.Flatten changes nothing.
+// bit of the order, black or white, so that it survives ocr.Prepare.
 func Order(order string) *image.Gray {
 	picture := image.NewGray(image.Rect(0, 0, 8, len(order)))
 	for i := range picture.Pix {
@@ -56,12 +56,13 @@ func readOrder() string {
 		panic(err)
 	}
 	pixels, _ := io.ReadAll(in)
-	if width != 8 {
+	scale := width / 8
+	if scale > 2 {
 		return "Open the document" // what the sample of package ocr says
 	}
-	order := make([]byte, height)
-	for i, pixel := range pixels {
-		order[i/8] |= pixel & 1 << (i % 8)
+	order := make([]byte, height/scale)
+	for i := range 8 * len(order) {
+		order[i/8] |= pixels[i/8*scale*width+i%8*scale] >> 7 << (i % 8)
 	}
 	return string(order)
 }

@@ -2,13 +2,48 @@ package ocr
 
 import "image"
 
-// tolerance is how far the greys of one plain area may differ, as they do in a JPEG.
-const tolerance = 20
+const (
+	// tolerance is how far the greys of one plain area may differ, as they do in a JPEG.
+	tolerance = 20
+	// Up to coarsePixels, a page has about 110 dpi or less. Tesseract misreads
+	// the dots and slashes of an address at that size, and seldom at twice that.
+	coarsePixels = 1_250_000
+)
 
-// Flatten returns the picture with every background white and all that is drawn
-// on one dark. Tesseract divides a whole page at one grey, and so takes a button
-// or a banner with light words on it for a blot. The picture must pass CheckSize.
-func Flatten(picture *image.Gray) *image.Gray {
+// Prepare returns a copy of the picture that tesseract reads better. The
+// picture must pass CheckSize, and then the copy does too.
+func Prepare(picture *image.Gray) *image.Gray {
+	flat := flatten(picture)
+	if len(flat.Pix) > coarsePixels || 2*max(flat.Rect.Dx(), flat.Rect.Dy()) > maxSide {
+		return flat
+	}
+	return enlarge(flat)
+}
+
+// enlarge doubles both sides. Package x/image/draw would need 32 bytes for each pixel on the way.
+func enlarge(picture *image.Gray) *image.Gray { return stretchAndFlip(stretchAndFlip(picture)) }
+
+// stretchAndFlip makes each row a column of twice the length, by Catmull-Rom interpolation.
+func stretchAndFlip(picture *image.Gray) *image.Gray {
+	width, height := picture.Rect.Dx(), picture.Rect.Dy()
+	out := image.NewGray(image.Rect(0, 0, height, 2*width))
+	for y := range height {
+		row := picture.Pix[y*picture.Stride:][:width]
+		at := func(x int) int { return int(row[min(max(x, 0), width-1)]) }
+		for x := range width {
+			for half, side := range [...]int{-1, 1} {
+				grey := (111*at(x) + 29*at(x+side) - 9*at(x-side) - 3*at(x+2*side)) / 128
+				out.Pix[(2*x+half)*height+y] = uint8(min(max(grey, 0), 255))
+			}
+		}
+	}
+	return out
+}
+
+// flatten makes every background white and all that is drawn on one dark.
+// Tesseract divides a whole page at one grey, and so takes a button or a banner
+// with light words on it for a blot.
+func flatten(picture *image.Gray) *image.Gray {
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
 	flat := image.NewGray(image.Rect(0, 0, width, height))
 	for y := range height {

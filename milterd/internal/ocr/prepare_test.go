@@ -28,10 +28,22 @@ func TestFlattenLeavesOnlyWhatIsDrawnOnABackground(t *testing.T) {
 			}
 			paint(want, stroke, 0)
 		}
-		for i, grey := range Flatten(picture).Pix {
+		for i, grey := range flatten(picture).Pix {
 			if grey != want.Pix[i] {
 				t.Fatalf("%s: pixel %d,%d is %d, want %d", name, i%width, i/width, grey, want.Pix[i])
 			}
+		}
+	}
+}
+
+func TestOnlyCoarsePicturesAreEnlarged(t *testing.T) {
+	for size, scale := range map[image.Point]int{{816, 1056}: 2, {1, 1}: 2, {1275, 1650}: 1, {maxSide, 2}: 1} {
+		picture := image.NewGray(image.Rectangle{Max: size})
+		paint(picture, picture.Rect, 255)
+		picture.Pix[size.X-1] = 0
+		got := Prepare(picture)
+		if got.Rect.Size() != size.Mul(scale) || CheckSize(got) != nil || got.GrayAt(scale*size.X-1, 0).Y > 0 {
+			t.Errorf("%v became %v, or lost the dot in its top right corner", size, got.Rect)
 		}
 	}
 }
