@@ -15,7 +15,8 @@ type compositeFont struct {
 	unicode      bool // the codes are UTF-16
 	identity     bool // the codes are the CIDs
 	vertical     bool
-	widths       codeRanges[types.Object] // a number, or an array of them
+	widths       widths
+	runs         codeRanges[widthRun]
 	defaultWidth float64
 	// These are read from the embedded font when a character is first asked for.
 	characters map[uint32]rune // by the index of their glyph
@@ -29,25 +30,10 @@ func (d *Document) compositeFont(dict, descendant types.Dict) *compositeFont {
 		unicode:      strings.Contains(name, "UCS2") || strings.Contains(name, "UTF16") || strings.HasPrefix(d.file.Name(dict["ToUnicode"]), "Identity"),
 		identity:     strings.HasPrefix(name, "Identity"),
 		vertical:     strings.HasSuffix(name, "-V"),
+		widths:       d.widths(descendant["W"]),
 		defaultWidth: d.number(descendant["DW"], 1000),
 	}
-	list := d.file.Array(descendant["W"])
-	if !d.afford(lookUpCost * len(list)) {
-		return f
-	}
-	cid := func(o types.Object) uint32 { return uint32(d.integer(o, 1<<16)) } //nolint:gosec // it is bounded
-	for len(list) >= 2 {
-		if each := d.file.Array(list[1]); len(each) > 0 {
-			f.widths.add(cid(list[0]), cid(list[0])+uint32(len(each))-1, each) //nolint:gosec // the reader bounds arrays
-			list = list[2:]
-		} else if _, isRange := d.file.Number(list[1]); isRange && len(list) >= 3 {
-			f.widths.add(cid(list[0]), cid(list[1]), list[2])
-			list = list[3:]
-		} else {
-			list = list[2:]
-		}
-	}
-	f.widths.sort()
+	f.runs = f.widths.byCID()
 	return f
 }
 
@@ -65,11 +51,14 @@ func (f *compositeFont) width(code uint32) float64 {
 	if f.vertical {
 		return 1
 	}
-	width, offset, _ := f.widths.find(f.cid(code))
-	if each, ok := width.(types.Array); ok && int(offset) < len(each) {
-		width = each[offset]
+	run, offset, ok := f.runs.find(f.cid(code))
+	switch {
+	case !ok:
+		return f.defaultWidth / 1000
+	case run.each:
+		return f.widths.at(run.first+int(offset)) / 1000
 	}
-	return f.doc.number(width, f.defaultWidth) / 1000
+	return f.widths.at(run.first) / 1000
 }
 
 func (f *compositeFont) text(code uint32) string {

@@ -63,7 +63,7 @@ type Document struct {
 	file    *reader.File
 	options Options
 	work    int // what is left of the allowance
-	fonts   map[uintptr]*font
+	fonts   map[any]*font
 	bitmaps map[*reader.Stream]*bitmap
 	layers  map[types.IndirectRef]bool // those that are switched off
 	scratch scratch
@@ -76,7 +76,7 @@ func Read(f *reader.File, o Options) *Document {
 	o.EnoughWords = cmp.Or(o.EnoughWords, EnoughWords)
 	d := &Document{
 		file: f, options: o, work: allowance, pixelWork: pixelAllowance,
-		fonts: map[uintptr]*font{}, bitmaps: map[*reader.Stream]*bitmap{},
+		fonts: map[any]*font{}, bitmaps: map[*reader.Stream]*bitmap{},
 	}
 	front := d.count(false)
 	d.readFront(front)

@@ -38,32 +38,34 @@ type describer interface {
 	text(code uint32) string
 }
 
-// maxFonts bounds the fonts that are kept.
-const maxFonts = 1 << 10
-
 func (d *Document) font(o types.Object) *font {
-	dict := d.file.Dict(o)
-	id := identityOf(dict)
-	if f := d.fonts[id]; f != nil {
-		return f
+	var id any
+	switch o := o.(type) {
+	case types.IndirectRef:
+		id = o
+	case types.Dict:
+		id = reflect.ValueOf(o).Pointer()
 	}
+	if d.fonts[id] == nil {
+		d.fonts[id] = d.newFont(o)
+	}
+	return d.fonts[id]
+}
+
+func (d *Document) newFont(o types.Object) *font {
+	dict, _ := d.file.ResolveFont(o).(types.Dict)
 	d.afford(fontCost)
 	f := &font{height: 1, toUnicode: parseCMap(d.decoded(dict["ToUnicode"]))}
-	if descendants := d.file.Array(dict["DescendantFonts"]); len(descendants) > 0 {
-		composite := d.compositeFont(dict, d.file.Dict(descendants[0]))
+	if descendants, _ := d.file.ResolveFont(dict["DescendantFonts"]).(types.Array); len(descendants) > 0 {
+		descendant, _ := d.file.ResolveFont(descendants[0]).(types.Dict)
+		composite := d.compositeFont(dict, descendant)
 		f.describer, f.codes, f.vertical = composite, &composite.encoding, composite.vertical
 	} else {
 		simple := d.simpleFont(dict)
 		f.describer, f.height = simple, simple.height()
 	}
-	if len(d.fonts) < maxFonts {
-		d.fonts[id] = f
-	}
 	return f
 }
-
-// identityOf tells dictionaries apart, also those that are not objects of their own.
-func identityOf(dict types.Dict) uintptr { return reflect.ValueOf(dict).Pointer() }
 
 // next returns the first glyph of a string, and the length of its code.
 func (f *font) next(codes []byte) (g *glyph, length int) {
@@ -95,7 +97,10 @@ func plain(text string) string {
 	if len(text) == 1 && ' ' <= text[0] && text[0] <= '~' {
 		return text
 	}
-	if text != "" && strings.TrimSpace(text) == "" {
+	if text == "" {
+		return unknownText
+	}
+	if strings.TrimSpace(text) == "" {
 		return " "
 	}
 	text = strings.Map(func(r rune) rune {

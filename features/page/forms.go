@@ -44,7 +44,7 @@ func (in *interpreter) drawForm(form *reader.Stream, place matrix) {
 		in.inherited = in.inherited || in.masked || in.blended
 	}
 	in.open = append(in.open, form)
-	in.run(in.content(form), resources)
+	in.run(in.decode(form), resources)
 	in.open, in.graphicsState = in.open[:len(in.open)-1], state
 }
 
@@ -71,7 +71,7 @@ func (in *interpreter) drawAnnotations() {
 	// A page of text with more annotations is a form, and these are its fields.
 	const few, large = 8, 0.1
 	p := in.page
-	fields := in.page.textSkipped && len(in.doc.file.Array(p.source.Dict["Annots"])) > few
+	fields := in.likely >= in.enoughWords/4 && len(in.doc.file.Array(p.source.Dict["Annots"])) > few
 	if in.stopped() || fields && !in.doc.options.HasLinks {
 		return
 	}

@@ -31,6 +31,7 @@ type frame struct {
 	base      matrix // the place at its start, to which patterns refer
 	floor     int    // how many of the saved states are those of outer streams
 	nesting   int    // of marked content
+	endless   bool   // no ET is left in it
 	hiddenAt  int    // the nesting at which a hidden layer began, or 0
 }
 
@@ -90,7 +91,7 @@ func (in *interpreter) resetState() {
 func (in *interpreter) runPage() {
 	before := in.doc.work
 	in.resetState()
-	in.run(in.content(in.page.streams...), in.page.source.Resources)
+	in.run(in.decode(in.page.streams...), in.page.source.Resources)
 	in.drawAnnotations()
 	in.endWord()
 	if in.doc.work >= 0 {
@@ -103,8 +104,8 @@ func (in *interpreter) runPage() {
 
 func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilMarked && in.page.marked }
 
-// content decodes and joins streams. Viewers draw what they can of a damaged one.
-func (in *interpreter) content(streams ...*reader.Stream) []byte {
+// decode joins streams. Viewers draw what they can of a damaged one.
+func (in *interpreter) decode(streams ...*reader.Stream) []byte {
 	parts, size := make([][]byte, 0, 1), 0
 	for _, stream := range streams {
 		data, codec, err := in.doc.file.Decode(stream)
@@ -179,7 +180,7 @@ func (in *interpreter) changeState(operator []byte) bool {
 	case "gs":
 		in.setParameters(in.doc.file.Dict(in.resource("ExtGState", 1)))
 	case "BT":
-		in.startLine(identity)
+		in.beginText()
 	case "BMC", "BDC", "EMC":
 		in.markContent(operator)
 	case "Do":

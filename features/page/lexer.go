@@ -68,6 +68,23 @@ func (l *lexer) next() []byte {
 	return nil
 }
 
+// skipTo moves past the next such operator, if there is one. It is fast, but
+// may take a word in a string for it.
+func (l *lexer) skipTo(operator string) bool {
+	for at := l.at; ; {
+		i := bytes.Index(l.content[at:], []byte(operator))
+		if i < 0 {
+			return false
+		}
+		start := at + i
+		at = start + len(operator)
+		if start > 0 && classes[l.content[start-1]] == blank && (at == len(l.content) || classes[l.content[at]] == blank) {
+			l.at = at
+			return true
+		}
+	}
+}
+
 func wordEnd(content []byte, at int) int {
 	for at < len(content) && classes[content[at]] <= numeric {
 		at++

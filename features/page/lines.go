@@ -64,11 +64,16 @@ func (p *Page) arrange(wanted func(*word) bool) (rows [][]placed) {
 			words = append(words, placed{w, direction(w.along), w.along.Cross(w.from), w.from.Dot(w.along)})
 		}
 	}
-	slices.SortStableFunc(words, func(a, b placed) int {
-		if a.direction != b.direction {
+	slices.SortFunc(words, func(a, b placed) int {
+		switch {
+		case a.direction != b.direction:
 			return a.direction - b.direction
+		case a.baseline < b.baseline:
+			return -1
+		case a.baseline > b.baseline:
+			return 1
 		}
-		return cmp.Compare(a.baseline, b.baseline)
+		return a.start - b.start
 	})
 	for len(words) > 0 {
 		first, n := words[0], 1

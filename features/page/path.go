@@ -173,10 +173,13 @@ func (in *interpreter) paintPath(filled, stroked bool) {
 func (in *interpreter) outlineStrokes() {
 	for i := range in.path.starts {
 		line := in.path.outline(i)
+		if in.paintShape == nil && len(line) > 2 {
+			continue // it is no square
+		}
 		for j, to := range line[1:] {
 			from := line[j]
 			if run := to.Minus(from); in.paintShape == nil && run.Dot(run) > 2*in.lineWidth*in.lineWidth {
-				continue // it is no square
+				continue
 			}
 			along := Point{in.lineWidth / 2, 0}
 			if length := to.Minus(from).Length(); length > 0 {

@@ -1,5 +1,7 @@
 package page
 
+import "slices"
+
 const (
 	// maxSquares is enough for four of the largest QR codes.
 	maxSquares = 1 << 16
@@ -37,17 +39,31 @@ func (in *interpreter) emit(s *Shape, with ink) {
 }
 
 func (in *interpreter) keepSquares(s *Shape) {
-	const stretch = 1.4
 	for i := range s.starts {
 		outline := s.outline(i)
 		if len(outline) < 4 || len(outline) > squareCorners || len(in.page.Squares) == maxSquares {
 			continue
 		}
-		b := boxAround(outline...)
-		if size := b.Size(); size.X > 0 && size.X <= stretch*size.Y && size.Y <= stretch*size.X {
+		b, stretch := boxAround(outline...), 1.4
+		if s.curves > 0 {
+			stretch = 1.02 // many a letter is nearly as wide as high
+		}
+		if size := b.Size(); size.X > 0 && size.X <= stretch*size.Y && size.Y <= stretch*size.X && isSymmetric(outline, b) {
 			in.page.Squares = append(in.page.Squares, Square{b, in.shapes})
 		}
 	}
+}
+
+// isSymmetric reports whether the first corners have their opposites, as they do in a square or a dot.
+func isSymmetric(outline []Point, b Box) bool {
+	slack := b.Size().X / 16
+	for _, corner := range outline[:2] {
+		opposite := b.Min.Plus(b.Max).Minus(corner)
+		if !slices.ContainsFunc(outline, Box{opposite, opposite}.Grown(slack).Holds) {
+			return false
+		}
+	}
+	return true
 }
 
 // countCurves counts the outlines of the path that may be letters: it is no

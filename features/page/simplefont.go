@@ -14,7 +14,7 @@ import (
 type simpleFont struct {
 	doc    *Document
 	dict   types.Dict
-	widths types.Array
+	widths widths
 	first  int
 	scale  float64 // of the widths
 	// These are read when a character is first asked for.
@@ -23,7 +23,7 @@ type simpleFont struct {
 }
 
 func (d *Document) simpleFont(dict types.Dict) *simpleFont {
-	f := &simpleFont{doc: d, dict: dict, widths: d.file.Array(dict["Widths"]), first: d.integer(dict["FirstChar"], 255), scale: 0.001}
+	f := &simpleFont{doc: d, dict: dict, widths: d.widths(dict["Widths"]), first: d.integer(dict["FirstChar"], 255), scale: 0.001}
 	if f.isType3() {
 		f.scale = d.matrix(dict["FontMatrix"]).x.X
 	}
@@ -38,8 +38,8 @@ func (f *simpleFont) height() float64 {
 		return 1
 	}
 	sum, n := 0.0, 0.0
-	for _, o := range f.widths[:min(len(f.widths), 256)] {
-		if width := f.doc.number(o, 0); width > 0 {
+	for i := range min(len(f.widths.operands), 256) {
+		if width := f.widths.at(i); width > 0 {
 			sum, n = sum+width, n+1
 		}
 	}
@@ -52,10 +52,10 @@ func (f *simpleFont) height() float64 {
 
 func (f *simpleFont) width(code uint32) float64 {
 	d := f.doc
-	if i := int(code) - f.first; 0 <= i && i < len(f.widths) {
-		return d.number(f.widths[i], 0) * f.scale
+	if i := int(code) - f.first; 0 <= i && i < len(f.widths.operands) {
+		return f.widths.at(i) * f.scale
 	}
-	if len(f.widths) > 0 {
+	if len(f.widths.operands) > 0 {
 		return d.number(d.file.Dict(f.dict["FontDescriptor"])["MissingWidth"], 0) * f.scale
 	}
 	// pdfcpu lists the standard fonts' widths by their codes on Windows.

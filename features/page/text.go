@@ -60,6 +60,18 @@ func (w *word) weight() int {
 	return min(w.glyphs/2, 1)
 }
 
+// beginText jumps to the end of a text object once there are enough words.
+// It may set colours for what follows, so it is read if the page is painted.
+func (in *interpreter) beginText() {
+	in.startLine(identity)
+	if in.likely < in.enoughWords || in.paintShape != nil || in.endless {
+		return
+	}
+	from := in.at
+	in.page.textSkipped, in.endless = true, !in.skipTo("ET")
+	in.doc.work -= in.at - from
+}
+
 func (in *interpreter) startLine(line matrix) { in.line, in.advance = line, 0 }
 
 func (in *interpreter) moveLine(by Point) { in.line.origin, in.advance = in.line.apply(by), 0 }
@@ -227,6 +239,10 @@ func (in *interpreter) endWord() {
 	if !w.hidden && (!w.colour.like(paper) || len(in.patches) > 0) {
 		in.likely += w.weight()
 		p.marked = p.marked || !w.colour.like(paper)
+	}
+	if p.words == nil && !in.untilMarked {
+		const bytesToWord = 16
+		p.words = make([]word, 0, min(len(in.content)/bytesToWord, in.enoughWords, EnoughWords)*5/4)
 	}
 	if len(p.words) < maxWords {
 		p.words = append(p.words, *w)

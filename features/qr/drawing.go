@@ -22,6 +22,8 @@ const (
 	reach = 16
 	// The fewest squares, and the fewest modules that they span, in a code.
 	fewestSquares, leastSpan = 6, 7
+	// About three modules in a hundred are dark and stand alone.
+	leastDensity = 0.015
 	// openClusters is how many clusters may be in the making at once, and
 	// maxClusters how many are painted for one page.
 	openClusters, maxClusters = 8, 8
@@ -33,7 +35,8 @@ func (c *cluster) couldBeCode() bool {
 	size := c.bounds.Size()
 	across, down := size.X/c.module.X, size.Y/c.module.Y
 	const most = 2 * largestCode // codes side by side share a cluster
-	return c.squares >= fewestSquares && min(across, down) >= leastSpan && max(across, down) <= most && within(3, across, down)
+	return c.squares >= fewestSquares && float64(c.squares) >= leastDensity*across*down &&
+		min(across, down) >= leastSpan && max(across, down) <= most && within(3, across, down)
 }
 
 // clusters gathers the squares of a page.
@@ -47,7 +50,8 @@ func clustersOf(squares []page.Square) []cluster {
 	for len(cs.open) > 0 {
 		cs.closeOldest()
 	}
-	return cs.done
+	slices.SortStableFunc(cs.done, func(a, b cluster) int { return b.squares - a.squares })
+	return cs.done[:min(len(cs.done), maxClusters)]
 }
 
 func (cs *clusters) add(square page.Square) {
@@ -70,7 +74,7 @@ func (cs *clusters) add(square page.Square) {
 }
 
 func (cs *clusters) closeOldest() {
-	if cs.open[0].couldBeCode() && len(cs.done) < maxClusters {
+	if cs.open[0].couldBeCode() {
 		cs.done = append(cs.done, cs.open[0])
 	}
 	cs.open = slices.Delete(cs.open, 0, 1)

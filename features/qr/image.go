@@ -17,18 +17,25 @@ const (
 	// A larger one must compress as only flat colours do. A page scanned at
 	// 150 dpi has more pixels than this.
 	flatPixels, flatPixelsToByte = 1300 * 1300, 32
-	// No phone reads a code that takes less of the page's width.
-	leastWidth = 0.03
+	// A code must be easy to scan from a screen. This is its least share of the
+	// page's width, and that of an image that is costly to decode.
+	leastWidth, leastCostlyWidth, costlyImage = 0.04, 0.1, 24 << 10
 	// No shorter stream holds a code.
 	shortestStream = 60
 )
 
 func worthDecoding(m *page.Image) bool {
 	pixels := m.Width * m.Height
-	square := min(m.Width, m.Height) >= smallestCode && within(squareRatio, float64(m.Width), float64(m.Height))
 	small := pixels <= smallPixels && m.Size <= longestImage
 	flat := pixels <= flatPixels && pixels >= flatPixelsToByte*m.Size
-	return square && (small || flat)
+	return min(m.Width, m.Height) >= smallestCode && (small || flat)
+}
+
+// placedLikeCode judges an image by its size and shape on the page.
+func placedLikeCode(m *page.Image, p *page.Page) bool {
+	size := m.Box.Size()
+	share := min(size.X, size.Y) / min(p.Box.Max.X, p.Box.Max.Y)
+	return within(squareRatio, size.X, size.Y) && (share >= leastCostlyWidth || share >= leastWidth && m.Size <= costlyImage)
 }
 
 // searchImages takes the shortest first, as a code compresses far better than a photograph.
@@ -36,7 +43,7 @@ func (s *search) searchImages(doc *page.Document) {
 	var images []*page.Image
 	for _, p := range doc.Pages {
 		for _, m := range p.Images {
-			if size := m.Box.Size(); min(size.X, size.Y) >= leastWidth*min(p.Box.Max.X, p.Box.Max.Y) {
+			if placedLikeCode(m, p) {
 				images = append(images, m)
 			}
 		}

@@ -73,10 +73,11 @@ func (f *File) parse(e *entry, text string, mode int) error {
 // syntax that pdfcpu's parser takes. Strings come out decrypted.
 type tidier struct {
 	lexer
-	out         []byte
-	stringBytes int
-	decrypt     func([]byte) []byte
-	firstWins   bool
+	out          []byte
+	stringBytes  int
+	decrypt      func([]byte) []byte
+	firstWins    bool
+	quotesWidths bool
 	// bracketForKey says that viewers may take what we dropped for entries.
 	bracketForKey bool
 }
@@ -128,6 +129,9 @@ func (t *tidier) dict() {
 		if kind != nameToken { // junk where a key belongs
 			t.bracketForKey = t.bracketForKey || kind == openDict || kind == openArray
 			t.out = t.out[:start]
+			continue
+		}
+		if t.quoteWidths(text) {
 			continue
 		}
 		keyEnd := len(t.out)
