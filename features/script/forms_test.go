@@ -6,10 +6,11 @@ import (
 	"testing"
 )
 
-// versionCheck has the shape of the three scripts that Adobe's form designer adds.
+// versionCheck has the shape of the scripts that Adobe's form designer adds.
 var versionCheck = []string{
 	`if (typeof this.ADBE == "undefined") this.ADBE = new Object(); ADBE.Message = "Please update.";`,
 	`ADBE.Update = "http://cgi.adobe.com/special/acrobat/update"; ADBE.Query = "?p=" + app.platform + "&v=" + app.viewerVersion;`,
+	`ADBE.Query = "?p=" + app.platform + "&l=" + app.language;`,
 	`if (typeof xfa_version == "undefined" || xfa_version < 2.8) {
 		if (app.alert(ADBE.Message, 1, 1) == 1) this.getURL(ADBE.Update + ADBE.Query, false);
 		else app.launchURL(ADBE.Update + ADBE.Query, true);

@@ -59,21 +59,22 @@ func (s *speller) spell(v *value) []spelling {
 	return all
 }
 
-// joined spells a concatenation. Only a tail with one spelling is kept.
-func (s *speller) joined(v *value) []spelling {
-	heads := s.spell(v.left)
-	var tail spelling
-	if tails := s.spell(v.right); len(tails) == 1 {
-		tail = tails[0]
-	} else if len(heads) == 1 && heads[0] == (spelling{"", true}) {
-		return tails
+// joined spells a concatenation: each head with each tail, or, if those are too
+// many, the heads alone.
+func (s *speller) joined(v *value) (all []spelling) {
+	heads, tails := s.spell(v.left), s.spell(v.right)
+	if len(tails) == 0 || len(heads)*len(tails) > maxSpellings {
+		tails = []spelling{{}}
 	}
-	for i, head := range heads {
-		if length := len(head.text) + len(tail.text); head.complete && length <= maxSpellingBytes && s.spend(length/bytesPerStep) {
-			heads[i] = spelling{head.text + tail.text, tail.complete}
-		} else {
-			heads[i].complete = false
+	for _, head := range heads {
+		for _, tail := range tails {
+			length := len(head.text) + len(tail.text)
+			if !head.complete || length > maxSpellingBytes && head.text != "" || !s.spend(length/bytesPerStep) {
+				all = append(all, spelling{head.text, false})
+				break
+			}
+			all = append(all, spelling{head.text + tail.text, tail.complete})
 		}
 	}
-	return heads
+	return all
 }
