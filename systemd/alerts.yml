@@ -12,6 +12,10 @@ groups:
         for: 15m
         annotations:
           summary: The filter is overloaded or its workers do not start. Read its log.
+      - alert: PdfverdictOCRBroken
+        expr: increase(pdfverdict_ocr_runs_total{outcome="trouble"}[1h]) > 3
+        annotations:
+          summary: Mail that needs OCR is being deferred. Run 'milterd doctor'.
       - alert: PdfverdictUncertainRises
         expr: |
           sum by (instance) (increase(pdfverdict_messages_total{verdict="uncertain"}[1h]))

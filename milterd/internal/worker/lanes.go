@@ -26,7 +26,7 @@ type SlowLaneError struct {
 
 func (e *SlowLaneError) Error() string { return e.Reason }
 
-// Refusals are this many quick times apart, so their retries take about a third of one worker.
+// refusalSpacing keeps the retries of refused messages to about a third of one worker.
 const refusalSpacing = 3
 
 var errNeedsSlowLane = errors.New("the message needs the slow lane, which is busy")
@@ -70,7 +70,7 @@ func (l *lanes) handOver(last *ticket) {
 		l.slow++
 		wake(&l.slowQueue, 0)
 	case len(l.quickQueue) > 0 && last.slow:
-		wake(&l.quickQueue, l.newestNotFrom(last.client))
+		wake(&l.quickQueue, l.newestUnlike(last))
 	case len(l.quickQueue) > 0:
 		wake(&l.quickQueue, l.oldestNotFrom(last.client))
 	default:
@@ -83,16 +83,24 @@ func (l *lanes) oldestNotFrom(client netip.Addr) int {
 	return max(0, slices.IndexFunc(l.quickQueue, func(t *ticket) bool { return t.client != client }))
 }
 
-// newestNotFrom chooses the message that follows a costly one. In a flood, the
-// old messages in the queue and those of the same client are likely to be
-// costly too, and an invoice would have to wait for the quick time of each.
-func (l *lanes) newestNotFrom(client netip.Addr) int {
-	for i, t := range slices.Backward(l.quickQueue) {
-		if t.client != client {
-			return i
+// newestUnlike chooses the message that follows a costly one. In a flood, the old
+// messages in the queue are likely to be costly too, and so are those that resemble
+// the last. An invoice would have to wait for the quick time of each.
+func (l *lanes) newestUnlike(costly *ticket) (best int) {
+	most := 0
+	for i, t := range l.quickQueue {
+		differences := 0
+		if t.client != costly.client {
+			differences++
+		}
+		if max(t.size, costly.size) > min(t.size, costly.size)*9/8 {
+			differences++
+		}
+		if differences >= most {
+			best, most = i, differences
 		}
 	}
-	return len(l.quickQueue) - 1
+	return best
 }
 
 func wake(queue *[]*ticket, i int) {
@@ -102,9 +110,10 @@ func wake(queue *[]*ticket, i int) {
 	close(t.woken)
 }
 
-func (l *lanes) refuse(reason string) error {
+// refuse turns away a message that had a worker of the quick lane for the time wasted.
+func (l *lanes) refuse(reason string, wasted time.Duration) error {
 	now := time.Now()
 	pause := min(max(l.nextRefusal.Sub(now), 0), l.waitTime)
-	l.nextRefusal = now.Add(pause + refusalSpacing*l.QuickTime)
+	l.nextRefusal = now.Add(pause + refusalSpacing*wasted)
 	return &SlowLaneError{Reason: reason, Pause: pause}
 }

@@ -165,31 +165,32 @@ func TestPicturesAreReadByTheParent(t *testing.T) {
 }
 
 func TestWhoGetsTheNextWorker(t *testing.T) {
-	clients := map[rune]netip.Addr{'a': netip.MustParseAddr("192.0.2.1"), 'b': netip.MustParseAddr("192.0.2.2")}
+	one, other := netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("192.0.2.2")
+	kinds := map[rune]ticket{'a': {client: one, size: 1000}, 'A': {client: one, size: 2000}, 'b': {client: other, size: 1010}, 'B': {client: other, size: 2000}}
 	for _, c := range []struct {
-		queue    string // the waiting clients, after a message from a
+		queue    string // the waiting messages, after one of kind a
 		lastSlow bool
 		want     int
 	}{
 		{"aaa", false, 0}, {"aabb", false, 2},
-		{"aaa", true, 2}, {"abba", true, 2},
+		{"aaa", true, 2}, {"abba", true, 2}, {"aAa", true, 1}, {"aBAb", true, 1},
 	} {
 		l := &lanes{workers: 2}
 		var waiting []*ticket
-		for _, client := range c.queue {
-			waiting = append(waiting, &ticket{client: clients[client], woken: make(chan struct{})})
+		for _, kind := range c.queue {
+			waiting = append(waiting, &ticket{client: kinds[kind].client, size: kinds[kind].size, woken: make(chan struct{})})
 		}
 		l.quickQueue = append(l.quickQueue, waiting...)
-		if l.handOver(&ticket{client: clients['a'], slow: c.lastSlow}); !waiting[c.want].hasWorker || len(l.quickQueue) != len(waiting)-1 {
+		if l.handOver(&ticket{client: one, size: 1000, slow: c.lastSlow}); !waiting[c.want].hasWorker || len(l.quickQueue) != len(waiting)-1 {
 			t.Errorf("%+v: another message was chosen", c)
 		}
 	}
 }
 
 func TestRefusalsAreSpacedUpToTheWaitTime(t *testing.T) {
-	l := &lanes{Lanes: Lanes{QuickTime: time.Hour}, waitTime: 7 * time.Hour}
+	l := &lanes{waitTime: 7 * time.Hour}
 	for _, hours := range []time.Duration{0, 3, 6, 7, 7} {
-		if refusal, _ := errors.AsType[*SlowLaneError](l.refuse("")); refusal.Pause.Round(time.Hour) != hours*time.Hour {
+		if refusal, _ := errors.AsType[*SlowLaneError](l.refuse("", time.Hour)); refusal.Pause.Round(time.Hour) != hours*time.Hour {
 			t.Errorf("a pause of %s, want %d hours", refusal.Pause, hours)
 		}
 	}

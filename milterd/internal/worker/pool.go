@@ -98,9 +98,10 @@ func (p *Pool) Scan(ctx context.Context, input scan.Input, client netip.Addr) (s
 	if err := j.ticket.enter(ctx); err != nil {
 		return scan.Result{}, err
 	}
+	began := time.Now()
 	result, err := p.read(ctx, j)
 	if errors.Is(err, errNeedsSlowLane) {
-		if err = j.ticket.queueForSlowLane(ctx); err == nil {
+		if err = j.ticket.queueForSlowLane(ctx, time.Since(began)); err == nil {
 			result, err = p.read(ctx, j)
 		}
 	}

@@ -55,7 +55,7 @@ func (t *ticket) trySlowLane() bool {
 }
 
 // queueForSlowLane gives up the message's worker, and waits for one in the slow lane.
-func (t *ticket) queueForSlowLane(ctx context.Context) error {
+func (t *ticket) queueForSlowLane(ctx context.Context, wasted time.Duration) error {
 	l := t.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -67,12 +67,12 @@ func (t *ticket) queueForSlowLane(ctx context.Context) error {
 	t.hasWorker = false
 	l.handOver(t)
 	if !l.slowQueueHasRoom(t.size) {
-		return l.refuse("overload: the slow lane and its queue are full")
+		return l.refuse("overload: the slow lane and its queue are full", wasted)
 	}
 	if t.waitIn(ctx, &l.slowQueue); t.hasWorker || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return l.refuse(fmt.Sprintf("overload: the slow lane was busy for %s", l.waitTime))
+	return l.refuse(fmt.Sprintf("overload: the slow lane was busy for %s", l.waitTime), wasted)
 }
 
 // waitIn returns when the message has a worker or has waited too long. It lets
