@@ -91,7 +91,7 @@ func Read(data []byte, o Options) Document {
 	}
 	doc := in.document
 	doc.file, doc.Fragment = file, file.Fragment
-	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked, file.Password
+	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked || file.PartlyLocked, file.Password
 	doc.Unread = cmp.Or(file.Unread, doc.Unread)
 	return doc
 }

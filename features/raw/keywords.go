@@ -30,7 +30,7 @@ func (p *pass) mayStartObject(at int) bool {
 	for p.is(at-1, blank) && !p.is(at-1, lineEnd) {
 		at--
 	}
-	return p.is(at-1, digit|lineEnd)
+	return p.is(at-1, digit|lineEnd) || p.has(at-1, ".") || p.has(at-1, "-") || p.has(at-1, "+")
 }
 
 func (p *pass) xrefKeyword(at int) {

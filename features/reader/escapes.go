@@ -2,33 +2,11 @@ package reader
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 )
 
-// unescapeName undoes #xx. The name ends at a NUL, as it does for a viewer
-// that keeps names as C strings.
-func unescapeName(name []byte) []byte {
-	if !slices.Contains(name, '#') { // faster than bytes.IndexByte on so few
-		return name
-	}
-	var plain []byte
-	for i := 0; i < len(name); i++ {
-		c := name[i]
-		if c == '#' && i+2 < len(name) && hexValue(name[i+1]) >= 0 && hexValue(name[i+2]) >= 0 {
-			c = byte(hexValue(name[i+1])<<4 | hexValue(name[i+2]))
-			i += 2
-		}
-		if c == 0 {
-			break
-		}
-		plain = append(plain, c)
-	}
-	return plain
-}
-
 // ContentName returns what a name in a content stream stands for.
-func ContentName(token []byte) []byte { return unescapeName(bytes.TrimPrefix(token, []byte("/"))) }
+func ContentName(token []byte) []byte { return common.name(bytes.TrimPrefix(token, []byte("/"))) }
 
 // AppendString appends the bytes of a string in a content stream, which is
 // given with its brackets.

@@ -10,10 +10,16 @@ import (
 	"pdfverdict/features/reader/inflate"
 )
 
-// inflate ignores zlib's header and checksum, as viewers do.
+const zlibHeaderSize = 2
+
+func hasZlibHeader(data []byte) bool {
+	const deflate, withDictionary, checkedBy = 8, 0x20, 31
+	return len(data) >= zlibHeaderSize && data[0]&0xf == deflate && data[1]&withDictionary == 0 && bigEndian(data[:zlibHeaderSize])%checkedBy == 0
+}
+
+// inflate ignores zlib's header and checksum.
 func (f *File) inflate(data []byte, limit int64) ([]byte, error) {
-	const headerSize = 2
-	data = data[min(headerSize, len(data)):]
+	data = data[min(zlibHeaderSize, len(data)):]
 	plain, err := f.memory.inflate(data, limit)
 	if int64(len(plain)) > limit {
 		return nil, filter.ErrDecodeLimitExceeded

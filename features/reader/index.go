@@ -32,7 +32,7 @@ func headerBefore(text []byte) (number, generation, start int, ok bool) {
 func lastInteger(text []byte) (n int, before []byte, ok bool) {
 	for {
 		endsLine := false
-		for len(text) > 0 && classOf[text[len(text)-1]] == blank {
+		for len(text) > 0 && (classOf[text[len(text)-1]] == blank || classOf[text[len(text)-1]] == pdfiumBlank) {
 			last := text[len(text)-1]
 			text, endsLine = text[:len(text)-1], endsLine || last == '\r' || last == '\n'
 		}
@@ -45,11 +45,10 @@ func lastInteger(text []byte) (n int, before []byte, ok bool) {
 		}
 	}
 	start := len(text)
-	for start > 0 && isDigit(text[start-1]) {
+	for start > 0 && isNumeric(text[start-1]) {
 		start--
 	}
-	n, ok = atoi(text[start:])
-	return n, text[:start], ok
+	return leadingInteger(text[start:]), text[:start], start < len(text)
 }
 
 // addAt adds the object whose value starts at offset. It returns nil past a limit.
@@ -59,26 +58,16 @@ func (f *File) addAt(number, generation, start, offset int) *entry {
 		return nil
 	}
 	e.generation, e.start, e.offset = generation, start, offset
-	after := lexer{f.data, offset + e.size}
+	after := lexer{data: f.data, at: offset + e.size}
 	after.skipBlanks()
 	if f.Afford(after.at-offset-e.size) && after.keyword("stream") {
-		e.dataStart = afterLineEnd(f.data, after.at)
+		f.findData(e, after.at)
 		if e.hasF {
 			e.marks |= markActive | markGrave
 		}
 	}
 	f.link(e)
 	return e
-}
-
-func afterLineEnd(data []byte, at int) int {
-	switch rest := bytes.TrimLeft(data[at:], " \t"); {
-	case bytes.HasPrefix(rest, []byte("\r\n")):
-		return len(data) - len(rest) + 2
-	case len(rest) > 0 && (rest[0] == '\n' || rest[0] == '\r'):
-		return len(data) - len(rest) + 1
-	}
-	return at
 }
 
 func (f *File) add(number int, from []byte) *entry {
@@ -167,61 +156,4 @@ func (f *File) measureStreams() {
 		f.entries = slices.DeleteFunc(f.entries, func(e *entry) bool { return e.nested })
 		f.relink()
 	}
-}
-
-// endOfData believes /Length only if endstream follows it.
-func (f *File) endOfData(e *entry) int {
-	if f.endsAfter(e, e.length) {
-		return e.dataStart + e.length
-	}
-	if length := f.indirectLength(e); length >= 0 {
-		return e.dataStart + length
-	}
-	start := e.dataStart
-	if f.steps < 0 {
-		return start
-	}
-	if bytes.HasPrefix(f.data[start:], []byte("%PDF-")) && f.Afford(len(f.data)-start) {
-		start += max(0, bytes.Index(f.data[start:], []byte("%%EOF"))) // past a stored PDF's own streams
-	}
-	rest := f.data[start:]
-	data, _, closed := bytes.Cut(rest, []byte("endstream"))
-	if !closed {
-		data, _, closed = bytes.Cut(rest, []byte("endobj"))
-		f.Afford(len(rest))
-	}
-	// A stream may end with the file, but must not swallow the rest of it.
-	if !closed && !e.nested && (e != f.entries[len(f.entries)-1] || bytes.Contains(rest, []byte("trailer"))) {
-		f.fail("stream %d is never closed", e.number)
-	}
-	f.Afford(len(data))
-	return start + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))
-}
-
-// indirectLength returns the longest that fits, or -1. It spares the common
-// case the parser.
-func (f *File) indirectLength(e *entry) int {
-	_, after, _ := bytes.Cut(e.text, []byte("/Length "))
-	l, longest := lexer{data: after}, -1
-	number, ok := l.integer()
-	if !ok || !l.reference() {
-		return -1
-	}
-	for version := f.newest.get(number); version != nil && f.Afford(1+len(version.text)); version = version.older {
-		l = lexer{data: version.text}
-		if length, ok := l.integer(); ok && length > longest && f.endsAfter(e, length) {
-			longest = length
-		}
-	}
-	return longest
-}
-
-func (f *File) endsAfter(e *entry, length int) bool {
-	const slack = 32 // bytes of white space before the keyword, and the keyword
-	end := e.dataStart + length
-	if length < 0 || end > len(f.data) {
-		return false
-	}
-	l := lexer{data: f.data[end:min(end+slack, len(f.data))]}
-	return l.keyword("endstream")
 }

@@ -22,9 +22,14 @@ const (
 	regular byteClass = iota
 	blank
 	delimiter
+	// pdfiumBlank is white space to PDFium, and a regular character to the others.
+	pdfiumBlank
 )
 
-const blanks = "\x00\t\n\f\r "
+const (
+	blanks  = "\x00\t\n\f\r "
+	numeric = "0123456789+-."
+)
 
 var classOf = func() (classes [256]byteClass) {
 	for _, c := range []byte(blanks) {
@@ -33,6 +38,7 @@ var classOf = func() (classes [256]byteClass) {
 	for _, c := range []byte("()<>[]{}/%") {
 		classes[c] = delimiter
 	}
+	classes[0x80], classes[0xff] = pdfiumBlank, pdfiumBlank
 	return classes
 }()
 
@@ -40,6 +46,8 @@ var classOf = func() (classes [256]byteClass) {
 type lexer struct {
 	data []byte
 	at   int
+	// strict takes only the standard's white space for white space.
+	strict bool
 }
 
 // next returns a token's text without its slash or brackets. A stray delimiter
@@ -49,7 +57,7 @@ func (l *lexer) next() (tokenKind, []byte) {
 		return endToken, nil
 	}
 	c := l.data[l.at]
-	if classOf[c] == regular {
+	if classOf[c] != delimiter {
 		return wordToken, l.word()
 	}
 	l.at++
@@ -75,7 +83,7 @@ func (l *lexer) next() (tokenKind, []byte) {
 func (l *lexer) skipBlanks() {
 	for l.at < len(l.data) {
 		switch c := l.data[l.at]; {
-		case classOf[c] == blank:
+		case classOf[c] == blank, classOf[c] == pdfiumBlank && !l.strict:
 			l.at++
 		case c == '%':
 			for l.at < len(l.data) && l.data[l.at] != '\n' && l.data[l.at] != '\r' {
@@ -97,15 +105,15 @@ func (l *lexer) take(c byte) bool {
 
 func (l *lexer) word() []byte {
 	rest, n := l.data[l.at:], 0
-	for n < len(rest) && classOf[rest[n]] == regular {
+	for n < len(rest) && (classOf[rest[n]] == regular || classOf[rest[n]] == pdfiumBlank && l.strict) {
 		n++
 	}
 	l.at += n
 	return rest[:n]
 }
 
-// name reads what follows a slash, and undoes its escapes.
-func (l *lexer) name() []byte {
+// name reads what follows a slash, and reports whether it has escapes.
+func (l *lexer) name() (text []byte, escaped bool) {
 	rest := l.data[l.at:]
 	for n, c := range rest {
 		if c == '#' {
@@ -113,10 +121,10 @@ func (l *lexer) name() []byte {
 		}
 		if classOf[c] != regular {
 			l.at += n
-			return rest[:n]
+			return rest[:n], false
 		}
 	}
-	return unescapeName(l.word())
+	return l.word(), true
 }
 
 func (l *lexer) until(closer byte) []byte {
@@ -199,5 +207,14 @@ func atoi(digits []byte) (n int, ok bool) {
 	}
 	return n, len(digits) > 0
 }
+
+// leadingInteger is what PDFium makes of a word such as 7.5 or 7-1.
+func leadingInteger(word []byte) int {
+	word = bytes.TrimPrefix(word, []byte("+"))
+	n, _ := atoi(word[:len(word)-len(bytes.TrimLeft(word, "0123456789"))])
+	return n
+}
+
+func isNumeric(c byte) bool { return isDigit(c) || c == '.' || c == '-' || c == '+' }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

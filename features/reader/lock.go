@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // passwordPadding is fixed by ISO 32000, 7.6.4.3, whose algorithms this file follows.
@@ -22,68 +21,85 @@ const passwordPadding = "\x28\xbf\x4e\x5e\x4e\x75\x8a\x41\x64\x00\x4e\x56\xff\xf
 // lock is the standard security handler, which turns a password into the file's key.
 type lock struct {
 	revision int
-	// keySizes has each that a viewer may assume, so that no open file passes for locked.
-	keySizes          []int
-	permissions       uint32
-	plainMetadata     bool
+	keySizes []int
+	// seeds has each thing that a viewer may hash after the password.
+	seeds             [][]byte
 	id                []byte
 	user, owner       []byte // what a password is checked against
 	userKey, ownerKey []byte // the file's key, wrapped; from revision 5
+	// regular says that no viewer derives a key in a way that we do not try.
+	regular bool
 }
 
 // newLock returns nil for a file that no password opens, such as one for a certificate.
-func (f *File) newLock(settings types.Dict, id []byte) *lock {
-	get := func(key string) types.Object { return f.sole(settings[key]) }
-	if f.Name(get("Filter")) != "Standard" {
+func (f *File) newLock(s *scheme, id types.Object) *lock {
+	get := func(key string) types.Object { return f.sole(s.settings[key], nil) }
+	if f.Name(get("Filter"))+string(f.Bytes(get("Filter"))) != "Standard" { // PDFium takes a string too
 		return nil
 	}
 	l := &lock{
-		revision: f.integer(get("R"), 0), permissions: uint32(f.integer(get("P"), 0)),
-		plainMetadata: get("EncryptMetadata") == types.Boolean(false), id: id,
+		revision: s.revision, keySizes: s.keySizes(), id: f.firstID(id),
 		user: f.Bytes(get("U")), owner: f.Bytes(get("O")), userKey: f.Bytes(get("UE")), ownerKey: f.Bytes(get("OE")),
 	}
-	bits := f.integer(get("Length"), 0)
-	for _, size := range []int{bits / 8, bits, 16, 5} {
-		if size >= 5 && size <= 16 && !slices.Contains(l.keySizes, size) {
-			l.keySizes = append(l.keySizes, size)
-		}
-	}
-	if l.revision < 2 || len(l.user) < 16 || len(l.owner) < 32 ||
+	if len(l.user) < 16 || len(l.owner) < 32 ||
 		l.revision >= 5 && (min(len(l.user), len(l.owner)) < 48 || min(len(l.userKey), len(l.ownerKey)) < 32) {
 		f.fail("its encryption dictionary is damaged")
 		return nil
 	}
+	l.sow(uint32(f.integer(get("P"), 0)), get("EncryptMetadata") == types.Boolean(false))
+	ids := f.Array(id)
+	plainID := id == nil || ids != nil && (len(ids) == 0 || f.Bytes(ids[0]) != nil)
+	knownLength := (s.bits == 0 && get("Length") == nil || s.bits >= 8 && s.bits <= 128) && s.filterLength >= 0 && s.filterLength <= 128
+	l.regular = s.wholeNumbers && (l.revision >= 5 || plainID && knownLength)
 	return l
 }
 
-// open returns the key if password is the user's or, with asOwner, the owner's.
-func (l *lock) open(password string, asOwner bool) []byte {
+// sow lists the seeds. Viewers differ on how much of a long /O they hash, and on
+// the revisions in which metadata in the clear changes the key.
+func (l *lock) sow(permissions uint32, plainMetadata bool) {
+	for _, owner := range slices.CompactFunc([][]byte{l.owner[:32], l.owner}, bytes.Equal) {
+		seed := slices.Concat(owner, binary.LittleEndian.AppendUint32(nil, permissions), l.id)
+		if l.seeds = append(l.seeds, seed); plainMetadata {
+			l.seeds = append(l.seeds, slices.Concat(seed, []byte{0xff, 0xff, 0xff, 0xff}))
+		}
+	}
+}
+
+// open returns the key if secret is the user's password or, with asOwner, the owner's.
+func (l *lock) open(secret []byte, asOwner bool) []byte {
 	if l.revision >= 5 {
-		secret := []byte(password)[:min(len(password), 127)]
 		if key := l.unwrap(secret, l.user, nil, l.userKey); key != nil || !asOwner {
 			return key
 		}
 		return l.unwrap(secret, l.owner, l.user[:48], l.ownerKey)
 	}
-	// The standard wants one byte for a letter, and many producers write UTF-8.
-	if latin, err := charmap.ISO8859_1.NewEncoder().String(password); err == nil && latin != password {
-		if key := l.openPadded(latin, asOwner); key != nil {
+	padded := slices.Concat(secret, []byte(passwordPadding))[:len(passwordPadding)]
+	for _, size := range l.keySizes {
+		key := l.openAsUser(padded, size)
+		if key == nil && asOwner {
+			key = l.openAsOwner(padded, size)
+		}
+		if key != nil {
 			return key
 		}
 	}
-	return l.openPadded(password, asOwner)
+	return nil
 }
 
-func (l *lock) openPadded(password string, asOwner bool) []byte {
-	padded := []byte(password + passwordPadding)[:len(passwordPadding)]
-	for _, size := range l.keySizes {
-		if key := l.openAsUser(padded, size); key != nil {
-			return key
-		}
-		if !asOwner {
-			continue
-		}
-		if key := l.openAsUser(l.scramble(l.stretch(padded, md5.Size)[:size], l.owner[:32]), size); key != nil {
+// hasAnotherKey reports whether the secret is the owner's too, and unwraps a different key.
+func (l *lock) hasAnotherKey(secret, key []byte) bool {
+	if l.revision < 5 {
+		return false
+	}
+	other := l.unwrap(secret, l.owner, l.user[:48], l.ownerKey)
+	return other != nil && !bytes.Equal(other, key)
+}
+
+// openAsOwner recovers the user's password. The standard feeds a whole hash to
+// each round, and poppler only as much as the key has.
+func (l *lock) openAsOwner(padded []byte, keySize int) []byte {
+	for _, fed := range slices.Compact([]int{md5.Size, keySize}) {
+		if key := l.openAsUser(l.scramble(l.stretch(padded, fed)[:keySize], l.owner[:32]), keySize); key != nil {
 			return key
 		}
 	}
@@ -91,19 +107,17 @@ func (l *lock) openPadded(password string, asOwner bool) []byte {
 }
 
 func (l *lock) openAsUser(padded []byte, keySize int) []byte {
-	seed := slices.Concat(padded, l.owner[:32], binary.LittleEndian.AppendUint32(nil, l.permissions), l.id)
-	if l.revision >= 4 && l.plainMetadata {
-		seed = append(seed, 0xff, 0xff, 0xff, 0xff)
-	}
-	key, proof := l.stretch(seed, keySize), []byte(passwordPadding)
+	proof := []byte(passwordPadding)
 	if l.revision >= 3 {
 		sum := md5.Sum(append(proof, l.id...))
 		proof = sum[:]
 	}
-	if !bytes.Equal(l.scramble(key, proof[:16]), l.user[:16]) {
-		return nil
+	for _, seed := range l.seeds {
+		if key := l.stretch(slices.Concat(padded, seed), keySize); bytes.Equal(l.scramble(key, proof[:16]), l.user[:16]) {
+			return key
+		}
 	}
-	return key
+	return nil
 }
 
 // stretch hashes seed into a key, feeding size bytes of each round to the next.

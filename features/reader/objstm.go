@@ -1,6 +1,6 @@
 package reader
 
-import "github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+import "bytes"
 
 // openObjectStreams adds the members of the object streams among candidates.
 func (f *File) openObjectStreams(candidates []*entry) {
@@ -10,45 +10,102 @@ func (f *File) openObjectStreams(candidates []*entry) {
 		}
 		for _, reading := range f.readings(e) {
 			if s, ok := reading.(*Stream); ok && s.Dict["First"] != nil {
-				f.unpack(s)
+				f.unpackVariants(s)
 			}
 		}
+		f.checkFlaws(e)
 	}
 }
 
-func (f *File) unpack(s *Stream) {
-	data, ok := f.Contents(s)
-	if !ok {
-		return
+// unpackVariants demands all the objects of each variant that decodes, and that one does.
+func (f *File) unpackVariants(s *Stream) {
+	whole, short, cut := false, false, f.isCutOff(s.entry)
+	for _, v := range f.variants(s) {
+		data, ok := f.Contents(v)
+		undecoded := v.recipe != nil && v.recipe.undecoded
+		complete := ok && f.unpack(v, data, undecoded)
+		whole, short = whole || complete && !undecoded, short || !complete && !undecoded
+		cut = cut || f.isDueToTheCut(v, v.decoded.err)
 	}
-	first, _ := f.sole(s.Dict["First"]).(types.Integer)
-	count, _ := f.sole(s.Dict["N"]).(types.Integer)
-	header, covered, before := lexer{data: data}, 0, len(f.entries)
+	if (short || !whole && !f.PartlyLocked) && !cut {
+		f.failUnlessLocked("object stream %d gives fewer objects than it declares", s.Number)
+	}
+}
+
+// unpack reports whether it found as many whole objects as the stream declares.
+func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
+	first, count := f.integer(f.sole(s.Dict["First"], s.entry), 0), f.integer(f.sole(s.Dict["N"], s.entry), 0)
+	header, covered, before := lexer{data: data}, min(max(first, 0), len(data)), len(f.entries)
+	whole := 0
 	// Viewers go by /N or by /First, so read as far as either says.
-	for i := 0; ; i++ {
-		number, numbered := header.integer()
-		offset, placed := header.integer()
-		if offset += int(first); !numbered || !placed || i >= int(count) && header.at > int(first) {
+	for i := 0; header.at < len(data); i++ {
+		number, offset, ok := header.pair(undecoded)
+		if offset += first; i >= count && header.at > first || !ok && !undecoded {
 			break
 		}
-		if offset < 0 || offset > len(data) {
-			if !f.isCutOff(s.entry) {
-				f.failUnlessLocked("object stream %d is cut short", s.Number)
-			}
-			break
+		if number == 0 && undecoded || offset < 0 || offset >= len(data) {
+			continue
 		}
-		e := f.add(number, data[offset:])
+		e := f.addMember(s.entry, number, data[offset:])
 		if e == nil {
-			return
+			return false
 		}
-		e.start, e.offset, e.packed, e.nested = s.entry.start, s.entry.offset, true, s.entry.nested
-		f.link(e)
-		f.checkGap(data[covered:max(covered, offset)])
+		if !e.open {
+			whole++
+		}
+		f.checkPackedGap(s, data[covered:max(covered, offset)], undecoded)
 		covered = max(covered, offset+e.size)
 	}
-	f.checkGap(data[covered:])
-	if f.newest.get(s.Number) == s.entry {
+	f.checkPackedGap(s, data[covered:], undecoded)
+	if f.newest.get(s.Number) == s.entry && !undecoded {
 		f.members[s.Number] = f.entries[before:]
+	}
+	return whole >= count
+}
+
+// pair reads a member's number and offset. With anyToken it takes a zero for
+// whatever is not a number, as PDFium does.
+func (l *lexer) pair(anyToken bool) (number, offset int, ok bool) {
+	one := func() (int, bool) {
+		if !anyToken {
+			return l.integer()
+		}
+		if l.skipBlanks(); l.take('(') || l.take('<') { // PDFium starts no string here
+			l.take('<')
+			return 0, true
+		}
+		_, text := l.next()
+		if isStrayWord(text) {
+			return 0, true
+		}
+		return leadingInteger(text), true
+	}
+	number, numbered := one()
+	offset, placed := one()
+	return number, offset, numbered && placed
+}
+
+func (f *File) addMember(container *entry, number int, text []byte) *entry {
+	e := f.add(number, text)
+	if e != nil {
+		e.start, e.offset, e.packed, e.nested = container.start, container.offset, true, container.nested
+		f.link(e)
+	}
+	return e
+}
+
+// checkPackedGap looks at what lies between members. Viewers get at it when
+// they place or end a member differently, and some even read a stream there.
+func (f *File) checkPackedGap(s *Stream, gap []byte, undecoded bool) {
+	if len(gap) <= len("\r\n") || undecoded {
+		return
+	}
+	f.checkGap(gap)
+	for l := (lexer{data: gap}); l.at < len(gap); {
+		if kind, text := l.next(); kind == literalToken || kind == hexToken || kind == nameToken || bytes.HasPrefix(text, []byte("stream")) {
+			f.failUnlessLocked("object stream %d holds more than the objects that it lists", s.Number)
+			return
+		}
 	}
 }
 

@@ -2,19 +2,18 @@ package reader
 
 import (
 	"bytes"
-	"slices"
 	"sort"
-
-	"pdfverdict/features/raw"
 )
 
 // findTrailers goes through the bytes between the objects.
 func (f *File) findTrailers() {
 	covered := 0
+	var last *entry
 	for _, e := range f.entries {
 		if e.start > covered {
-			f.readGap(covered, e.start)
+			f.readGap(last, covered, e.start)
 		}
+		last = e
 		covered = max(covered, e.offset+e.size, e.dataEnd)
 		if e.marks&markTrailer != 0 && e.dataStart > 0 && !e.nested {
 			f.trailers = append(f.trailers, e)
@@ -23,14 +22,14 @@ func (f *File) findTrailers() {
 			f.fail("object %d is never closed", e.number)
 		}
 	}
-	f.readGap(covered, len(f.data))
+	f.readGap(last, covered, len(f.data))
 }
 
-func (f *File) readGap(from, to int) {
+func (f *File) readGap(after *entry, from, to int) {
 	const usual = len("\r\nendstream\r\nendobj\r\n\r\n")
 	for from < to {
 		gap, _, found := bytes.Cut(f.data[from:to], []byte("trailer"))
-		f.checkGap(gap)
+		f.checkFileGap(after, gap)
 		if len(gap) > usual {
 			f.outside = append(f.outside, gap)
 		}
@@ -44,23 +43,7 @@ func (f *File) readGap(from, to int) {
 		trailer.start, trailer.offset = from, from
 		if trailer.depth > 0 {
 			f.trailers = append(f.trailers, trailer)
-			from += trailer.size
-		}
-	}
-}
-
-// checkGap catches active content that a viewer, reading the syntax around it
-// in another way, may take for part of an object.
-func (f *File) checkGap(gap []byte) {
-	for l := (lexer{data: gap}); f.Unread == "" && !f.Locked; {
-		if l.until('/'); l.at == len(gap) {
-			return
-		}
-		// Megabytes of binary padding spell a name of two letters by chance. That
-		// is harmless unless other objects offer it the rest of an action.
-		name := l.name()
-		if markOf(name) != 0 && (len(name) > 2 || !isChance(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
-			f.fail("/%s stands outside every object", name)
+			after, from = trailer, from+trailer.size
 		}
 	}
 }
@@ -96,22 +79,6 @@ func withoutPadding(gap []byte) []byte {
 	return gap[max(start-margin, 0):min(size+margin, len(gap))]
 }
 
-// Unaccounted returns the first of the active names that stands as text in a
-// stream's data, where no parsed object explains it.
-func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
-	if len(names) == 0 {
-		return raw.Name{}, false
-	}
-	streams := f.streams()
-	for _, name := range names {
-		s := streamAround(streams, name.Offset)
-		if s != nil && s.decoded == nil && !s.holdsPDF && markOf([]byte(name.Kind)) != 0 && !isChance(f.data, name.Offset) {
-			return name, true
-		}
-	}
-	return raw.Name{}, false
-}
-
 // streams returns the streams that lie in no other, in the order of the file.
 func (f *File) streams() (streams []*entry) {
 	for _, e := range f.entries {
@@ -128,11 +95,4 @@ func streamAround(streams []*entry, offset int) *entry {
 		return nil
 	}
 	return streams[i]
-}
-
-// isChance recognises a short name that compressed data happens to spell.
-func isChance(data []byte, offset int) bool {
-	const context = 12
-	around := data[max(0, offset-context):min(len(data), offset+context)]
-	return slices.ContainsFunc(around, func(c byte) bool { return c > '~' || c < ' ' && classOf[c] != blank })
 }

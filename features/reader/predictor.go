@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
@@ -19,9 +21,33 @@ const (
 	pngPredictor  = 10 // and above
 )
 
-func (f *File) predictorOf(parameters types.Dict) predictor {
-	get := func(key string, otherwise int) int { return f.integer(f.sole(parameters[key]), otherwise) }
-	return predictor{get("Predictor", 1), get("Colors", 1), get("BitsPerComponent", 8), get("Columns", 1)}
+// settings are the parameters of the two filters that take any.
+type settings struct {
+	predictor
+	earlyChange int
+}
+
+// settingsOf also reports a parameter that viewers take in different ways.
+func (f *File) settingsOf(s step, of *entry) (_ settings, dispute error) {
+	if s.name != "FlateDecode" && s.name != "Fl" && s.name != "LZWDecode" && s.name != "LZW" || s.parameters == nil {
+		return settings{earlyChange: 1}, nil
+	}
+	get := func(key string, otherwise int) int {
+		value := f.sole(s.parameters[key], of)
+		if _, whole := value.(types.Integer); !whole && value != nil {
+			dispute = fmt.Errorf("its /%s is not a whole number", key)
+		}
+		return f.integer(value, otherwise)
+	}
+	p := predictor{kind: get("Predictor", 1)}
+	if p.kind > 1 {
+		p.colours, p.bits, p.columns = get("Colors", 1), get("BitsPerComponent", 8), get("Columns", 1)
+	}
+	earlyChange := get("EarlyChange", 1)
+	if earlyChange&^1 != 0 || p.kind > 1 && get("BPC", p.bits) != p.bits { // only pdf.js knows the short key
+		dispute = errors.New("its parameters are not those of the standard")
+	}
+	return settings{p, earlyChange}, dispute
 }
 
 // undo works in place.
@@ -36,13 +62,37 @@ func (p predictor) undo(data []byte) ([]byte, error) {
 	switch {
 	case p.kind >= pngPredictor:
 		return undoPNG(data, pixel, width), nil
-	case p.kind == tiffPredictor && p.bits == 8:
-		for at := 0; at < len(data); at += width {
-			addLeft(data[at:min(at+width, len(data))], pixel)
-		}
-		return data, nil
+	case p.kind != tiffPredictor, p.bits != 8 && p.bits != 16 && p.bits*p.colours != 1:
+		return nil, errors.New("its predictor is of an unknown kind")
 	}
-	return nil, errors.New("its predictor is of an unknown kind")
+	for row := range slices.Chunk(data, width) {
+		switch p.bits {
+		case 1:
+			addLeftBits(row)
+		case 16:
+			addLeftWords(row, pixel)
+		default:
+			addLeft(row, pixel)
+		}
+	}
+	return data, nil
+}
+
+func addLeftBits(row []byte) {
+	left := byte(0)
+	for i, b := range row {
+		b ^= left << 7
+		for shift := 1; shift < 8; shift *= 2 {
+			b ^= b >> shift
+		}
+		row[i], left = b, b&1
+	}
+}
+
+func addLeftWords(row []byte, pixel int) {
+	for be, i := binary.BigEndian, pixel; i+1 < len(row); i += 2 {
+		be.PutUint16(row[i:], be.Uint16(row[i:])+be.Uint16(row[i-pixel:]))
+	}
 }
 
 func undoPNG(data []byte, pixel, width int) []byte {

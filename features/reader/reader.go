@@ -3,7 +3,8 @@
 // File.Active.
 //
 // Viewers disagree about damaged files, and attackers build on that. So where
-// a number has several definitions, or a key several values, the reader keeps
+// a number has several definitions, a key several values, syntax several readings
+// (dialect.go) or a stream several ways to be decoded (recipe.go), the reader keeps
 // them all (File.Versions). What it cannot make sense of is in File.Unread.
 package reader
 
@@ -36,6 +37,9 @@ type File struct {
 	// Locked says that no password opened the file. Its names can be read, but
 	// its strings and streams are probably noise.
 	Locked bool
+	// PartlyLocked says that no password opened it either, but that some viewer
+	// would ask for none. So it is read as if it were not encrypted.
+	PartlyLocked bool
 	// Password is the candidate that opened it.
 	Password string
 	// Fragment says that the file is only the start of a PDF.
@@ -54,9 +58,14 @@ type File struct {
 	guests   []*entry // objects in the data of other streams
 	outside  [][]byte
 	members  map[int][]*entry // of the object streams, by their numbers
-	crypt    *crypt
+	// crypts has the standard's way to decrypt the file first, then any other viewer's.
+	crypts []*crypt
 	// redefined says that some number has more than one definition.
 	redefined bool
+	current   map[int]listing // once it was needed
+	balanced  bool            // every object is known to end where we end it
+	opening   bool
+	reliances []reliance
 
 	memory      *memory
 	pageCount   int
@@ -76,11 +85,14 @@ type entry struct {
 	nested        bool // inside another stream's data
 	listed        bool // in a cross-reference table, if those were read
 	holdsPDF      bool // is among File.stored
-	older         *entry
+	read          bool // its data was decoded
+	// textAfterKeyword says that the line with the word stream goes on.
+	textAfterKeyword bool
+	flaws            flaws // once it is parsed
+	older            *entry
 
 	dataStart, dataEnd int // zero unless it is a stream
 	parsed             []types.Object
-	decoded            *decoded
 }
 
 const (
@@ -93,7 +105,7 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	m := memories.Get().(*memory)
 	f := &File{
 		data: data, options: options, steps: stepsPerByte*len(data) + spareSteps,
-		memory: m, entries: m.entries, newest: byNumber{low: m.numbered}, members: map[int][]*entry{},
+		memory: m, entries: m.entries, newest: byNumber{low: m.numbered}, members: map[int][]*entry{}, opening: true,
 	}
 	f.index(scan.Objects)
 	f.findTrailers()
@@ -102,8 +114,9 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	if f.redefined || len(f.stored)+len(f.guests) > 0 || f.has(markGrave) {
 		f.followCrossReferences()
 	}
+	f.checkReliances()
 	f.Fragment = f.isFragment()
-	if !f.Locked && !f.Fragment && !f.has(markCatalog) && f.Catalog() == nil {
+	if !f.Locked && !f.PartlyLocked && !f.Fragment && !f.has(markCatalog) && f.Catalog() == nil {
 		f.fail("it has no catalog, so it is damaged or not a PDF")
 	}
 	return f
@@ -142,7 +155,7 @@ func (f *File) StoredPDFs() (values []Value) {
 
 func (f *File) appendReadings(values []Value, e *entry) []Value {
 	for _, object := range f.readings(e) {
-		values = append(values, Value{object, e.number})
+		values = f.appendVersions(values, Value{object, e.number}, 0)
 	}
 	return values
 }

@@ -34,9 +34,11 @@ type outline struct {
 	peeked int // how far the look for the rest of a reference went
 	depth  int // of its deepest array or dictionary
 	marks  marks
-	length int  // a /Length that is given directly, or -1
-	hasF   bool // on a stream, /F names a file to take the data from
-	open   bool // it ends inside an array or dictionary
+	length int // what /Length gives, or -1
+	// lengthIsReference says that length is the number of the object that gives it.
+	lengthIsReference bool
+	hasF              bool // on a stream, /F names a file to take the data from
+	open              bool // it ends inside an array or dictionary
 }
 
 // skim measures the value at the start of data, without allocating.
@@ -47,7 +49,11 @@ func skim(data []byte) outline {
 			l.skipNumbers()
 			// Names are most of the rest, and next is too long a way to them.
 			for l.take('/') {
-				o.noteName(l.name(), &l, depth)
+				if name, escaped := l.name(); escaped {
+					o.noteEscapedName(name, &l, depth)
+				} else {
+					o.noteName(name, &l, depth)
+				}
 				l.skipNumbers()
 			}
 		}
@@ -62,7 +68,7 @@ func skim(data []byte) outline {
 		case closeDict, closeArray:
 			depth--
 		case nameToken:
-			o.noteName(unescapeName(text), &l, depth)
+			o.noteEscapedName(text, &l, depth)
 		case wordToken:
 			if endsValue(text) {
 				o.size, o.open = before, depth > 0
@@ -100,16 +106,38 @@ func (l *lexer) skipNumbers() {
 	l.at = at
 }
 
+// hidesType reports whether an action's type comes next in a form that is not a
+// name: a reference, or a string that spells an active name.
+func (l *lexer) hidesType() bool {
+	if l.skipBlanks(); l.take('/') {
+		return false
+	}
+	if _, indirect := l.integer(); indirect {
+		return l.reference()
+	}
+	const longest = 128 // of an active name, with every letter escaped
+	l.data = l.data[:min(len(l.data), l.at+longest)]
+	kind, text := l.next()
+	return kind == literalToken && markOf(unescapeLiteral(text)) != 0 || kind == hexToken && markOf(unhex(text)) != 0
+}
+
 func endsValue(word []byte) bool {
 	return word[0] > '9' && (bytes.HasPrefix(word, []byte("endobj")) || string(word) == "stream" || string(word) == "startxref")
+}
+
+func (o *outline) noteEscapedName(text []byte, l *lexer, depth int) {
+	o.noteName(common.name(text), l, depth)
+	if varies(text) {
+		o.noteName(pdfium.name(text), l, depth)
+		o.noteName(poppler.name(text), l, depth)
+	}
 }
 
 // noteName copies the lexer to look at what follows.
 func (o *outline) noteName(name []byte, l *lexer, depth int) {
 	switch string(name) {
-	case "S": // an action whose type is kept in another object
-		ahead := *l
-		if _, indirect := ahead.integer(); indirect && ahead.reference() {
+	case "S":
+		if ahead := *l; ahead.hidesType() {
 			o.marks |= markActive | markGrave
 		}
 	case "FontMatrix":
@@ -118,8 +146,8 @@ func (o *outline) noteName(name []byte, l *lexer, depth int) {
 		}
 	case "Length":
 		ahead := *l
-		if length, ok := ahead.integer(); ok && depth == 1 && !ahead.reference() {
-			o.length = length
+		if length, ok := ahead.integer(); ok && depth == 1 {
+			o.length, o.lengthIsReference = length, ahead.reference()
 		}
 	case "F":
 		o.hasF = o.hasF || depth == 1
@@ -127,7 +155,7 @@ func (o *outline) noteName(name []byte, l *lexer, depth int) {
 		o.marks |= markObjectStream
 	case "Encrypt":
 		o.marks |= markTrailer | markEncrypted
-	case "Root", "XRef":
+	case "Root", "XRef", "W": // a table's stream needs no /Type either
 		o.marks |= markTrailer
 	case "Catalog":
 		o.marks |= markCatalog

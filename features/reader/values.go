@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"reflect"
 	"strings"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -27,8 +26,14 @@ func (f *File) Versions(o types.Object, number int) []Value {
 
 func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
 	ref, indirect := v.Object.(types.IndirectRef)
+	stream, isStream := v.Object.(*Stream)
 	switch {
 	case v.Object == nil:
+		return values
+	case isStream:
+		for _, variant := range f.variants(stream) {
+			values = append(values, Value{variant, v.Number})
+		}
 		return values
 	case !indirect:
 		return append(values, v)
@@ -40,6 +45,7 @@ func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
 		for _, reading := range f.readings(e) {
 			values = f.appendVersions(values, Value{reading, e.number}, depth+1)
 		}
+		f.checkFlaws(e)
 	}
 	return values
 }
@@ -59,23 +65,6 @@ func (f *File) Resolve(o types.Object) types.Object {
 		o = e.parsed[0]
 	}
 	return nil
-}
-
-// sole resolves a value that decides how a stream is read, and so may have only one meaning.
-func (f *File) sole(o types.Object) types.Object {
-	if _, indirect := o.(types.IndirectRef); !indirect {
-		return o
-	}
-	versions := f.Versions(o, 0)
-	if len(versions) == 0 {
-		return nil
-	}
-	for _, other := range versions[1:] {
-		if f.Unread == "" && f.Afford(f.newest.get(other.Number).size) && !reflect.DeepEqual(other.Object, versions[0].Object) {
-			f.fail("object %d has several definitions, and a stream's encoding depends on it", other.Number)
-		}
-	}
-	return versions[0].Object
 }
 
 // Dict returns a dictionary, or that of a stream.

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
@@ -46,27 +47,32 @@ func (f *File) sectionsConnect(origin int) bool {
 	starts := []int{f.startOffset()}
 	for _, trailer := range f.trailers {
 		tableStreams[trailer.start] = trailer.dataStart > 0
-		for _, key := range []string{"Prev", "XRefStm"} {
-			if offset := f.integer(f.dictOf(trailer)[key], 0); offset != 0 {
-				starts = append(starts, offset)
-			}
-		}
+		starts = append(starts, f.earlierSections(trailer)...)
 	}
 	return !slices.ContainsFunc(starts, func(start int) bool {
 		if start <= 0 || origin+start >= len(f.data) || f.steps < 0 {
 			return true
 		}
-		l := lexer{f.data, origin + start}
+		l := lexer{data: f.data, at: origin + start}
 		l.skipBlanks()
 		f.Afford(l.at - origin - start)
 		return !tableStreams[l.at] && (streamAround(streams, l.at) != nil || !l.keyword("xref"))
 	})
 }
 
+func (f *File) earlierSections(trailer *entry) (starts []int) {
+	for _, key := range []string{"XRefStm", "Prev"} {
+		if offset := f.integer(f.dictOf(trailer)[key], 0); offset != 0 {
+			starts = append(starts, offset)
+		}
+	}
+	return starts
+}
+
 // startOffset returns the number after the last startxref, or -1.
 func (f *File) startOffset() int {
 	if keyword := bytes.LastIndex(f.data, []byte("startxref")); keyword >= 0 {
-		l := lexer{f.data, keyword + len("startxref")}
+		l := lexer{data: f.data, at: keyword + len("startxref")}
 		if offset, ok := l.integer(); ok {
 			return offset
 		}
@@ -84,8 +90,8 @@ func (f *File) list(offset, number int) (found bool) {
 
 // entryAt returns the object of that number at offset, and adds it if it is new.
 func (f *File) entryAt(offset, number int) *entry {
-	generation, valueAt, ok := f.headerAt(offset, number)
-	if !ok {
+	found, generation, valueAt, ok := f.headerAt(offset)
+	if !ok || found != number && found != anyNumber {
 		return nil
 	}
 	for e := f.newest.get(number); e != nil && f.Afford(1); e = e.older {
@@ -104,16 +110,31 @@ func (f *File) headerOffset() int {
 	return max(0, bytes.Index(f.data, []byte("%PDF-")))
 }
 
-func (f *File) headerAt(offset, number int) (generation, valueAt int, ok bool) {
+// anyNumber stands for one such as 1-7, which viewers read in different ways.
+const anyNumber = -1
+
+// headerAt reads "7 0 obj".
+func (f *File) headerAt(offset int) (number, generation, valueAt int, ok bool) {
 	if offset < 0 || offset >= len(f.data) || f.steps < 0 {
-		return 0, 0, false
+		return 0, 0, 0, false
 	}
-	l := lexer{f.data, offset}
+	l := lexer{data: f.data, at: offset}
+	number, numbered := l.looseInteger()
+	generation, ok = l.looseInteger()
+	ok = ok && numbered && l.keyword("obj")
+	return number, max(generation, 0), l.at, f.Afford(l.at-offset) && ok
+}
+
+func (l *lexer) looseInteger() (int, bool) {
 	l.skipBlanks()
-	found, numbered := l.integer()
-	generation, ok = l.integer()
-	ok = ok && numbered && found == number && l.keyword("obj")
-	return generation, l.at, f.Afford(l.at-offset) && ok
+	start := l.at
+	for l.at < len(l.data) && isNumeric(l.data[l.at]) {
+		l.at++
+	}
+	if n, whole := atoi(l.data[start:l.at]); whole {
+		return n, true
+	}
+	return anyNumber, l.at > start
 }
 
 func (f *File) eachListed(visit func(listing)) {
@@ -127,12 +148,26 @@ func (f *File) eachListed(visit func(listing)) {
 
 func (f *File) eachListedInStreams(visit func(listing)) {
 	for _, trailer := range f.trailers {
-		for _, reading := range f.readings(trailer) {
-			if s, ok := reading.(*Stream); ok {
-				f.listStream(s, visit)
+		f.listStreams(trailer, visit)
+	}
+}
+
+func (f *File) listStreams(trailer *entry, visit func(listing)) {
+	for _, reading := range f.readings(trailer) {
+		if s, ok := reading.(*Stream); ok {
+			for _, table := range f.asTable(s) {
+				f.listStream(table, visit)
 			}
 		}
 	}
+}
+
+// asTable returns the variants of a cross-reference stream, which is never decrypted.
+func (f *File) asTable(s *Stream) []*Stream {
+	if s.table == nil {
+		s.table = &Stream{Dict: s.Dict, Number: s.Number, entry: s.entry, inTheClear: true}
+	}
+	return f.variants(s.table)
 }
 
 // listTable reads pairs of numbers. A pair with a letter after it is an entry,
@@ -160,6 +195,9 @@ func (f *File) listStream(s *Stream, visit func(listing)) {
 		return
 	}
 	rows, _, _ := f.Decode(s) // a viewer uses what it gets
+	if !errors.Is(s.decoded.dispute, errNoHeader) {
+		f.checkDispute(s)
+	}
 	rowSize := widths[0] + widths[1] + widths[2]
 	ranges := f.integers(s.Dict["Index"])
 	if len(ranges) == 0 {

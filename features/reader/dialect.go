@@ -1,0 +1,97 @@
+package reader
+
+import (
+	"bytes"
+	"slices"
+	"unicode"
+)
+
+// dialect is one way to read syntax that the standard does not allow. An object
+// that holds such syntax has a reading in each.
+type dialect uint8
+
+const (
+	// common is how pdf.js reads, and how every viewer reads correct syntax.
+	common dialect = iota
+	// pdfium takes the bytes 0x80 and 0xff for white space, computes with any two
+	// bytes after a # as if they were digits, and ends an array at a stray word.
+	pdfium
+	// poppler takes a byte that should be a hexadecimal digit for a zero.
+	poppler
+)
+
+var dialects = [...]dialect{common, pdfium, poppler}
+
+// name undoes a name's #xx escapes. Outside PDFium it ends at a NUL, as it does
+// for a viewer that keeps names as C strings.
+func (d dialect) name(text []byte) []byte {
+	if !slices.Contains(text, '#') { // faster than bytes.IndexByte on so few
+		return text
+	}
+	var plain []byte
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c == '#' && i+2 < len(text) {
+			if value, ok := d.escape(text[i+1], text[i+2]); ok {
+				c, i = value, i+2
+			}
+		}
+		if c == 0 && d != pdfium {
+			break
+		}
+		plain = append(plain, c)
+	}
+	return plain
+}
+
+func (d dialect) escape(first, second byte) (value byte, ok bool) {
+	high, low := hexValue(first), hexValue(second)
+	switch {
+	case d == pdfium:
+		return anyDigit(first)<<4 + anyDigit(second), true
+	case d == poppler && high >= 0:
+		return byte(high<<4 | max(low, 0)), true
+	}
+	return byte(high<<4 | low), high >= 0 && low >= 0
+}
+
+// anyDigit continues the hexadecimal digits through the alphabet and beyond.
+func anyDigit(c byte) byte {
+	if c < unicode.MaxASCII {
+		c = byte(unicode.ToUpper(rune(c)))
+	}
+	if c > '9' {
+		return c - 'A' + 10
+	}
+	return c - '0'
+}
+
+// hex returns the bytes of a hexadecimal string.
+func (d dialect) hex(text []byte) []byte {
+	if d == poppler {
+		text = bytes.Clone(text)
+		for i, c := range text {
+			if isStrayInHex(c) {
+				text[i] = '0'
+			}
+		}
+	}
+	return unhex(text)
+}
+
+func isStrayInHex(c byte) bool { return hexValue(c) < 0 && classOf[c] != blank }
+
+// varies reports whether the dialects read a name or a word in different ways.
+func varies(text []byte) bool {
+	for i, c := range text {
+		if classOf[c] == pdfiumBlank {
+			return true
+		}
+		if c == '#' && i+2 < len(text) {
+			if value, ok := common.escape(text[i+1], text[i+2]); !ok || value == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,241 @@
+package reader
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+	"strconv"
+)
+
+// tidier rewrites what a viewer makes of sloppy or devious syntax as the strict
+// syntax that pdfcpu's parser takes. Strings come out decrypted.
+type tidier struct {
+	lexer
+	out         []byte
+	stringBytes int
+
+	dialect      dialect
+	decrypt      func([]byte) []byte
+	firstWins    bool
+	quotesWidths bool
+	// keepsNull writes false for null. The parser drops a null entry, but in a
+	// stream's dictionary it can switch off a filter that another entry names.
+	keepsNull bool
+
+	// varies says that another dialect would read the text differently.
+	varies bool
+	flaws  flaws
+}
+
+// flaws are faults of syntax on which viewers differ in more ways than we follow.
+type flaws uint8
+
+const (
+	// unbalanced: a bracket or a value is missing, so the object may end elsewhere.
+	unbalanced flaws = 1 << iota
+	// strayReference: something that we do not take for a reference may be one.
+	strayReference
+	// hiddenEntries: viewers may take what we dropped for entries.
+	hiddenEntries
+)
+
+func (t *tidier) write(text string) { t.out = append(t.out, text...) }
+
+func (t *tidier) value(kind tokenKind, text []byte) {
+	switch kind {
+	case openDict:
+		t.dict()
+	case openArray:
+		t.array()
+	case nameToken:
+		t.name(text)
+	case literalToken:
+		t.quote(unescapeLiteral(text))
+	case hexToken:
+		t.varies = t.varies || slices.ContainsFunc(text, isStrayInHex)
+		t.quote(t.dialect.hex(text))
+	case wordToken:
+		t.scalar(text)
+	default:
+		t.write("null")
+	}
+	t.write(" ")
+}
+
+func (t *tidier) array() {
+	t.write("[")
+	for kind, text := t.next(); !t.closes(kind, closeArray); kind, text = t.next() {
+		if kind == wordToken && isStrayWord(text) {
+			if t.varies = true; t.dialect == pdfium {
+				break
+			}
+		}
+		t.value(kind, text)
+	}
+	t.write("]")
+}
+
+// closes takes either bracket for either, as skim does when it measures the depth.
+func (t *tidier) closes(kind, expected tokenKind) bool {
+	ends := kind == closeDict || kind == closeArray || kind == endToken
+	if ends && kind != expected {
+		t.flaws |= unbalanced
+	}
+	return ends
+}
+
+func (t *tidier) dict() {
+	t.write("<<")
+	var seen map[string]bool
+	if t.firstWins {
+		seen = map[string]bool{}
+	}
+	for kind, text := t.nextKey(); !t.closes(kind, closeDict); kind, text = t.nextKey() {
+		start := len(t.out)
+		t.value(kind, text)
+		if kind != nameToken {
+			t.dropKey(kind, start)
+			continue
+		}
+		if t.quoteWidths(text) {
+			continue
+		}
+		keyEnd := len(t.out)
+		if kind, text = t.next(); t.closes(kind, wordToken) { // no bracket is expected
+			t.out = t.out[:start]
+			break
+		}
+		t.value(kind, text)
+		if key := t.out[start:keyEnd]; seen[string(key)] {
+			t.out = t.out[:start]
+		} else if t.firstWins {
+			seen[string(key)] = true
+		}
+	}
+	t.write(">>")
+}
+
+// nextKey lets PDFium pass over the rest of an array that it has ended early.
+func (t *tidier) nextKey() (tokenKind, []byte) {
+	kind, text := t.next()
+	for t.dialect == pdfium && kind != nameToken && kind != closeDict && kind != endToken {
+		kind, text = t.next()
+	}
+	return kind, text
+}
+
+// dropKey takes back junk that stood where a key belongs.
+func (t *tidier) dropKey(kind tokenKind, start int) {
+	if kind == openDict || kind == openArray {
+		t.flaws |= hiddenEntries
+	} else if bytes.HasSuffix(t.out, []byte(" 0 R ")) {
+		t.flaws |= strayReference
+	}
+	t.out = t.out[:start]
+}
+
+func (t *tidier) name(text []byte) {
+	t.write("/")
+	start := len(t.out)
+	for _, c := range text {
+		if !isPlainInName(c) {
+			t.out = t.out[:start]
+			t.escapedName(text)
+			return
+		}
+		t.out = append(t.out, c)
+	}
+}
+
+func (t *tidier) escapedName(text []byte) {
+	t.varies = t.varies || varies(text)
+	name := t.dialect.name(text)
+	for i, c := range name {
+		switch {
+		case isPlainInName(c):
+			t.out = append(t.out, c)
+		case c == 0:
+			t.write("#2300") // the parser refuses a NUL
+		default:
+			t.out = hex.AppendEncode(append(t.out, '#'), name[i:i+1])
+		}
+	}
+}
+
+func isPlainInName(c byte) bool { return classOf[c] == regular && c != '#' && c > ' ' && c <= '~' }
+
+// quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
+func (t *tidier) quote(text []byte) {
+	if t.decrypt != nil {
+		text = t.decrypt(text)
+	}
+	start := len(t.out)
+	t.out = append(slices.Grow(t.out, len(text)+len("() ")), '(')
+	for _, c := range text {
+		if c == '(' || c == ')' || c == '\\' {
+			t.out = append(t.out, '\\')
+		}
+		t.out = append(t.out, c)
+	}
+	t.stringBytes += len(t.out) - start - len("(")
+	t.write(")")
+}
+
+// scalar keeps 12.0 apart from 12, since some viewers ignore a real where an integer belongs.
+func (t *tidier) scalar(word []byte) {
+	if n, whole := atoi(word); whole {
+		t.out = strconv.AppendInt(t.out, int64(n), 10)
+		if t.reference() {
+			t.write(" 0 R")
+		} else if slices.Contains(word, '.') {
+			t.write(".0")
+		}
+		return
+	}
+	const largest = 1e15
+	switch number, err := strconv.ParseFloat(string(word), 64); {
+	case err == nil && number > -largest && number < largest:
+		t.real(number, word)
+	case string(word) == "true", string(word) == "false":
+		t.out = append(t.out, word...)
+	default:
+		t.junk(word)
+	}
+}
+
+func (t *tidier) real(number float64, word []byte) {
+	t.out = strconv.AppendFloat(t.out, number, 'f', -1, 64)
+	if number >= 0 && number == float64(int64(number)) {
+		t.write(".0")
+	}
+	// Some producers write -1 0 R for nothing, and no viewer makes more of it.
+	if ahead := t.lexer; string(word) == "-1" && ahead.reference() {
+		t.lexer = ahead
+	}
+}
+
+func (t *tidier) junk(word []byte) {
+	t.varies = t.varies || varies(word)
+	if string(bytes.TrimLeft(word, numeric)) == "R" && t.followsNumbers(word) {
+		t.flaws |= strayReference
+	}
+	if t.keepsNull {
+		t.write("false")
+	} else {
+		t.write("null")
+	}
+}
+
+// followsNumbers reports whether the R that ends word has two numbers of any
+// shape before it, as in "7.5 - R", or a comment that may hide them.
+func (t *tidier) followsNumbers(word []byte) bool {
+	const reach = 64
+	before := t.data[max(0, t.at-len(word)-reach) : t.at-len("R")]
+	tail := before[len(bytes.TrimRight(before, numeric+blanks)):]
+	return len(bytes.FieldsFunc(tail, func(r rune) bool { return r <= ' ' })) >= 2 || len(tail) >= reach || slices.Contains(before, '%')
+}
+
+func isStrayWord(word []byte) bool {
+	return slices.ContainsFunc(word, func(c byte) bool { return !isNumeric(c) }) &&
+		string(word) != "null" && string(word) != "true" && string(word) != "false"
+}
