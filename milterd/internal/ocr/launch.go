@@ -18,7 +18,7 @@ import (
 // Command is the argument that makes our binary the launcher of tesseract.
 const Command = "ocr-launcher"
 
-// maxMemory is about twice what tesseract needs for a page of maxPixels.
+// maxMemory is about three times what tesseract needs for a page of maxPixels.
 const maxMemory = 384 << 20
 
 // lackingPrefix starts the launcher's warning about a protection that failed.

@@ -27,6 +27,11 @@ func (w *watch) start(allowed time.Duration, t *ticket) {
 	w.giveUpAt = time.Now().Add(2*allowed + stallTime)
 }
 
+// stop keeps the last deadline from waking us for nothing.
+func (w *watch) stop() {
+	_ = w.replies.SetDeadline(time.Time{}) // the next arm reports a broken pipe
+}
+
 // excuse allows for a time in which the child waited for us.
 func (w *watch) excuse(waited time.Duration) {
 	w.giveUpAt, w.used = w.giveUpAt.Add(waited), w.cpuTime()-w.cpuAtStart
