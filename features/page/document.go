@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
@@ -25,7 +26,7 @@ const (
 
 // The work for one document is counted in bytes of content, or what costs as much.
 const (
-	allowance  = 48 << 20
+	allowance  = 32 << 20
 	pageCost   = 256
 	streamCost = 128
 	fontCost   = 8192
@@ -81,10 +82,11 @@ func Read(f *reader.File, o Options) *Document {
 	front := d.count(false)
 	d.readFront(front)
 	if d.mayHavePaddedBlanks() {
-		if again := d.count(true); len(again) > 0 && (len(d.Pages) == 0 || !d.Pages[0].marked || d.Short()) {
-			d.readFront(again)
+		if front = d.count(true); d.Short() || !d.Pages[0].marked {
+			d.readFront(front)
 		}
 	}
+	d.Skipped = append(d.Skipped, front[min(len(d.Pages), len(front)):]...)
 	for _, p := range d.Pages {
 		d.Unread = cmp.Or(d.Unread, p.Unread)
 	}
@@ -114,7 +116,7 @@ func (d *Document) count(thorough bool) (front []*Page) {
 		p := d.newPage(source)
 		p.Number = blanks + d.Length + 1
 		if d.work < 0 {
-			d.Unread = "its pages take more work than any letter"
+			d.Unread = tooMuchWork
 			break
 		}
 		if p.isBlank(thorough) {
@@ -143,20 +145,19 @@ func (p *Page) isBlank(thorough bool) bool {
 	in := trial.newInterpreter(maxWords)
 	in.untilMarked, in.hasty = true, !thorough
 	in.runPage()
-	return !trial.marked && trial.Unread == ""
+	return !trial.marked && !in.cut && trial.Unread == ""
 }
 
 func (d *Document) readFront(front []*Page) {
 	d.Pages = nil
 	left := d.options.EnoughWords
 	for i, p := range front {
-		if d.Short() || i == 0 && p.mayBeLure() {
-			p.read(max(left, 0))
-			left -= p.Words
-			d.Pages = append(d.Pages, p)
-		} else {
-			d.Skipped = append(d.Skipped, p)
+		if !d.Short() && (i > 0 || !p.mayBeLure()) || i > 0 && d.Pages[0].Dense {
+			break
 		}
+		p.read(max(left, 0))
+		left -= p.Words
+		d.Pages = append(d.Pages, p)
 	}
 	d.Wordy = left <= 0
 }
@@ -171,12 +172,13 @@ func (p *Page) mayBeLure() bool {
 // mayHavePaddedBlanks reports whether it is worth a look at the pages that
 // were counted for their size alone.
 func (d *Document) mayHavePaddedBlanks() bool {
-	for _, p := range d.Pages {
-		if !p.marked && p.contentSize() > 0 && p.Unread == "" && !p.Dense && !d.Wordy {
-			return true
-		}
+	if len(d.Pages) == 0 || d.Wordy || d.work < 0 {
+		return false
 	}
-	return !d.Short() && len(d.Pages) > 0 && !d.Wordy && d.options.HasLinks && d.Pages[0].source.Dict["Annots"] != nil
+	if !d.Short() && d.options.HasLinks && d.Pages[0].source.Dict["Annots"] != nil {
+		return true
+	}
+	return slices.ContainsFunc(d.Pages, func(p *Page) bool { return !p.marked && p.Unread == "" })
 }
 
 // afford takes work from the allowance, and reports whether there was enough.

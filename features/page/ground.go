@@ -24,7 +24,7 @@ func (in *interpreter) addPatch(area Box, with ink, solid bool) {
 	if !in.shows(with) || !area.Meets(in.clip) || in.clip.empty() {
 		return
 	}
-	in.shown++
+	in.paintGlyphClip()
 	in.page.marked = in.page.marked || !with.like(paper) && with.pattern == nil
 	area = area.clippedTo(in.clip)
 	if size, least := area.Size(), in.page.tiny(); size.X < least || size.Y < least || in.paintShape != nil {
@@ -37,13 +37,28 @@ func (in *interpreter) addPatch(area Box, with ink, solid bool) {
 	in.patches = append(in.patches, patch{area, with.colour, solid && in.covers(with) && with.pattern == nil, len(in.page.words)})
 }
 
+// paintGlyphClip makes words visible that were only a clip, as for a headline with a gradient.
+func (in *interpreter) paintGlyphClip() {
+	if in.glyphClip == 0 {
+		return
+	}
+	in.endWord()
+	words := in.page.words[in.glyphClip-1:]
+	in.doc.work -= len(words)
+	for i := range words {
+		if w := &words[i]; w.clips && w.box.Meets(in.page.Box) {
+			w.hidden, w.colour = false, colour{}
+		}
+	}
+	in.glyphClip = 0
+}
+
 // addStroke notes a line along the edge of an area. A thick one can be a button.
 func (in *interpreter) addStroke(area Box) {
 	width := math.Abs(in.lineWidth) * in.place.x.Length()
 	if width >= in.page.tiny() {
 		in.addPatch(area.Grown(width/2), in.stroke, false)
 	} else if area.Meets(in.clip) {
-		in.shown++
 		in.page.marked = in.page.marked || !in.stroke.like(paper)
 	}
 }
@@ -64,12 +79,7 @@ func (in *interpreter) hideByGround() {
 	}
 	for i := range p.words {
 		if w := &p.words[i]; !w.hidden {
-			near := inBand[band(w.box.Centre().Y)]
-			if !in.doc.afford(len(near) / 4) {
-				p.Dense = true
-				return
-			}
-			w.hidden = !standsOut(w, i, near)
+			w.hidden = !standsOut(w, i, inBand[band(w.box.Centre().Y)])
 		}
 	}
 }
@@ -77,9 +87,12 @@ func (in *interpreter) hideByGround() {
 // standsOut looks down through the patches at the middle of a word. In doubt,
 // as on a picture, the word is visible.
 func standsOut(w *word, index int, patches []*patch) bool {
+	const deepest = 512
 	centre := w.box.Centre()
-	for _, p := range slices.Backward(patches) {
+	for i, p := range slices.Backward(patches) {
 		switch {
+		case len(patches)-i > deepest:
+			return true
 		case !p.box.Holds(centre):
 		case p.words > index:
 			if around := p.box.Grown(w.size / 3); p.solid && around.Holds(w.box.Min) && around.Holds(w.box.Max) {

@@ -38,8 +38,10 @@ type bitmap struct {
 const (
 	maxImages   = 1 << 14
 	longestSide = 1 << 15
-	imageCost   = 256
-	inlineCost  = 1024
+	// Once a page has many images, those with a smaller share of it are left out.
+	speck      = 0.001
+	imageCost  = 256
+	inlineCost = 1024
 )
 
 func (d *Document) describe(m *Image, encodedSize int) *Image {
@@ -67,10 +69,10 @@ func (in *interpreter) drawImage(m *Image, encodedSize int) {
 	switch {
 	case in.paintImage != nil:
 		in.paintImage(m)
-	case len(in.page.Images) < maxImages:
+	case len(in.page.Images) == maxImages:
+		in.page.fail("a page has too many images")
+	case len(in.page.Images) < maxImages/2 || m.Box.area() > speck*in.page.Box.area():
 		in.page.Images = append(in.page.Images, m)
-	default:
-		in.page.Dense = true
 	}
 }
 

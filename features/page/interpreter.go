@@ -1,9 +1,7 @@
 package page
 
 import (
-	"errors"
-	"fmt"
-	"io"
+	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
@@ -20,7 +18,9 @@ type graphicsState struct {
 	// What is painted may leave its ground visible, because of a clip that is no
 	// rectangle, a soft mask, a blend mode, or any of those outside this form.
 	oddClip, masked, blended, inherited bool
-	groupAlpha                          float64
+	// glyphClip is 1 more than the index of the first word whose glyphs are the clip, or 0.
+	glyphClip  int
+	groupAlpha float64
 	textState
 }
 
@@ -30,6 +30,7 @@ type frame struct {
 	resources types.Dict
 	base      matrix // the place at its start, to which patterns refer
 	floor     int    // how many of the saved states are those of outer streams
+	forgot    bool   // some of its own were dropped
 	nesting   int    // of marked content
 	endless   bool   // no ET is left in it
 	hiddenAt  int    // the nesting at which a hidden layer began, or 0
@@ -42,6 +43,7 @@ type scratch struct {
 	path, strokes Shape
 	codes         []byte
 	patches       []patch
+	decoded       map[*reader.Stream]bool
 }
 
 // An interpreter follows the operators of one page.
@@ -50,13 +52,13 @@ type interpreter struct {
 	graphicsState
 	*scratch
 	typesetter
+	meter
 	doc  *Document
 	page *Page
 
 	open     []*reader.Stream // the forms that are being drawn
 	clipping bool             // the path will become the clip
 	shapes   int              // painted so far
-	shown    int              // how many of them are visible
 	curves   int              // small filled outlines with curves
 
 	// untilMarked ends the reading at the first visible thing, and hasty takes
@@ -68,15 +70,17 @@ type interpreter struct {
 }
 
 const (
-	maxSaved = 1 << 12
-	maxForms = 40 // inside one another
-	// A page is dense if it has painted a visible shape for every so much work.
-	denseWork = 512
+	maxSaved = 1 << 10 // in one stream
+	maxForms = 40      // inside one another
+
+	tooMuchText = "a page has far more text than it shows"
+	tooMuchWork = "a page takes far more work than what it shows"
 )
 
 func (p *Page) newInterpreter(enoughWords int) *interpreter {
 	in := &interpreter{doc: p.doc, page: p, scratch: &p.doc.scratch}
 	in.enoughWords, in.saved, in.patches = enoughWords, in.saved[:0], in.patches[:0]
+	in.whole, in.decoded = p.whole, map[*reader.Stream]bool{}
 	return in
 }
 
@@ -94,39 +98,15 @@ func (in *interpreter) runPage() {
 	in.run(in.decode(in.page.streams...), in.page.source.Resources)
 	in.drawAnnotations()
 	in.endWord()
-	if in.doc.work >= 0 {
-		return
+	if in.cut || in.doc.work < 0 {
+		in.page.Dense = in.isDense(before - in.doc.work)
 	}
-	if in.page.Dense = in.shown > max(before, allowance/2)/denseWork; !in.page.Dense {
-		in.page.fail("a page takes more work than any letter")
+	if in.doc.work < 0 && !in.page.Dense {
+		in.page.fail(tooMuchWork)
 	}
 }
 
 func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilMarked && in.page.marked }
-
-// decode joins streams. Viewers draw what they can of a damaged one.
-func (in *interpreter) decode(streams ...*reader.Stream) []byte {
-	parts, size := make([][]byte, 0, 1), 0
-	for _, stream := range streams {
-		data, codec, err := in.doc.file.Decode(stream)
-		if codec != "" || err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
-			in.page.fail(fmt.Sprintf("the page content in stream %d cannot be decoded", stream.Number))
-		}
-		// One byte more than can be afforded ends the reading.
-		data = data[:min(len(data), max(in.doc.work-size+1, 0))]
-		if parts, size = append(parts, data), size+len(data); size > in.doc.work {
-			break
-		}
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	joined := in.doc.file.Room(size + len(parts))
-	for _, part := range parts {
-		joined = append(append(joined, part...), '\n')
-	}
-	return joined
-}
 
 // run follows a content stream, and then restores the state.
 func (in *interpreter) run(content []byte, resources types.Dict) {
@@ -163,14 +143,9 @@ func (in *interpreter) carryOut(operator []byte) {
 func (in *interpreter) changeState(operator []byte) bool {
 	switch string(operator) {
 	case "q":
-		if len(in.saved) == maxSaved {
-			in.saved = append(in.saved[:in.floor], in.saved[min(in.floor+maxSaved/2, maxSaved):]...) // some producers never restore
-		}
-		in.saved = append(in.saved, in.graphicsState)
+		in.save()
 	case "Q":
-		if last := len(in.saved) - 1; last >= in.floor {
-			in.graphicsState, in.saved = in.saved[last], in.saved[:last]
-		}
+		in.restore()
 	case "cm":
 		in.place = in.place.after(in.matrix())
 	case "w":
@@ -193,6 +168,22 @@ func (in *interpreter) changeState(operator []byte) bool {
 		return false
 	}
 	return true
+}
+
+// save forgets the oldest states if it must, as some producers never restore them.
+func (in *interpreter) save() {
+	if len(in.saved)-in.floor == maxSaved {
+		in.saved, in.forgot = slices.Delete(in.saved, in.floor, in.floor+maxSaved/2), true
+	}
+	in.saved = append(in.saved, in.graphicsState)
+}
+
+func (in *interpreter) restore() {
+	if last := len(in.saved) - 1; last >= in.floor {
+		in.graphicsState, in.saved = in.saved[last], in.saved[:last]
+	} else if in.forgot {
+		in.page.fail("a page saves its graphics state too many times in a row")
+	}
 }
 
 // resource looks up the name that is so many operands back. Viewers fall back

@@ -138,7 +138,7 @@ func spaceBefore(row []placed, i int) bool {
 	}
 	// The gaps in a word are even, and that between two words is wider.
 	narrowest := math.Inf(1)
-	for _, j := range [...]int{i - 1, i + 1} {
+	for _, j := range [...]int{i - 2, i - 1, i + 1, i + 2, i + 3} {
 		if loose(j) {
 			narrowest = min(narrowest, gapBefore(row, j))
 		}

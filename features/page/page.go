@@ -48,16 +48,22 @@ type Page struct {
 	// Object is the number of the first content stream.
 	Object int
 
+	sheet
+	words  []word
+	text   []byte // of the words
+	marked bool   // something is visible
+	// textSkipped says that the document had enough words before the end of this page.
+	textSkipped bool
+	composed    *bitmap
+}
+
+// A sheet is what is known of a page before it is interpreted.
+type sheet struct {
 	doc     *Document
 	source  reader.Page
 	streams []*reader.Stream
 	place   matrix // from the page's own coordinates to Box
-	words   []word
-	text    []byte // of the words
-	marked  bool   // something is visible
-	// textSkipped says that the document had enough words before the end of this page.
-	textSkipped bool
-	composed    *bitmap
+	whole   bool   // its content is read beyond the sample
 }
 
 // Line is a run of words on one baseline. A wide gap, as between two columns,
@@ -81,7 +87,7 @@ type Annotation struct {
 }
 
 func (d *Document) newPage(source reader.Page) *Page {
-	p := &Page{doc: d, source: source}
+	p := &Page{sheet: sheet{doc: d, source: source}}
 	parts := d.file.Array(source.Dict["Contents"])
 	if parts == nil {
 		parts = types.Array{source.Dict["Contents"]}
@@ -136,21 +142,30 @@ func (p *Page) Annotations() (annotations []Annotation) {
 }
 
 // read interprets the page. It leaves out the text after so many words, unless
-// too many of those turn out to be hidden.
+// too many of those turn out to be hidden, and what follows a sample of the
+// content, unless that is too empty for a dense page.
 func (p *Page) read(enoughWords int) {
 	const spare = 32 // a few hidden words do not cost a second reading
-	for _, limit := range [...]int{enoughWords + min(enoughWords, spare), maxWords} {
-		*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, doc: p.doc, source: p.source, streams: p.streams, place: p.place}
-		in := p.newInterpreter(limit)
-		in.runPage()
-		in.hideByGround()
-		p.setLines()
-		p.Outlined = p.Words <= fewWords && !p.textSkipped && in.curves >= outlinedCurves
-		if !p.textSkipped || p.Words >= enoughWords || p.Unread != "" {
-			break
-		}
+	limit := enoughWords + min(enoughWords, spare)
+	if p.interpret(limit) && !p.Dense && p.Unread == "" {
+		p.whole = true
+		p.interpret(limit)
 	}
+	if p.textSkipped && p.Words < enoughWords && !p.Dense && p.Unread == "" {
+		p.interpret(maxWords)
+	}
+}
+
+// interpret reports whether the content was cut off after the sample.
+func (p *Page) interpret(enoughWords int) (cut bool) {
+	*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, sheet: p.sheet}
+	in := p.newInterpreter(enoughWords)
+	in.runPage()
+	in.hideByGround()
+	p.setLines()
 	p.measurePictures()
+	p.Outlined = p.Words <= fewWords && !p.textSkipped && !p.Dense && in.curves >= outlinedCurves
+	return in.cut
 }
 
 func (p *Page) fail(reason string) {

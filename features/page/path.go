@@ -54,21 +54,31 @@ func (s *Shape) transform(m *matrix) {
 
 // fillsBox reports whether the shape is a rectangle, perhaps a rounded one.
 func (s *Shape) fillsBox() bool {
-	const mostPoints, nearly = 32, 0.9
+	const mostPoints, nearly = 32, 0.95
 	if len(s.points) > mostPoints {
 		return false
 	}
-	twice, areas := 0.0, 0
+	share, areas := 0.0, 0
 	for i := range s.starts {
 		if outline := s.outline(i); len(outline) > 2 {
-			areas++
-			for j := 2; j < len(outline); j++ {
-				twice += outline[j-1].Minus(outline[0]).Cross(outline[j].Minus(outline[0]))
-			}
+			share, areas = convexArea(outline)/s.Box.area(), areas+1
 		}
 	}
-	share := math.Abs(twice) / 2 / s.Box.area()
 	return areas == 1 && share >= nearly && share < 2-nearly // an outline that goes round twice may be hollow
+}
+
+// convexArea returns the area inside an outline, or 0 if it has a dent or a hole.
+func convexArea(outline []Point) float64 {
+	signed, unsigned := 0.0, 0.0
+	for i := 2; i < len(outline); i++ {
+		twice := outline[i-1].Minus(outline[0]).Cross(outline[i].Minus(outline[0]))
+		signed, unsigned = signed+twice, unsigned+math.Abs(twice)
+	}
+	const rounding = 1 + 1e-6
+	if unsigned > math.Abs(signed)*rounding {
+		return 0
+	}
+	return unsigned / 2
 }
 
 // maxPoints bounds one path. The largest QR code has half as many.
@@ -148,6 +158,9 @@ func (in *interpreter) paintPath(filled, stroked bool) {
 	path.transform(&in.place)
 	area, clipping := path.Box, in.clipping
 	solid := (filled || clipping) && path.fillsBox()
+	if area.Meets(in.clip) && (stroked && !in.stroke.like(paper) || filled && !area.empty()) {
+		in.points += len(path.points)
+	}
 	if filled {
 		in.emit(path, in.fill)
 		in.addPatch(area, in.fill, solid)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 )
 
 const (
@@ -76,14 +77,7 @@ func (p *Page) compose() (*image.Gray, error) {
 		return nil, ErrLimit
 	}
 	var failure error
-	drawn := 0
-	complete := p.replay(c.Fill, func(m *Image) {
-		if drawn < len(p.Images) {
-			m = p.Images[drawn] // which may have been decoded
-		}
-		drawn++
-		failure = cmp.Or(failure, c.draw(m))
-	})
+	complete := p.replay(c.Fill, func(m *Image) { failure = cmp.Or(failure, c.draw(m)) })
 	if !complete || p.doc.pixelWork < 0 {
 		failure = cmp.Or(failure, ErrLimit)
 	}
@@ -128,23 +122,27 @@ func (p *Page) finestScale() (scale float64) {
 
 // Rendered reports whether the page's main image has the even ground of a
 // screenshot or a rendered page, and not the grain of a scan or a photograph.
-// It decodes only a JPEG of up to ScreenshotPixels.
+// It decodes only what the search for QR codes does, and takes a larger JPEG for a scan.
 func (p *Page) Rendered() bool {
-	// Grain does not compress: these are pixels to a byte.
-	const lossless, lossy = 3, 12
+	const pixelsToByte = 3 // grain does not compress
 	m := p.mainImage()
-	if m == nil || m.lacksCodec() || p.doc.integer(m.dict["BitsPerComponent"], 16) <= 1 {
-		return false // scanners write black and white
+	if m == nil || m.lacksCodec() || slices.ContainsFunc(p.Images, (*Image).isBilevel) {
+		return false
 	}
-	pixels := m.Width * m.Height
-	switch {
-	case m.codec() != "DCTDecode" && m.dict["Filter"] != nil:
-		return pixels >= lossless*m.Size
+	switch pixels := m.Width * m.Height; {
+	case m.codec() != "DCTDecode" && m.codec() != "":
+		return pixels >= pixelsToByte*m.Size
 	case pixels > ScreenshotPixels:
-		return pixels >= lossy*m.Size
+		return false
 	}
 	grey, err := m.Pixels()
 	return err == nil && isEven(grey)
+}
+
+// isBilevel reports whether a large image is black and white. Scanners store text so.
+func (m *Image) isBilevel() bool {
+	const large = 100_000
+	return m.Width*m.Height >= large && m.doc.integer(m.dict["BitsPerComponent"], 16) <= 1
 }
 
 // isEven reports whether most short runs of pixels are of one grey.

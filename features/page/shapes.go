@@ -21,7 +21,7 @@ func (p *Page) replay(shape func(*Shape), image func(*Image)) bool {
 	in := again.newInterpreter(0)
 	in.paintShape, in.paintImage = shape, image
 	in.runPage()
-	return p.doc.work >= 0
+	return p.doc.work >= 0 && !in.cut
 }
 
 func (in *interpreter) emit(s *Shape, with ink) {

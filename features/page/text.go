@@ -25,6 +25,7 @@ type typesetter struct {
 	advance float64 // from the start of the line, in its units
 	word    word    // has no glyphs between words
 	spaced  bool    // the last glyph was a space
+	shown   int     // bytes of strings
 	likely  int     // words that are probably visible
 	// After enoughWords the text is skipped.
 	enoughWords int
@@ -40,11 +41,14 @@ type word struct {
 	glyphs, unknown int
 	colour          colour
 	hidden          bool
+	clips           bool // it is legible, and has become the clip
 	afterSpace      bool
 }
 
 const (
-	maxWords = 1 << 16
+	maxWords, maxCodes = 1 << 16, 1 << 20
+	// From this mode of rendering on, glyphs are added to the clip.
+	clipping = 4
 	// Distances in units of the font's size: the narrowest space, and how far
 	// kerning or an accent moves a glyph back or off the baseline.
 	wordGap, overlap, drift = 0.11, 0.6, 0.3
@@ -148,6 +152,7 @@ func (in *interpreter) newPen() (p pen) {
 	}
 	p.style.colour = with.colour
 	legible := p.style.size >= in.page.tiny() && unit*em >= in.page.tiny()/2
+	p.style.clips = in.mode >= clipping && legible
 	p.style.hidden = in.mode&3 == unpainted || !in.shows(with) || !legible
 	return p
 }
@@ -156,6 +161,9 @@ func (in *interpreter) newPen() (p pen) {
 func (in *interpreter) show(first int) {
 	if in.font == nil {
 		in.font = in.doc.font(in.fontObject)
+	}
+	if in.mode >= clipping && in.glyphClip == 0 {
+		in.glyphClip, in.oddClip = len(in.page.words)+1, true
 	}
 	p, joined := in.newPen(), false
 	for i := first; i < len(in.operands); i++ {
@@ -178,7 +186,7 @@ func (in *interpreter) show(first int) {
 // showCodes adds glyphs to the words. Joined says that the next glyph follows
 // the last without a gap, which spares the comparison of their places.
 func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
-	if !in.doc.afford(glyphCost * len(codes)) {
+	if !in.affordText(codes) {
 		return false
 	}
 	w, tight := &in.word, math.Abs(in.charSpacing) < p.gap
@@ -206,6 +214,14 @@ func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
 		codes = codes[length:]
 	}
 	return joined
+}
+
+func (in *interpreter) affordText(codes []byte) bool {
+	if in.shown += len(codes); in.shown > maxCodes {
+		in.page.fail(tooMuchText)
+		return false
+	}
+	return in.doc.afford(glyphCost * len(codes))
 }
 
 // placeGlyph starts a word, unless the next glyph continues the last.
@@ -247,7 +263,7 @@ func (in *interpreter) endWord() {
 	if len(p.words) < maxWords {
 		p.words = append(p.words, *w)
 	} else {
-		p.fail("a page has too many pieces of text")
+		p.fail(tooMuchText)
 	}
 	w.glyphs = 0
 }
@@ -255,7 +271,7 @@ func (in *interpreter) endWord() {
 // showIn sets a text string in an area, line by line, in a font of usual proportions.
 func (in *interpreter) showIn(area Box, text []byte) {
 	const size, letterWidth = 10, 5
-	if len(text) == 0 || in.likely >= in.enoughWords || !in.doc.afford(glyphCost*len(text)) {
+	if len(text) == 0 || in.likely >= in.enoughWords || !in.affordText(text) {
 		return
 	}
 	at := area.Min.Plus(Point{0, size * ascent})

@@ -2,11 +2,13 @@ package pdftest
 
 import (
 	"bytes"
-	"compress/zlib"
 	"fmt"
 	"image"
 	"image/jpeg"
 )
+
+// Empty returns a document without pages.
+func Empty() *Document { return &Document{first: 1} }
 
 // Text shows a line of ASCII text in 12 points.
 func (p *Page) Text(x, y int, text string) *Page {
@@ -50,13 +52,17 @@ func (p *Page) showImage(picture Ref, rectangle string) *Page {
 }
 
 func (d *Document) addFlateImage(picture *image.Gray) Ref {
-	var data bytes.Buffer
-	w := zlib.NewWriter(&data)
+	var rows []byte
 	for y := range picture.Rect.Dy() {
-		_, _ = w.Write(picture.Pix[y*picture.Stride:][:picture.Rect.Dx()]) // a buffer takes everything
+		rows = append(rows, picture.Pix[y*picture.Stride:][:picture.Rect.Dx()]...)
 	}
-	_ = w.Close()
-	return d.addImage(picture.Rect, "FlateDecode", data.Bytes())
+	return d.addImage(picture.Rect, "FlateDecode", Deflate(rows))
+}
+
+// Compressed replaces the page's content with one Flate stream.
+func (p *Page) Compressed(content string) *Page {
+	p.content = ""
+	return p.Set("/Contents %v", p.doc.AddStream("/Filter /FlateDecode", Deflate([]byte(content))))
 }
 
 func (d *Document) addImage(bounds image.Rectangle, filter string, data []byte) Ref {

@@ -146,7 +146,7 @@ func BenchmarkHostile(b *testing.B) {
 
 func compressed(content string) func(*pdftest.Document) {
 	return func(d *pdftest.Document) {
-		d.Page().Resource("/XObject << /F %v >>", d.AddStream("/Subtype /Form /Filter /FlateDecode", deflate([]byte(content)))).Draw("/F Do")
+		d.Page().Resource("/XObject << /F %v >>", d.AddStream("/Subtype /Form /Filter /FlateDecode", pdftest.Deflate([]byte(content)))).Draw("/F Do")
 	}
 }
 

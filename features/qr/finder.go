@@ -11,9 +11,10 @@ import (
 
 // A bitmap is a grey picture, row by row.
 type bitmap struct {
-	pixels        []uint8
-	width, height int
-	threshold     uint8 // pixels up to this are dark
+	pixels            []uint8
+	width, height     int
+	darkest, lightest uint8
+	threshold         uint8 // pixels up to this are dark
 }
 
 // bitmapOf takes the padding at the end of each row for pixels, which does no harm.
@@ -51,7 +52,7 @@ func (b *bitmap) setThreshold() bool {
 			darkest, lightest = min(darkest, row[x]), max(lightest, row[x])
 		}
 	}
-	b.threshold = darkest + (lightest-darkest)/2
+	b.darkest, b.lightest, b.threshold = darkest, lightest, darkest+(lightest-darkest)/2
 	return lightest-darkest >= leastContrast
 }
 

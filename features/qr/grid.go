@@ -17,10 +17,26 @@ const smallestCode, largestCode, codeStep = 21, 177, 4
 // gozxing decodes the grid of modules. Its detector is not used: that is built
 // for camera frames, spends milliseconds on a picture without a code, and
 // misses codes that are inverted or have one pixel to a module.
-func (s *search) read(b *bitmap) (texts []string) {
+func (s *search) read(b *bitmap) []string {
 	if !b.setThreshold() {
 		return nil
 	}
+	return s.readAtThreshold(b)
+}
+
+// readInAnyShade is read for a picture of a whole page, whose code may be paler
+// than its text, or on a darker ground.
+func (s *search) readInAnyShade(b *bitmap) []string {
+	texts := s.read(b)
+	if quarter := (b.lightest - b.darkest) / 4; quarter > 0 {
+		for _, b.threshold = range [...]uint8{b.lightest - quarter, b.darkest + quarter} {
+			texts = append(texts, s.readAtThreshold(b)...)
+		}
+	}
+	return texts
+}
+
+func (s *search) readAtThreshold(b *bitmap) (texts []string) {
 	finders := b.finders()
 	for i, corner := range finders {
 		for j, one := range finders {

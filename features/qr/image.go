@@ -20,6 +20,8 @@ const (
 	// A code must be easy to scan from a screen. This is its least share of the
 	// page's width, and that of an image that is costly to decode.
 	leastWidth, leastCostlyWidth, costlyImage = 0.04, 0.1, 24 << 10
+	// On an only page that says little, a flat image is searched unless it is a mere banner.
+	noticeWords, bannerHeight = 80, 300
 	// No shorter stream holds a code.
 	shortestStream = 60
 )
@@ -27,8 +29,17 @@ const (
 func worthDecoding(m *page.Image) bool {
 	pixels := m.Width * m.Height
 	small := pixels <= smallPixels && m.Size <= longestImage
-	flat := pixels <= flatPixels && pixels >= flatPixelsToByte*m.Size
-	return min(m.Width, m.Height) >= smallestCode && (small || flat)
+	return min(m.Width, m.Height) >= smallestCode && (small || isFlat(m))
+}
+
+func isFlat(m *page.Image) bool {
+	pixels := m.Width * m.Height
+	return pixels <= flatPixels && pixels >= flatPixelsToByte*m.Size
+}
+
+// mayBeNotice reports whether an image of any shape may hold a code among other things.
+func mayBeNotice(m *page.Image, doc *page.Document) bool {
+	return doc.Length == 1 && doc.Pages[0].Words <= noticeWords && isFlat(m) && min(m.Width, m.Height) > bannerHeight
 }
 
 // placedLikeCode judges an image by its size and shape on the page.
@@ -43,7 +54,7 @@ func (s *search) searchImages(doc *page.Document) {
 	var images []*page.Image
 	for _, p := range doc.Pages {
 		for _, m := range p.Images {
-			if placedLikeCode(m, p) {
+			if placedLikeCode(m, p) || mayBeNotice(m, doc) {
 				images = append(images, m)
 			}
 		}

@@ -49,7 +49,7 @@ func InPicture(p *page.Page) ([]Code, error) {
 	s := search{work: allowance}
 	pixels, err := p.Pixels()
 	if pixels != nil {
-		s.add(s.read(bitmapOf(pixels)), p.Object)
+		s.add(s.readInAnyShade(bitmapOf(pixels)), p.Object)
 	}
 	return s.codes, err
 }

@@ -2,7 +2,6 @@ package qr
 
 import (
 	"bytes"
-	"compress/zlib"
 	"errors"
 	"fmt"
 	"image"
@@ -97,14 +96,6 @@ func samples(picture *image.Gray, dark, light string) (data []byte) {
 	return data
 }
 
-func deflate(data []byte) []byte {
-	var out bytes.Buffer
-	w := zlib.NewWriter(&out)
-	_, _ = w.Write(data)
-	_ = w.Close()
-	return out.Bytes()
-}
-
 func addImage(d *pdftest.Document, picture *image.Gray, entries string, data []byte) pdftest.Ref {
 	return d.AddStream(fmt.Sprintf("/Subtype /Image /Width %d /Height %d %s", picture.Stride, picture.Rect.Dy(), entries), data)
 }
@@ -118,7 +109,7 @@ func showing(picture *image.Gray, entries string, data []byte) func(*pdftest.Doc
 const grey = "/ColorSpace /DeviceGray /BitsPerComponent 8"
 
 func showingGrey(picture *image.Gray) func(*pdftest.Document) {
-	return showing(picture, grey+" /Filter /FlateDecode", deflate(picture.Pix))
+	return showing(picture, grey+" /Filter /FlateDecode", pdftest.Deflate(picture.Pix))
 }
 
 func TestSampleFormats(t *testing.T) {
@@ -137,7 +128,7 @@ func TestSampleFormats(t *testing.T) {
 		{"/ColorSpace [/Indexed /DeviceRGB 1 <feffff000000>] /BitsPerComponent 8", "00000001", off},
 	} {
 		for _, picture := range []*image.Gray{pdftest.QRCode(address), photograph(address, 3, 0)} {
-			data := deflate(samples(picture, c.dark, c.light))
+			data := pdftest.Deflate(samples(picture, c.dark, c.light))
 			expect(t, fmt.Sprint(c, picture.Rect), showing(picture, c.entries+" /Filter /FlateDecode", data), address)
 		}
 	}
@@ -214,7 +205,7 @@ func TestPlacesThatHoldAnImage(t *testing.T) {
 			showing(code, fmt.Sprintf("%s /SMask %v", grey, addImage(d, code, grey, code.Pix)), make([]byte, len(code.Pix)))(d)
 		},
 		"inline mask":  inline("/IM true", samples(code, "0", "1")),
-		"inline Flate": inline("/CS /G /BPC 8 /F /Fl", deflate(code.Pix)),
+		"inline Flate": inline("/CS /G /BPC 8 /F /Fl", pdftest.Deflate(code.Pix)),
 		"inline hex":   inline("/CS [/I /RGB 1 <000000ffffff>] /BPC 1 /F [/AHx]", fmt.Appendf(nil, "%x>", samples(code, "0", "1"))),
 	} {
 		expect(t, name, build, address)
@@ -265,6 +256,21 @@ func TestImagesAreChargedToTheBudget(t *testing.T) {
 	if got := findIn(t, d.Bytes(), budget(len(picture.Pix)+1000)); got != nil {
 		t.Errorf("found %q without the budget for its pixels", got)
 	}
+}
+
+func TestPaleCodeBesideBlackText(t *testing.T) {
+	sheet := sheetWithCode(800, 1200)
+	for i, grey := range sheet.Pix {
+		sheet.Pix[i] = max(grey, 160)
+	}
+	draw.Draw(sheet, image.Rect(0, 0, 800, 60), image.Black, image.Point{}, draw.Src)
+	expect(t, "pale", func(d *pdftest.Document) { d.Page().JPEG(sheet, "0 0 612 792") }, address)
+}
+
+func TestCodeInAWideImageUnderSomeText(t *testing.T) {
+	expect(t, "notice", func(d *pdftest.Document) {
+		d.Page().Text(72, 700, strings.Repeat("do so ", 15)).Picture(sheetWithCode(1000, 400), "72 400 472 560")
+	}, address)
 }
 
 func TestLargePicturesAreSearchedOnRequest(t *testing.T) {

@@ -44,6 +44,13 @@ func (f *File) Decode(s *Stream) (data []byte, codec string, err error) {
 	return s.decoded.data, s.decoded.codec, s.decoded.err
 }
 
+// DecodeStart returns what the first so many bytes of a stream decode to. The result is not kept.
+func (f *File) DecodeStart(s *Stream, size int) []byte {
+	r := f.recipeOf(s)
+	encoded := f.encoded(s.entry, r)
+	return f.undoChain(r.chain, encoded[:min(size, len(encoded))], nil).data
+}
+
 // encoded returns a stream's data as its first filter gets it.
 func (f *File) encoded(e *entry, r recipe) []byte {
 	if !f.Afford(r.end - e.dataStart) {
