@@ -2,7 +2,7 @@
 // shapes. Start at Read.
 //
 // One interpreter (interpreter.go) follows the content of a page, of its forms
-// and of its annotations. It keeps the words (text.go), the areas that were
+// and of its annotations. It keeps the words (text.go, words.go), the areas that were
 // painted under and over them (ground.go), the images (image.go) and the small
 // squares that may be a QR code. Nothing is rendered unless a caller asks for
 // pixels (picture.go), and fonts are read only as far as their glyphs are shown.

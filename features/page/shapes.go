@@ -17,6 +17,9 @@ func (p *Page) Paint(paint func(*Shape)) { p.replay(paint, func(*Image) {}) }
 
 // replay runs the page again, and reports whether it came to the end.
 func (p *Page) replay(shape func(*Shape), image func(*Image)) bool {
+	// Content that was just affordable once must not go unpainted.
+	defer func(left int) { p.doc.work = left }(p.doc.work)
+	p.doc.work = allowance
 	again := *p
 	in := again.newInterpreter(0)
 	in.paintShape, in.paintImage = shape, image

@@ -78,6 +78,17 @@ func TestDrawingInAFormOrInParts(t *testing.T) {
 	}, address)
 }
 
+func TestPaddingAndClutterHideNoDrawnCode(t *testing.T) {
+	code := eachRun(address, 0, 9, "X Y N 1 re") + "f"
+	clutter := ""
+	for i := range 2 * maxClusters {
+		clutter += fmt.Sprintf("q 1 0 0 1 %d 400 cm 0 0 1 1 re 8 0 1 1 re 0 8 1 1 re 8 8 1 1 re 4 4 1 1 re 2 6 1 1 re f Q ", 36*i)
+	}
+	expect(t, "padding", compressed(strings.Repeat(" ", 20<<20)+code), address)
+	expect(t, "clutter", drawing(clutter+code), address)
+	expect(t, "after many words", drawing("BT /F1 9 Tf 9 TL 99 700 Td "+strings.Repeat("(so on and so on and so on and so on) ' ", 50)+"ET "+code), address)
+}
+
 func TestTwoDrawnCodes(t *testing.T) {
 	for _, gap := range []int{40, 300} {
 		content := eachRun(address, 0, 9, "X Y N 1 re f") + fmt.Sprintf("1 0 0 1 %d 0 cm ", gap) + eachRun("a decoy", 0, 9, "X Y N 1 re f")

@@ -1,0 +1,104 @@
+package page
+
+import (
+	"math"
+	"strings"
+)
+
+// A word is a run of glyphs without a gap.
+type word struct {
+	start, end      int   // in Page.text
+	from, to        Point // on the baseline
+	along           Point // a unit vector
+	box             Box
+	size            float64
+	glyphs, unknown int
+	colour          colour
+	hidden          bool
+	clips           bool // it is legible, and has become the clip
+	afterSpace      bool
+}
+
+const (
+	maxWords = 1 << 16
+	// Distances in units of the font's size: the narrowest space, and how far
+	// kerning or an accent moves a glyph back or off the baseline.
+	wordGap, overlap, drift = 0.11, 0.6, 0.3
+	ascent, descent         = 0.8, 0.2
+)
+
+// weight counts a word. Loose letters count for nothing, so that spacing them
+// cannot make a page wordy. Scripts without spaces have about four letters to a word.
+func (w *word) weight() int {
+	if w.end-w.start >= 3*w.glyphs && w.unknown == 0 {
+		return w.glyphs / 4
+	}
+	return min(w.glyphs/2, 1)
+}
+
+// placeGlyph starts a word, unless the next glyph continues the last.
+func (in *interpreter) placeGlyph(p *pen) {
+	w, at := &in.word, p.origin.Plus(p.step.Times(in.advance))
+	if w.glyphs > 0 && w.hidden == p.style.hidden && w.colour == p.style.colour && w.along.Dot(p.style.along) > sameDirection {
+		move := at.Minus(w.to)
+		if ahead := move.Dot(w.along); ahead < wordGap*w.size && ahead > -overlap*w.size && math.Abs(move.Cross(w.along)) < drift*w.size {
+			return
+		}
+	}
+	in.endWord()
+	*w = p.style
+	w.start, w.from, w.afterSpace = len(in.page.text), at, in.spaced
+	in.wordClip, in.spaced = in.clip, false
+}
+
+// endWord adds the word in the making to the page.
+func (in *interpreter) endWord() {
+	w, p := &in.word, in.page
+	if w.glyphs == 0 {
+		return
+	}
+	clip, up := in.wordClip, Point{w.along.Y, -w.along.X}.Times(w.size)
+	w.end = len(p.text)
+	w.box = boxAround(w.from.Plus(up.Times(ascent)), w.from.Minus(up.Times(descent)), w.to.Plus(up.Times(ascent)), w.to.Minus(up.Times(descent)))
+	if !clip.Holds(w.box.Min) || !clip.Holds(w.box.Max) {
+		const enough = 0.25
+		w.hidden = w.hidden || !(w.box.clippedTo(clip).area() > enough*w.box.area())
+	}
+	if !w.hidden && (!w.colour.like(paper) || len(in.patches) > 0) {
+		in.likely += w.weight()
+		p.marked = p.marked || !w.colour.like(paper)
+	}
+	if p.words == nil && !in.untilMarked {
+		const bytesToWord = 16
+		p.words = make([]word, 0, min(len(in.content)/bytesToWord, in.enoughWords, EnoughWords)*5/4)
+	}
+	if len(p.words) < maxWords {
+		p.words = append(p.words, *w)
+	} else {
+		p.fail(tooMuchText)
+	}
+	w.glyphs = 0
+}
+
+// showIn sets a text string in an area, line by line, in a font of usual proportions.
+func (in *interpreter) showIn(area Box, text []byte) {
+	const size, letterWidth = 10, 5
+	if len(text) == 0 || in.likely >= in.enoughWords || !in.affordText(text) {
+		return
+	}
+	at := area.Min.Plus(Point{0, size * ascent})
+	for field := range strings.FieldsSeq(textString(text)) {
+		width := float64(letterWidth * len(field))
+		if at.X > area.Min.X && at.X+width > area.Max.X {
+			at = Point{area.Min.X, at.Y + size}
+		}
+		in.endWord()
+		in.wordClip = area.Grown(size).clippedTo(in.clip)
+		in.word = word{
+			start: len(in.page.text), from: at, to: at.Plus(Point{width, 0}), along: Point{1, 0},
+			size: size, glyphs: len(field), afterSpace: true, hidden: area.empty(),
+		}
+		in.page.text = append(in.page.text, field...)
+		at.X += width + letterWidth
+	}
+}
