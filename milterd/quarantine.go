@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"os/user"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +23,7 @@ recorded, and that host's timer carries it out. $MAIL_CONFIG selects a Postfix
 instance.`,
 		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine release 4F2A81C0D3",
 	}
-	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(),
+	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(), a.keepCommand(),
 		a.exportCommand(), a.applyCommand(), a.digestCommand())
 }
 
@@ -60,75 +57,6 @@ func (a *app) withPartialSurvey(cmd *cobra.Command, work func(surveyed) error) e
 
 func addHostFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("host", "", "only the mail host with this `name`, where several share a store")
-}
-
-func (a *app) releaseCommand() *cobra.Command {
-	order := &quarantine.Order{Decision: cases.Release}
-	cmd := a.decisionCommand(order, &cobra.Command{
-		Use:     "release ID...",
-		Short:   "Deliver held messages",
-		Long:    "Delivers held messages. Their PDFs count as benign in training.",
-		Example: "  sudo milterd quarantine release 4F2A81C0D3",
-	})
-	cmd.Flags().BoolVar(&order.Unjudged, "unjudged", false, "also release mail that pdfverdict never judged")
-	return cmd
-}
-
-func (a *app) deleteCommand() *cobra.Command {
-	order := &quarantine.Order{Decision: cases.Delete}
-	cmd := a.decisionCommand(order, &cobra.Command{
-		Use:     "delete ID...",
-		Short:   "Delete held messages",
-		Long:    "Deletes held messages for good. Neither sender nor recipient is told.",
-		Example: "  sudo milterd quarantine delete --malicious 4F2A81C0D3",
-	})
-	cmd.Flags().BoolVar(&order.Malicious, "malicious", false, "count each message's worst PDF as malicious in training")
-	return cmd
-}
-
-func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command) *cobra.Command {
-	host := addHostFlag(cmd)
-	cmd.Args = needs(cobra.MinimumNArgs(1))
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		order.Actor = operatorName()
-		return a.withPartialSurvey(cmd, func(s surveyed) error { return decideEach(cmd, s, ids, *host, *order) })
-	}
-	return cmd
-}
-
-func decideEach(cmd *cobra.Command, s surveyed, ids []string, host string, order quarantine.Order) error {
-	defer s.Flush(cmd.Context())
-	failed := 0
-	done := map[string]bool{}
-	for _, id := range ids {
-		if done[id] {
-			continue
-		}
-		done[id] = true
-		var outcome string
-		entry, err := s.Lookup(cmd.Context(), id, host)
-		if err == nil {
-			outcome, err = s.Decide(cmd.Context(), entry, order)
-		}
-		if err != nil {
-			failed++
-			outcome = err.Error()
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+outcome))
-	}
-	if failed > 0 {
-		return fmt.Errorf("could not %s %d of %d", order.Decision, failed, len(done))
-	}
-	return nil
-}
-
-// operatorName is for the audit record, where "root" would say little.
-func operatorName() string {
-	name := fmt.Sprint("user ", os.Getuid())
-	if account, err := user.Current(); err == nil {
-		name = account.Username
-	}
-	return cmp.Or(os.Getenv("SUDO_USER"), name) + " (command line)"
 }
 
 func (a *app) applyCommand() *cobra.Command {

@@ -21,7 +21,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a held message, or all decisions as a training table",
 		Long: `With an id, writes that held message, attachments included, and leaves it held.
 
-Without one, writes a CSV row for each PDF that was released or marked as
+Without one, writes a CSV row for each PDF that was marked as benign or as
 malicious: its SHA-256, its columns and its label. 'milterd train' and
 'milterd eval' read this table. It holds no text from any message.`,
 		Example: "  sudo milterd quarantine export 4F2A81C0D3 > held.eml\n  sudo milterd quarantine export > decisions.csv",

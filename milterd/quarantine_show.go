@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/cases"
 	"pdfverdict/milterd/internal/policy"
-	"pdfverdict/milterd/internal/quarantine"
 )
 
 // caseJSON is the line of `quarantine show --json`.
@@ -56,12 +54,7 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func findDetails(cmd *cobra.Command, s surveyed, id, host string) (cases.Details, error) {
-	entry, err := s.Lookup(cmd.Context(), id, host)
-	if errors.Is(err, quarantine.ErrNotHeld) {
-		if closed, ok := s.Closed(cmd.Context(), id, host); ok {
-			entry.Case, err = closed, nil
-		}
-	}
+	entry, err := s.LookupAny(cmd.Context(), id, host)
 	if err != nil || entry.ID == 0 {
 		return cases.Details{Case: entry.Case}, err
 	}
@@ -84,9 +77,11 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 	p := fieldPrinter{w}
 	p.fact("Queue id", d.QueueID+" on "+d.Host)
 	p.fact("State", d.Status())
+	p.fact("Label", string(d.Label))
 	p.field("Verdict", fmt.Sprintf("%s (%s)", d.Verdict, d.Reason))
 	p.fact("Held", d.HeldAt.Format(time.DateTime))
 	p.field("From", cmp.Or(d.Sender, "<>"))
+	p.field("From header", d.From)
 	p.field("To", strings.Join(d.Recipients, ", "))
 	p.field("Subject", d.Subject)
 	p.fact("Client", d.Client)

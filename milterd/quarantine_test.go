@@ -89,9 +89,7 @@ func TestExportedDecisionsAreATrainingTable(t *testing.T) {
 	m := casetest.Message("AAAAAA")
 	columns := slices.Repeat([]float64{1.5}, len(features.Columns))
 	m.Report.PDFs[0].Columns = columns
-	if _, err := h.store.MarkMalicious(t.Context(), "ann", casetest.Hold(t, h.store, m).ID); err != nil {
-		t.Fatal(err)
-	}
+	casetest.Decide(t, h.store, casetest.Hold(t, h.store, m), cases.Keep, cases.Malicious)
 	got, err := table.Parse("decisions.csv", strings.NewReader(h.run("", "quarantine", "export")))
 	if err != nil {
 		t.Fatal(err)
@@ -127,5 +125,27 @@ func BenchmarkQuarantineList(b *testing.B) {
 				}
 			})
 		})
+	}
+}
+
+func TestKeepTakesBackDecisionsAndLabels(t *testing.T) {
+	h := newMailHost(t)
+	pending, closed := casetest.Hold(t, h.store, casetest.Message("AAAAAA")), casetest.Message("BBBBBB")
+	h.fillQueue()
+	casetest.Decide(t, h.store, pending, cases.Delete, cases.Malicious)
+	released := casetest.Hold(t, h.store, closed)
+	casetest.Decide(t, h.store, released, cases.Release, cases.Benign)
+	if err := h.store.Finish(t.Context(), "mx1", cases.Released, released.ID); err != nil {
+		t.Fatal(err)
+	}
+	const want = `AAAAAA: stays held; the decision to delete it is withdrawn; no longer marked as malicious
+BBBBBB: was already delivered; no longer marked as benign
+BBBBBB: was already delivered; marked as malicious
+`
+	if got := h.run("", "quarantine", "keep", "AAAAAA", "BBBBBB") + h.run("", "quarantine", "keep", "--malicious", "BBBBBB"); got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := casetest.Reload(t, h.store, pending); got.Status() != "held" || got.Label != "" {
+		t.Errorf("the case is %+v", got.Case)
 	}
 }

@@ -158,7 +158,7 @@ func (d *daemon) stop() {
 func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
 	return d.store.Record(ctx, cases.Message{
 		Host:    cmp.Or(d.engine.Load().config.Store.Host, m.Host),
-		QueueID: m.QueueID, Subject: m.Subject, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
+		QueueID: m.QueueID, Subject: m.Subject, From: m.From, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
 	})
 }
 

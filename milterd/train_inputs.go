@@ -35,7 +35,7 @@ func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []str
 		return nil, err
 	}
 	if len(reviewed.Rows) == 0 {
-		return nil, errors.New("no held PDF has been released or marked as malicious yet: decide some cases, or leave out --cases")
+		return nil, errors.New("no held PDF has been marked as benign or malicious yet: label some cases, or leave out --cases")
 	}
 	if mail.overrule(reviewed); len(reviewed.Rows) > 0 {
 		tables = append(tables, reviewed)

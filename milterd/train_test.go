@@ -11,6 +11,7 @@ import (
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/milterd/internal/cases"
 	"pdfverdict/milterd/internal/cases/casetest"
 )
 
@@ -21,9 +22,7 @@ func TestALabelledFileOverrulesACase(t *testing.T) {
 	m := casetest.Message("AAAAAA")
 	m.Report.PDFs[0].SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(pdf)))
 	m.Report.PDFs[0].Columns = make([]float64, len(features.Columns))
-	if _, err := h.store.MarkMalicious(t.Context(), "ann", casetest.Hold(t, h.store, m).ID); err != nil {
-		t.Fatal(err)
-	}
+	casetest.Decide(t, h.store, casetest.Hold(t, h.store, m), cases.Keep, cases.Malicious)
 	cfg := config.Default()
 	cfg.Store.StateDir = h.dir
 	file := []string{filepath.Join(h.dir, "invoice.pdf")}

@@ -183,13 +183,15 @@ func (p reviewPage) fetch(path string, form url.Values) string {
 func (p reviewPage) decide(queueID, action string) {
 	p.t.Helper()
 	html := p.fetch("?q="+queueID, nil)
-	form := url.Values{"action": {action}, "confirmed": {"yes"}}
-	for _, name := range []string{"token", "id"} {
-		match := regexp.MustCompile(`name="` + name + `" value="(\w+)"`).FindStringSubmatch(html)
-		if match == nil {
-			p.t.Fatalf("no case for %s:\n%s", queueID, html)
-		}
-		form.Set(name, match[1])
+	if question := p.fetch("decide", fieldsOf(html, url.Values{"action": {action}})); strings.Contains(question, `name="plan"`) {
+		p.fetch("confirm", fieldsOf(question, url.Values{}))
 	}
-	p.fetch("decide", form)
+}
+
+// fieldsOf adds to a form what the page would send with all its cases ticked.
+func fieldsOf(html string, form url.Values) url.Values {
+	for _, match := range regexp.MustCompile(`name="(token|plan|case-\d+)" value="(\w+)"`).FindAllStringSubmatch(html, -1) {
+		form.Set(match[1], match[2])
+	}
+	return form
 }

@@ -129,3 +129,21 @@ func TestQuarantineRequeuesAsALastResort(t *testing.T) {
 	o.expect(o.Log(), "orig_id="+id)
 	o.expectHeld()
 }
+
+func TestQuarantineWithTwoInstancesOfOneName(t *testing.T) {
+	t.Parallel()
+	first, _ := onPostfix(t, "")
+	second, postfix := first, rig.StartPostfix(t, first.daemon.Socket)
+	second.MTA, second.env = &postfix.MTA, []string{"MAIL_CONFIG=" + postfix.ConfigDir}
+	theirs, lost := second.Hold(mailToHold("theirs")), first.Hold(mailToHold("by hand"))
+	first.Release(lost)
+	rig.Eventually(t, "the younger case to close", func() bool {
+		time.Sleep(time.Second)
+		first.run(0, "apply")
+		history, _ := first.command("quarantine", "show", lost).Output()
+		return strings.Contains(string(history), "no longer in the hold queue")
+	})
+	if got := second.run(0, "show", theirs); strings.Contains(got, "hold queue") {
+		t.Errorf("the other instance's case was closed:\n%s", got)
+	}
+}

@@ -140,3 +140,16 @@ func TestQuarantineSendmailKeepsTryingOldMail(t *testing.T) {
 		t.Errorf("the queue has %q, want the message and no bounce", queued)
 	}
 }
+
+func TestQuarantineExportKeepsEveryByte(t *testing.T) {
+	onEachMTA(t, "", func(t *testing.T, o operator) {
+		const subject = "Größe – 5 € für Łódź"
+		field := "X-Bytes: \x80\x81\x9f\xa0\xff\x85\xff\xff $j end"
+		id := o.Hold(rig.NewMail(mailToHold("bytes").Data, field, "X-Note: "+subject))
+		o.expect(o.run(0, "export", id), field+"\n", "X-Note: "+subject+"\n")
+		o.run(0, "release", id)
+		if labelled := strings.Count(o.run(0, "export"), "\n") - 1; labelled != 0 {
+			t.Errorf("a plain release labelled %d PDFs", labelled)
+		}
+	})
+}

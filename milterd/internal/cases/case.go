@@ -30,11 +30,15 @@ const (
 // Decision is what is to happen to a held message. It is empty until someone decides.
 type Decision string
 
-// The decisions.
+// The decisions. Keep is only ever ordered: it withdraws one of the others.
 const (
 	Release Decision = "release"
 	Delete  Decision = "delete"
+	Keep    Decision = "keep"
 )
+
+// Final reports whether the decision takes a message out of the hold queue.
+func (d Decision) Final() bool { return d == Release || d == Delete }
 
 // Outcome is the state of a message once the decision is carried out.
 func (d Decision) Outcome() State {
@@ -44,13 +48,14 @@ func (d Decision) Outcome() State {
 	return Deleted
 }
 
-// Label is what a decision says of a message's PDFs. It may be empty.
+// Label is what a person says of a message's PDFs. It may be empty.
 type Label string
 
-// The labels.
+// The labels. NoLabel is only ever ordered: it removes one of the others.
 const (
 	Benign    Label = "benign"
 	Malicious Label = "malicious"
+	NoLabel   Label = "none"
 )
 
 // Case is the summary of a held message. Store.Details has the rest.
@@ -68,6 +73,8 @@ type Case struct {
 	Recipients  []string
 	MessageID   string
 	Subject     string
+	// From is the header field, which the sender may have filled with anything.
+	From string
 
 	Verdict policy.Verdict
 	Reason  string
@@ -79,6 +86,10 @@ type Case struct {
 	Decision  Decision
 	DecidedBy string
 	Label     Label
+	// Revision grows with each order on the case, and when it closes.
+	Revision int64
+	// Claimed says that a host is carrying the decision out.
+	Claimed bool
 	// Notified says that the notices about this message have been dealt with.
 	Notified bool
 }

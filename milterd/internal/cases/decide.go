@@ -5,143 +5,133 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
-// Decide records a decision on each case that is still held, and returns how
-// many were. It replaces one that is not carried out yet. A release labels the
-// message's PDFs benign; a deletion says nothing of them, since plain spam is
-// deleted too.
-func (s *Store) Decide(ctx context.Context, actor string, d Decision, ids ...ID) (int, error) {
-	return s.update(ctx, ids, actor, "decided to "+string(d), func(tx *sql.Tx, id ID) (bool, error) {
-		held, err := changed(ctx, tx, `UPDATE cases SET decision = $1, decided_by = $2 WHERE id = $3 AND state = 'held'`,
-			d, Plain(actor), id)
-		if !held || err != nil {
-			return false, err
+// Decide applies the order to each case that is still as its author saw it.
+// After an error, the results are those of the cases that it got to. A case
+// that was dropped has no result.
+func (s *Store) Decide(ctx context.Context, o Order, seen ...Seen) (results []Result, err error) {
+	for batch := range slices.Chunk(seen, batchSize) {
+		if len(results) > 0 {
+			time.Sleep(batchPause)
 		}
-		var label Label
-		if err := tx.QueryRowContext(ctx, `SELECT label FROM cases WHERE id = $1`, id).Scan(&label); err != nil {
-			return false, err
+		var done []Result
+		if err := s.change(ctx, func(tx *sql.Tx) (err error) {
+			if done, err = s.weigh(ctx, tx, o, batch, s.backend.rowLock()); err != nil {
+				return err
+			}
+			return o.apply(ctx, tx, done)
+		}); err != nil {
+			return results, err
 		}
-		switch {
-		case d == Release:
-			err = setLabel(ctx, tx, id, Benign)
-		case label == Benign: // a release was withdrawn
-			err = setLabel(ctx, tx, id, "")
-		}
-		return true, err
-	})
+		results = append(results, done...)
+	}
+	return results, nil
 }
 
-// MarkMalicious labels each case's worst PDF and withdraws a pending release.
-// It deletes nothing, and works on closed cases too.
-func (s *Store) MarkMalicious(ctx context.Context, actor string, ids ...ID) (int, error) {
-	return s.update(ctx, ids, actor, "marked as malicious", func(tx *sql.Tx, id ID) (bool, error) {
-		if _, err := tx.ExecContext(ctx, `UPDATE cases SET decision = '', decided_by = ''
-			WHERE id = $1 AND state IN ('held', 'gone') AND decision = 'release'`, id); err != nil {
-			return false, err
+// Rehearse returns what Decide would, and changes nothing.
+func (s *Store) Rehearse(ctx context.Context, o Order, seen ...Seen) (results []Result, err error) {
+	err = s.read(ctx, func(db *sql.DB) error {
+		for batch := range slices.Chunk(seen, batchSize) {
+			weighed, err := s.weigh(ctx, db, o, batch, "")
+			if err != nil {
+				return err
+			}
+			results = append(results, weighed...)
 		}
-		known, err := changed(ctx, tx, `UPDATE cases SET label = label WHERE id = $1`, id)
-		if !known || err != nil {
-			return false, err
-		}
-		return true, setLabel(ctx, tx, id, Malicious)
+		return nil
 	})
+	return results, err
+}
+
+func (s *Store) weigh(ctx context.Context, db querier, o Order, seen []Seen, lock string) (results []Result, err error) {
+	revisions := map[ID]int64{}
+	var ids []ID
+	for _, one := range seen {
+		revisions[one.ID], ids = one.Revision, append(ids, one.ID)
+	}
+	err = eachRow(ctx, db, func(rows *sql.Rows) error {
+		c, err := scanCase(rows)
+		results = append(results, Result{c, o.Refusal(c, revisions[c.ID])})
+		return err
+	}, selectCases+" WHERE id IN "+idList(ids)+" ORDER BY id DESC"+lock)
+	return results, err
+}
+
+// apply leaves a closed case its decision, which is history by then. A case
+// that is gone may be found again, so its decision can still be withdrawn.
+func (o Order) apply(ctx context.Context, tx *sql.Tx, results []Result) error {
+	var all, decided, labelled []ID
+	for _, r := range results {
+		c := r.Before
+		withdraws := o.Decision == Keep && c.Decision != "" && (c.State == Held || c.State == Gone)
+		if r.Refusal != "" {
+			continue
+		}
+		all = append(all, c.ID)
+		if o.Decision.Final() || withdraws {
+			decided = append(decided, c.ID)
+		}
+		// Giving the same label again makes it the latest on a PDF that has several cases.
+		if o.Label != "" && (o.Label != NoLabel || c.Label != "") {
+			labelled = append(labelled, c.ID)
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	if err := o.setLabel(ctx, tx, labelled); err != nil {
+		return err
+	}
+	if err := o.setDecision(ctx, tx, decided); err != nil {
+		return err
+	}
+	_, err := tx.ExecContext(ctx, `UPDATE cases SET revision = revision + 1 WHERE id IN `+idList(all))
+	return err
+}
+
+func (o Order) setDecision(ctx context.Context, tx *sql.Tx, ids []ID) error {
+	decision, by, what := o.Decision, Plain(o.Actor), "decided to "+string(o.Decision)
+	if decision == Keep {
+		decision, by, what = "", "", "withdrew the decision"
+	}
+	if _, err := tx.ExecContext(ctx, `UPDATE cases SET decision = $1, decided_by = $2 WHERE id IN `+idList(ids), decision, by); err != nil {
+		return err
+	}
+	return audit(ctx, tx, o.Actor, what, ids...)
 }
 
 // setLabel blames only the worst PDF, since an attack may travel with honest files.
-func setLabel(ctx context.Context, tx *sql.Tx, id ID, label Label) error {
-	if _, err := tx.ExecContext(ctx, `UPDATE cases SET label = $1 WHERE id = $2`, label, id); err != nil {
+func (o Order) setLabel(ctx context.Context, tx *sql.Tx, ids []ID) error {
+	label, what := o.Label, "marked as "+string(o.Label)
+	if label == NoLabel {
+		label, what = "", "removed the label"
+	}
+	list := idList(ids)
+	if _, err := tx.ExecContext(ctx, `UPDATE cases SET label = $1 WHERE id IN `+list, label); err != nil {
 		return err
 	}
-	_, err := tx.ExecContext(ctx, `UPDATE feature_rows SET label = CASE WHEN worst OR $1 THEN $2 ELSE '' END, labelled_at = $3
-		WHERE case_id = $4`, label != Malicious, label, time.Now().UnixNano(), id)
-	return err
-}
-
-// Finish records that messages have left the hold queue. Released and Deleted
-// replace Gone, which another process may have concluded meanwhile.
-func (s *Store) Finish(ctx context.Context, actor string, state State, ids ...ID) error {
-	what := string(state)
-	if state == Gone {
-		what = "no longer in the hold queue"
-	}
-	_, err := s.update(ctx, ids, actor, what, func(tx *sql.Tx, id ID) (bool, error) {
-		return changed(ctx, tx, `UPDATE cases SET state = $1, closed_at = $2
-			WHERE id = $3 AND state IN ('held', 'gone') AND state <> $1`, state, time.Now().Unix(), id)
-	})
-	return err
-}
-
-// Reattach ties a case that is held or gone to the host and the sender under
-// which its message was found.
-func (s *Store) Reattach(ctx context.Context, id ID, host, queueSender string) error {
-	_, err := s.update(ctx, []ID{id}, host, "found in the hold queue", func(tx *sql.Tx, id ID) (bool, error) {
-		return changed(ctx, tx, `UPDATE cases SET state = 'held', closed_at = NULL, host = $1, queue_sender = $2
-			WHERE id = $3 AND state IN ('held', 'gone')`, host, Plain(queueSender), id)
-	})
-	return err
-}
-
-// SetNotified reports whether it changed the mark, so that of two processes only one sends the notices.
-func (s *Store) SetNotified(ctx context.Context, id ID, notified bool) (ok bool, err error) {
-	err = s.change(ctx, func(tx *sql.Tx) error {
-		ok, err = changed(ctx, tx, `UPDATE cases SET notified = $1 WHERE id = $2 AND notified <> $1`, notified, id)
+	if _, err := tx.ExecContext(ctx, `UPDATE feature_rows SET label = CASE WHEN worst OR $1 THEN $2 ELSE '' END, labelled_at = $3
+		WHERE case_id IN `+list, label != Malicious, label, time.Now().UnixNano()); err != nil {
 		return err
-	})
-	return ok && err == nil, err
+	}
+	return audit(ctx, tx, o.Actor, what, ids...)
 }
 
-// batchSize keeps a transaction so short that Record never waits long for the write lock.
-const batchSize = 200
-
-// update applies change to each case, and audits those that it changed.
-func (s *Store) update(ctx context.Context, ids []ID, actor, what string, change func(*sql.Tx, ID) (bool, error)) (int, error) {
-	total := 0
-	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), batchSize) {
-		count := 0
-		err := s.change(ctx, func(tx *sql.Tx) error {
-			for _, id := range batch {
-				if ok, err := change(tx, id); err != nil {
-					return err
-				} else if !ok {
-					continue
-				}
-				count++
-				if _, err := tx.ExecContext(ctx, `INSERT INTO events VALUES ($1, $2, $3, $4)`,
-					id, time.Now().UnixNano(), Plain(actor), what); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return total, err
-		}
-		total += count
-	}
-	return total, nil
+// audit adds an event to the history of each case.
+func audit(ctx context.Context, tx *sql.Tx, actor, what string, ids ...ID) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO events SELECT id, CAST($1 AS BIGINT), CAST($2 AS TEXT), CAST($3 AS TEXT)
+		FROM cases WHERE id IN `+idList(ids), time.Now().UnixNano(), Plain(actor), Plain(what))
+	return err
 }
 
-// Prune drops the cases that were closed before a time. Labelled rows stay.
-func (s *Store) Prune(ctx context.Context, before time.Time) error {
-	old := fmt.Sprintf(`(SELECT id FROM cases WHERE closed_at < $1 AND state <> 'held' ORDER BY closed_at, id LIMIT %d)`, batchSize)
-	for more := true; more; {
-		more = false
-		err := s.change(ctx, func(tx *sql.Tx) (err error) {
-			for _, rows := range []string{
-				"feature_rows WHERE label = '' AND case_id", "reports WHERE case_id", "search_texts WHERE case_id",
-				"events WHERE case_id", "cases WHERE id",
-			} {
-				if more, err = changed(ctx, tx, "DELETE FROM "+rows+" IN "+old, before.Unix()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
+// idList starts with zero, which is no case's id, because SQL has no empty list.
+func idList(ids []ID) string {
+	var list strings.Builder
+	for _, id := range ids {
+		fmt.Fprintf(&list, ",%d", id)
 	}
-	return nil
+	return "(0" + list.String() + ")"
 }

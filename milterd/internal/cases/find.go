@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"pdfverdict/milterd/internal/policy"
@@ -18,64 +17,96 @@ type Filter struct {
 	Host    string
 	State   State
 	Verdict policy.Verdict
-	// Search holds words that must all occur, in any letter case.
+	// Search is what a person typed; see searchTerms.
 	Search string
+	// Labelled selects the cases that have a label.
+	Labelled bool
 	// Before selects older cases than this one.
 	Before ID
 	Limit  int
 }
 
-const maxSearchWords = 16
+// conditions collects a WHERE clause and its arguments.
+type conditions struct {
+	sql  string
+	args []any
+}
 
-func (f Filter) sql() (clauses string, args []any) {
-	clauses = " WHERE TRUE"
-	where := func(set bool, condition string, arg any) {
-		if set {
-			args = append(args, arg)
-			clauses += " AND " + fmt.Sprintf(condition, len(args))
-		}
+// add takes a condition with a verb for each argument's number.
+func (c *conditions) add(wanted bool, condition string, args ...any) {
+	if !wanted {
+		return
 	}
-	where(f.ID != 0, "id = $%d", f.ID)
-	where(f.QueueID != "", "queue_id = $%d", Plain(f.QueueID))
-	where(f.Host != "", "host = $%d", Plain(f.Host))
-	where(f.State != "", "state = $%d", Plain(string(f.State)))
-	where(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
-	where(f.Before != 0, "id < $%d", f.Before)
-	words := strings.Fields(strings.ToLower(Clip(f.Search, maxText)))
-	literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
-	for _, word := range words[:min(len(words), maxSearchWords)] {
-		where(true, "words LIKE $%d ESCAPE '!'", "%"+literal.Replace(word)+"%")
+	var numbers []any
+	for _, arg := range args {
+		c.args = append(c.args, arg)
+		numbers = append(numbers, len(c.args))
 	}
-	if len(words) > 0 {
-		clauses = " JOIN search_texts ON case_id = id" + clauses
+	c.sql += " AND " + fmt.Sprintf(condition, numbers...)
+}
+
+func (s *Store) where(f Filter) conditions {
+	c := conditions{sql: " WHERE TRUE"}
+	c.add(f.ID != 0, "id = $%d", f.ID)
+	c.add(f.QueueID != "", "queue_id = $%d", Plain(f.QueueID))
+	c.add(f.Host != "", "host = $%d", Plain(f.Host))
+	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
+	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
+	c.add(f.Labelled, "label <> ''")
+	c.add(f.Before != 0, "id < $%d", f.Before)
+	terms := searchTerms(f.Search)
+	for _, term := range terms {
+		c.add(true, "words LIKE $%d ESCAPE '!'", term.like())
 	}
-	clauses += " ORDER BY id DESC"
-	if f.Limit > 0 {
-		clauses += fmt.Sprint(" LIMIT ", f.Limit)
+	// The slower test comes last, so that it sees only the texts that pass the first.
+	for _, term := range terms {
+		condition, pattern := s.backend.between(term.before, term.text, term.after)
+		c.add(term.before+term.after != "", condition, pattern)
 	}
-	return clauses, args
+	if len(terms) > 0 {
+		c.sql = " JOIN search_texts ON case_id = id" + c.sql
+	}
+	return c
+}
+
+const selectCases = `SELECT id, host, queue_id, held_at, client, login, sender, queue_sender, recipients, message_id, subject,
+	header_from, verdict, reason, restored, state, decision, decided_by, label, revision, claimed_at, notified FROM cases`
+
+func scanCase(rows *sql.Rows) (c Case, err error) {
+	var heldAt, claimedAt int64
+	var recipients string
+	err = rows.Scan((*int64)(&c.ID), &c.Host, &c.QueueID, &heldAt, &c.Client, &c.Login, &c.Sender, &c.QueueSender,
+		&recipients, &c.MessageID, &c.Subject, &c.From, (*string)(&c.Verdict), &c.Reason, &c.Restored,
+		(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Revision, &claimedAt, &c.Notified)
+	c.HeldAt, c.Recipients = time.Unix(heldAt, 0), splitLines(recipients)
+	c.Claimed = claimedAt != 0 && time.Since(time.Unix(claimedAt, 0)) <= claimTime
+	return c, err
 }
 
 // Find returns the cases that f selects, newest first.
 func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
+	where := s.where(f)
+	query := selectCases + where.sql + " ORDER BY id DESC"
+	if f.Limit > 0 {
+		query += fmt.Sprint(" LIMIT ", f.Limit)
+	}
 	var found []Case
-	clauses, args := f.sql()
 	err := s.each(ctx, func(rows *sql.Rows) error {
-		var c Case
-		var heldAt int64
-		var recipients string
-		err := rows.Scan((*int64)(&c.ID), &c.Host, &c.QueueID, &heldAt, &c.Client, &c.Login, &c.Sender, &c.QueueSender,
-			&recipients, &c.MessageID, &c.Subject, (*string)(&c.Verdict), &c.Reason, &c.Restored,
-			(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Notified)
-		c.HeldAt, c.Recipients = time.Unix(heldAt, 0), splitLines(recipients)
+		c, err := scanCase(rows)
 		found = append(found, c)
 		return err
-	}, `SELECT id, host, queue_id, held_at, client, login, sender, queue_sender, recipients, message_id, subject,
-		verdict, reason, restored, state, decision, decided_by, label, notified FROM cases`+clauses, args...)
+	}, query, where.args...)
 	if err != nil {
 		return nil, err
 	}
 	return found, nil
+}
+
+// Count returns how many cases f selects, whatever its limit.
+func (s *Store) Count(ctx context.Context, f Filter) (count int, err error) {
+	where := s.where(f)
+	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&count) }, "SELECT COUNT(*) FROM cases"+where.sql, where.args...)
+	return count, err
 }
 
 // ErrNoCase is returned for an unknown ID.

@@ -4,8 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"io/fs"
+
+	"pdfverdict/milterd/internal/policy"
 )
 
 // migrations run in the order of their names. One that was published never changes.
@@ -27,6 +30,8 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	if db.QueryRowContext(ctx, versionQuery).Scan(&version) == nil && version == len(steps) {
 		return nil
 	}
+	// A large store takes longer than Record waits, and would never be done if that ended the work.
+	ctx = context.WithoutCancel(ctx)
 	return transact(ctx, db, func(tx *sql.Tx) error {
 		if err := s.backend.lockSchema(ctx, tx); err != nil {
 			return err
@@ -57,6 +62,48 @@ func runMigration(ctx context.Context, tx *sql.Tx, name string, version int) err
 	if _, err := tx.ExecContext(ctx, string(script)); err != nil {
 		return err
 	}
+	if version == 2 {
+		if err := reindex(ctx, tx); err != nil {
+			return err
+		}
+	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO schema_version VALUES ($1)`, version)
 	return err
+}
+
+// olderCase is what reindex needs of a case. It reads only columns of version 1.
+type olderCase struct {
+	id     ID
+	words  string
+	report policy.Report
+}
+
+// reindex gives the cases of version 1 what later ones get when they are recorded.
+func reindex(ctx context.Context, tx *sql.Tx) error {
+	for last := ID(0); ; {
+		batch, err := olderCases(ctx, tx, last)
+		if len(batch) == 0 || err != nil {
+			return err
+		}
+		for _, c := range batch {
+			if _, err := tx.ExecContext(ctx, `UPDATE search_texts SET words = $1 WHERE case_id = $2`,
+				foldWords(append(linkHosts(c.report), c.words)), c.id); err != nil {
+				return err
+			}
+			last = c.id
+		}
+	}
+}
+
+func olderCases(ctx context.Context, tx *sql.Tx, after ID) (batch []olderCase, err error) {
+	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
+		var c olderCase
+		var report []byte
+		err := rows.Scan(&c.id, &c.words, &report)
+		_ = json.Unmarshal(report, &c.report) // one damaged report must not lock up the whole store
+		batch = append(batch, c)
+		return err
+	}, `SELECT id, words, report FROM cases JOIN search_texts ON search_texts.case_id = id JOIN reports ON reports.case_id = id
+		WHERE id > $1 ORDER BY id LIMIT $2`, after, batchSize)
+	return batch, err
 }

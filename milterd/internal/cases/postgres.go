@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -44,4 +45,10 @@ func (postgres) stale() bool { return false }
 func (postgres) lockSchema(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('pdfverdict schema'))`)
 	return err
+}
+
+func (postgres) rowLock() string { return " FOR UPDATE" }
+
+func (postgres) between(notBefore, text, notAfter string) (condition, pattern string) {
+	return "(' ' || words || ' ') ~ $%d", noneOf(notBefore) + regexp.QuoteMeta(text) + noneOf(notAfter)
 }

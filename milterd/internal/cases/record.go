@@ -21,8 +21,9 @@ type Message struct {
 	// Host is the MTA's name for itself, its j macro. Empty means this machine's.
 	Host    string
 	QueueID string
-	// Subject and MessageID are the first such headers' values, as received.
+	// Subject, From and MessageID are the first such headers' values, as received.
 	Subject   string
+	From      string
 	MessageID string
 	Envelope  policy.Envelope
 	Report    policy.Report
@@ -88,6 +89,7 @@ func (m Message) Case() Case {
 		Sender:    Clip(m.Envelope.Sender, maxText),
 		MessageID: Clip(strings.TrimSpace(m.MessageID), maxText),
 		Subject:   Clip(m.Report.Mask(strings.TrimSpace(mime.DecodeHeader(m.Subject))), maxText),
+		From:      Clip(m.Report.Mask(strings.TrimSpace(mime.DecodeHeader(m.From))), maxText),
 		Verdict:   m.Report.Verdict,
 		Reason:    Clip(m.Report.Reason, maxText),
 		State:     Held,
@@ -113,11 +115,15 @@ func HostName(name string) string {
 	return strings.ToLower(Clip(cmp.Or(name, "localhost"), maxText))
 }
 
+const idsPerMicrosecond = 1000
+
+// FirstID is the lowest id of a case that is held at this time or later.
+func FirstID(at time.Time) ID { return ID(at.UnixMicro() * idsPerMicrosecond) }
+
 // newID needs no sequence, which the two databases spell differently. Its last
 // digits are random, to keep hosts apart.
 func newID(heldAt time.Time) ID {
-	const perMicrosecond = 1000
-	return ID(heldAt.UnixMicro()*perMicrosecond + rand.Int64N(perMicrosecond))
+	return FirstID(heldAt) + ID(rand.Int64N(idsPerMicrosecond))
 }
 
 func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Report) (ID, error) {
@@ -125,10 +131,10 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Re
 		var err error
 		c.ID = max(newID(c.HeldAt), c.ID+1)
 		fresh, err = changed(ctx, tx, `INSERT INTO cases (id, host, queue_id, held_at, client, login, sender,
-			queue_sender, recipients, message_id, subject, verdict, reason, restored)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) ON CONFLICT (id) DO NOTHING`,
+			queue_sender, recipients, message_id, subject, verdict, reason, restored, header_from)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT (id) DO NOTHING`,
 			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
-			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored)
+			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored, c.From)
 		if err != nil {
 			return 0, err
 		}
@@ -144,17 +150,4 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Re
 		return 0, err
 	}
 	return c.ID, s.insertRows(ctx, tx, c.ID, report)
-}
-
-// searchText is folded here because the two databases fold letter case differently.
-func searchText(c Case, report policy.Report) string {
-	words := []string{c.QueueID, c.Sender, c.Subject, c.Login, c.Client, c.MessageID, c.Reason}
-	words = append(words, c.Recipients...)
-	for _, pdf := range report.PDFs {
-		words = append(words, pdf.Name, pdf.SHA256)
-		for _, found := range pdf.Findings {
-			words = append(words, found.ID)
-		}
-	}
-	return strings.ToLower(Clip(strings.Join(words, " "), maxWords))
 }

@@ -64,10 +64,18 @@ func (s *Store) insertRows(ctx context.Context, tx *sql.Tx, id ID, report policy
 	return nil
 }
 
-// LabelledRows returns a row for each PDF that a decision has labelled. Where
-// one PDF was decided on twice, the later decision counts.
+// LatestLabel returns the label under which a PDF is trained on, if any, and
+// the case that gave it. That case may have been dropped since.
+func (s *Store) LatestLabel(ctx context.Context, sha256 string) (label Label, from ID, err error) {
+	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&label, &from) },
+		`SELECT label, case_id FROM feature_rows WHERE label <> '' AND sha256 = $1 ORDER BY labelled_at DESC, case_id DESC LIMIT 1`, Plain(sha256))
+	return label, from, err
+}
+
+// LabelledRows returns a row for each PDF that someone has labelled. Where one
+// PDF was labelled in two cases, the later label counts.
 func (s *Store) LabelledRows(ctx context.Context) ([]Row, error) {
-	rows, err := s.rows(ctx, `label <> '' ORDER BY sha256, labelled_at DESC`)
+	rows, err := s.rows(ctx, `label <> '' ORDER BY sha256, labelled_at DESC, case_id DESC`)
 	return slices.CompactFunc(rows, func(a, b Row) bool { return a.SHA256 == b.SHA256 }), err
 }
 

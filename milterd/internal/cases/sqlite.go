@@ -120,6 +120,13 @@ func (s *sqlite) stale() bool {
 // lockSchema has nothing to do, since every transaction takes the write lock.
 func (*sqlite) lockSchema(context.Context, *sql.Tx) error { return nil }
 
+func (*sqlite) rowLock() string { return "" }
+
+func (*sqlite) between(notBefore, text, notAfter string) (condition, pattern string) {
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(text)
+	return "(' ' || words || ' ') GLOB $%d", "*" + noneOf(notBefore) + literal + noneOf(notAfter) + "*"
+}
+
 // enter makes root use the files as their owner. What it creates then belongs
 // to the daemon, and a link that the daemon planted leads nowhere that the
 // daemon could not go itself. Only this thread changes, so the same process

@@ -29,6 +29,12 @@ type backend interface {
 	stale() bool
 	// lockSchema keeps other processes from migrating until tx ends.
 	lockSchema(ctx context.Context, tx *sql.Tx) error
+	// rowLock ends a query whose rows nobody else may change until the transaction ends.
+	rowLock() string
+	// between returns a condition on a search text, and its argument: the text
+	// occurs with no character of the class before or after it. A class is
+	// written as in brackets, and may be empty.
+	between(notBefore, text, notAfter string) (condition, pattern string)
 }
 
 var errNoStore = errors.New("no store yet")
@@ -171,19 +177,26 @@ func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 
 // each calls scan for every row of a query.
 func (s *Store) each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	return s.read(ctx, func(db *sql.DB) error {
-		rows, err := db.QueryContext(ctx, query, args...)
-		if err != nil {
+	return s.read(ctx, func(db *sql.DB) error { return eachRow(ctx, db, scan, query, args...) })
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func eachRow(ctx context.Context, db querier, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
 			return err
 		}
-		defer rows.Close()
-		for rows.Next() {
-			if err := scan(rows); err != nil {
-				return err
-			}
-		}
-		return rows.Err()
-	})
+	}
+	return rows.Err()
 }
 
 // changed runs a statement and reports whether it touched a row.

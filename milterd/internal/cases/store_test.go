@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,6 +21,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 	for name, test := range map[string]func(*testing.T, *cases.Store){
 		"round trip": testRoundTrip, "filters": testFilters, "paging": testPaging, "decisions": testDecisions,
 		"labels": testLabels, "retention": testRetention, "notified once": testNotifiedOnce, "reviewers": testReviewers,
+		"search": testSearch, "claims": testClaims,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, casetest.Open(t, fresh(t))) })
 	}
@@ -36,6 +38,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 			t.Errorf("got %v, want 6 cases", got)
 		}
 	})
+	t.Run("store of 0.1.0", func(t *testing.T) { testUpgrade(t, fresh(t)) })
 	t.Run("newer schema", func(t *testing.T) {
 		options := fresh(t)
 		store := casetest.Open(t, options)
@@ -74,11 +77,12 @@ func find(t *testing.T, store *cases.Store, f cases.Filter) (ids []string) {
 	return ids
 }
 
-func decide(t *testing.T, store *cases.Store, d cases.Decision, c cases.Case) int {
+func refusal(t *testing.T, store *cases.Store, o cases.Order, c cases.Case) string {
 	t.Helper()
-	n, err := store.Decide(t.Context(), "ann", d, c.ID, c.ID)
+	results, err := store.Decide(t.Context(), o, c.Seen(), c.Seen())
 	check(t, err)
-	return n
+	same(t, len(results), 1)
+	return results[0].Refusal
 }
 
 func testRoundTrip(t *testing.T, store *cases.Store) {
@@ -138,30 +142,74 @@ func testPaging(t *testing.T, store *cases.Store) {
 	same(t, find(t, store, cases.Filter{Before: page[2].ID, Limit: 3}), []string{"0000000001", "0000000000"})
 }
 
+func testSearch(t *testing.T, store *cases.Store) {
+	first, second := casetest.Message("4F2A81C0D3"), casetest.Message("BBBBBB")
+	first.Subject, first.From = "Payment  due: INV2291 請求書です", "=?utf-8?q?Zo=C3=AB_Baker?= <zoe@bakery.example>"
+	first.Report.PDFs[0].Links = []string{"https://Login.Shop.example/a"}
+	second.Subject, second.Envelope.Sender = "Late payments [a*b]", "joann@overdue.example"
+	casetest.Hold(t, store, first)
+	casetest.Hold(t, store, second)
+	for search, want := range map[string]string{
+		"payment due": "4F2A81C0D3", `"payment due"`: "4F2A81C0D3", `“due payment”`: "", "payment": "BBBBBB 4F2A81C0D3",
+		`"payment"`: "4F2A81C0D3", "zoë baker": "4F2A81C0D3", "<ann@example.org>": "4F2A81C0D3", "ann@overdue.example": "",
+		"shop.example": "4F2A81C0D3", "hxxps://login[.]shop[.]example/b": "4F2A81C0D3", "2291": "4F2A81C0D3",
+		"4f2a81": "4F2A81C0D3", "請求": "4F2A81C0D3", "[a*b]": "BBBBBB", "a*b": "BBBBBB", "a?b": "",
+	} {
+		count, err := store.Count(t.Context(), cases.Filter{Search: search})
+		check(t, err)
+		if got := find(t, store, cases.Filter{Search: search}); strings.Join(got, " ") != want || count != len(got) {
+			t.Errorf("%s finds %v and counts %d, want %s", search, got, count, want)
+		}
+	}
+}
+
+func history(d cases.Details) (lines []string) {
+	for _, e := range d.Events {
+		lines = append(lines, e.Actor+": "+e.What)
+	}
+	return lines
+}
+
 func testDecisions(t *testing.T, store *cases.Store) {
 	c := casetest.Hold(t, store, casetest.Message("AAAAAA"))
-	same(t, decide(t, store, cases.Release, c), 1)
-	same(t, casetest.Reload(t, store, c).Status(), "release pending")
-	_, err := store.MarkMalicious(t.Context(), "bob", c.ID)
-	check(t, err)
+	release := cases.Order{Actor: "bob", Decision: cases.Release}
+	same(t, refusal(t, store, release, c), "")
+	same(t, refusal(t, store, release, c), "bob has since decided to release it")
+	casetest.Decide(t, store, c, cases.Keep, cases.Malicious)
 	same(t, casetest.Reload(t, store, c).Status(), "held")
-	decide(t, store, cases.Delete, c)
+	casetest.Decide(t, store, c, cases.Delete, "")
 	for _, state := range []cases.State{cases.Gone, cases.Deleted, cases.Gone} {
 		check(t, store.Finish(t.Context(), "mx1", state, c.ID))
 	}
 	check(t, store.Reattach(t.Context(), c.ID, "mx2", ""))
-	same(t, decide(t, store, cases.Release, c), 0)
 
 	got := casetest.Reload(t, store, c)
+	same(t, refusal(t, store, release, got.Case), "it was already deleted")
 	same(t, []string{got.Status(), string(got.Label), got.DecidedBy}, []string{"deleted", "malicious", "ann"})
-	var history []string
-	for _, e := range got.Events {
-		history = append(history, e.Actor+": "+e.What)
-	}
-	same(t, history, []string{
-		"ann: decided to release", "bob: marked as malicious", "ann: decided to delete",
+	same(t, history(got), []string{
+		"bob: decided to release", "ann: marked as malicious", "ann: withdrew the decision", "ann: decided to delete",
 		"mx1: no longer in the hold queue", "mx1: deleted",
 	})
+}
+
+func testClaims(t *testing.T, store *cases.Store) {
+	claim := func(c cases.Case) bool {
+		mine, err := store.Claim(t.Context(), c.Seen())
+		check(t, err)
+		return mine
+	}
+	before := casetest.Hold(t, store, casetest.Message("AAAAAA"))
+	casetest.Decide(t, store, before, cases.Release, "")
+	c := casetest.Reload(t, store, before).Case
+	same(t, []bool{claim(before), claim(c), claim(c)}, []bool{false, true, false})
+	same(t, refusal(t, store, cases.Order{Decision: cases.Keep}, c), "it is being released at this moment")
+	check(t, store.Exec(t.Context(), `UPDATE cases SET claimed_at = claimed_at - 3600`))
+	for range 2 {
+		same(t, claim(c), true)
+		check(t, store.Unclaim(t.Context(), "mx1", c.ID, errors.New("disk on fire")))
+	}
+	same(t, history(casetest.Reload(t, store, c))[1:], []string{"mx1: could not carry out the decision: disk on fire"})
+	same(t, refusal(t, store, cases.Order{Decision: cases.Keep}, c), "")
 }
 
 func labels(t *testing.T, store *cases.Store, pdfs []policy.PDF) []cases.Label {
@@ -183,16 +231,23 @@ func testLabels(t *testing.T, store *cases.Store) {
 	m.Report.PDFs = pdfs
 	first := casetest.Hold(t, store, m)
 	same(t, labels(t, store, pdfs), []cases.Label{"", "", ""})
-	decide(t, store, cases.Release, first)
-	same(t, labels(t, store, pdfs), []cases.Label{cases.Benign, cases.Benign, ""})
-	decide(t, store, cases.Delete, first)
-	same(t, labels(t, store, pdfs), []cases.Label{"", "", ""})
-	_, err := store.MarkMalicious(t.Context(), "ann", first.ID)
-	check(t, err)
-	same(t, labels(t, store, pdfs), []cases.Label{"", cases.Malicious, ""})
-
+	for _, step := range []struct {
+		decision cases.Decision
+		label    cases.Label
+		want     []cases.Label
+	}{
+		{cases.Release, "", []cases.Label{"", "", ""}},
+		{cases.Release, cases.Benign, []cases.Label{cases.Benign, cases.Benign, ""}},
+		{cases.Keep, cases.NoLabel, []cases.Label{"", "", ""}},
+		{"", cases.Malicious, []cases.Label{"", cases.Malicious, ""}},
+		{cases.Release, "", []cases.Label{"", cases.Malicious, ""}},
+		{cases.Delete, "", []cases.Label{"", cases.Malicious, ""}},
+	} {
+		casetest.Decide(t, store, first, step.decision, step.label)
+		same(t, labels(t, store, pdfs), step.want)
+	}
 	m.QueueID = "BBBBBB"
-	decide(t, store, cases.Release, casetest.Hold(t, store, m))
+	casetest.Decide(t, store, casetest.Hold(t, store, m), cases.Release, cases.Benign)
 	same(t, labels(t, store, pdfs), []cases.Label{cases.Benign, cases.Benign, ""})
 }
 
@@ -203,7 +258,7 @@ func testRetention(t *testing.T, store *cases.Store) {
 	check(t, store.Finish(t.Context(), "mx1", cases.Gone, waiting.ID))
 	check(t, store.Reattach(t.Context(), waiting.ID, "mx1", ""))
 	closed := casetest.Hold(t, store, casetest.Message("CLOSED"))
-	decide(t, store, cases.Release, closed)
+	casetest.Decide(t, store, closed, cases.Release, cases.Benign)
 	check(t, store.Finish(t.Context(), "mx1", cases.Released, closed.ID))
 
 	check(t, store.Prune(t.Context(), time.Now().Add(-time.Hour)))

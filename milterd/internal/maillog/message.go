@@ -22,8 +22,9 @@ type Message struct {
 	Host     string
 	QueueID  string
 	Envelope policy.Envelope
-	// Subject and MessageID are as they came: not decoded, and not masked.
+	// Subject, From and MessageID are as they came: not decoded, and not masked.
 	Subject   string
+	From      string
 	MessageID string
 	Size      int64
 	// Arrived is when the end of the message reached us, and Took the time from

@@ -50,7 +50,7 @@ func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
 	defer settings.users.Done()
 
 	outcome := &maillog.Message{
-		Host: m.host, QueueID: m.queueID, Envelope: m.envelope, Subject: m.subject, MessageID: m.messageID,
+		Host: m.host, QueueID: m.queueID, Envelope: m.envelope, Subject: m.subject, From: m.from, MessageID: m.messageID,
 		Size: m.size, Forged: m.forged.count, Arrived: time.Now(),
 	}
 	report, trouble := s.judge(ctx, m, &settings.Settings)

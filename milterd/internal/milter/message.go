@@ -19,6 +19,7 @@ type message struct {
 	queueID   string
 	envelope  policy.Envelope
 	subject   string
+	from      string
 	messageID string
 	forged    forgedHeaders
 
@@ -53,6 +54,8 @@ func (m *message) addHeader(name, value string) {
 	switch {
 	case m.subject == "" && strings.EqualFold(name, "Subject"):
 		m.subject = value
+	case m.from == "" && strings.EqualFold(name, "From"):
+		m.from = value
 	case m.messageID == "" && strings.EqualFold(name, "Message-ID"):
 		m.messageID = value
 	default:

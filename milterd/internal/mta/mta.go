@@ -44,6 +44,9 @@ type Queue interface {
 	Host(ctx context.Context) (string, error)
 	// Held lists the queue, whoever put the messages there.
 	Held(ctx context.Context) ([]Message, error)
+	// Neighbours returns a test of whether another instance of the MTA on this
+	// machine holds a message. Instances may share a name, and so their cases.
+	Neighbours(ctx context.Context) (holds func(id string) bool)
 	// Headers returns, by id, those that can be read.
 	Headers(ctx context.Context, messages []Message) map[string]Header
 	// Export writes the message as it would be delivered.

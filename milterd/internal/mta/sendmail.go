@@ -113,6 +113,11 @@ func (s *sendmail) Held(ctx context.Context) ([]Message, error) {
 	return held, nil
 }
 
+// Neighbours knows of none, since Sendmail keeps no list of its instances.
+func (*sendmail) Neighbours(context.Context) func(string) bool {
+	return func(string) bool { return false }
+}
+
 func (s *sendmail) Headers(_ context.Context, messages []Message) map[string]Header {
 	headers := map[string]Header{}
 	for _, m := range messages {

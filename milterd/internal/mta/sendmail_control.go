@@ -32,7 +32,7 @@ func readControl(path string) (control, error) {
 
 func parseControl(text string) (c control) {
 	inHeader := false
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(unquoteMeta(text), "\n") {
 		if line == "" || isFolded(line) {
 			if inHeader && line != "" {
 				c.header = append(c.header, line)
@@ -60,6 +60,19 @@ func parseControl(text string) (c control) {
 		}
 	}
 	return c
+}
+
+// unquoteMeta drops the byte 0xFF that Sendmail writes before each of the bytes
+// 0x80 to 0x9F and 0xFF, which it would otherwise take for its own operators.
+func unquoteMeta(text string) string {
+	plain := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if text[i] == 0xFF && i+1 < len(text) && (text[i+1]&0xE0 == 0x80 || text[i+1] == 0xFF) {
+			i++
+		}
+		plain = append(plain, text[i])
+	}
+	return string(plain)
 }
 
 func bare(address string) string {

@@ -39,7 +39,7 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 		if what != "" {
 			done(e.QueueID, what)
 		}
-		if err != nil && !errors.Is(err, mta.ErrNotHeld) && !errors.Is(err, ErrNotHeld) {
+		if err != nil && !errors.Is(err, mta.ErrNotHeld) && !errors.Is(err, errRefused) {
 			errs = append(errs, fmt.Errorf("%s: %w", e.QueueID, err))
 		}
 	}
@@ -54,20 +54,17 @@ func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string,
 	if e.Decision == "" && !expired {
 		return s.notify(ctx, e, chores.Notices)
 	}
-	// A long run gives people time to change their minds.
-	now, err := s.desk.Store.Get(ctx, e.ID)
-	switch {
-	case err != nil || now.State != cases.Held:
-		return "", err
-	case now.Decision != "":
-		if err := s.carryOut(ctx, e, now.Decision); err != nil {
-			return "", err
-		}
-		return fmt.Sprintf("%s for %s", now.Decision.Outcome(), now.DecidedBy), s.finish(ctx, e, now.Decision)
-	case expired:
-		return s.Decide(ctx, e, Order{Actor: "quarantine.delete_after", Decision: cases.Delete})
+	if e.Decision == "" {
+		return s.Decide(ctx, e, Order{Order: cases.Order{Actor: "quarantine.delete_after", Decision: cases.Delete}})
 	}
-	return "", nil
+	// A long run gives people time to change their minds, and then the claim fails.
+	if err := s.claim(ctx, e); err != nil {
+		return "", err
+	}
+	if err := s.carryOut(ctx, e, e.Decision); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s for %s", e.Decision.Outcome(), e.DecidedBy), s.finish(ctx, e, e.Decision)
 }
 
 // noticeAge keeps a setting that was just turned on from sending notices about old mail.

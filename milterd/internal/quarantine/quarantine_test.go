@@ -29,6 +29,9 @@ type host struct {
 	headers map[string]mta.Header
 	broken  error
 	calls   []string
+	// nextDoor is what another instance holds, and during runs within each change to the queue.
+	nextDoor []string
+	during   func()
 }
 
 func newHost(t testing.TB) *host {
@@ -55,7 +58,14 @@ func (q fakeQueue) Submit(_ context.Context, to string, _ []byte) error {
 	return q.take("mail", mta.Message{ID: to})
 }
 
+func (q fakeQueue) Neighbours(context.Context) func(string) bool {
+	return func(id string) bool { return slices.Contains(q.h.nextDoor, id) }
+}
+
 func (q fakeQueue) take(verb string, m mta.Message) error {
+	if q.h.during != nil {
+		q.h.during()
+	}
 	if q.h.broken == nil {
 		q.h.held = slices.DeleteFunc(q.h.held, func(other mta.Message) bool { return other.ID == m.ID })
 		q.h.calls = append(q.h.calls, verb+" "+m.ID)
@@ -74,11 +84,7 @@ func (h *host) hold(id string, age time.Duration, change func(*cases.Message)) c
 	return casetest.Hold(h.t, h.Store, m)
 }
 
-func (h *host) record(d cases.Decision, c cases.Case) {
-	if _, err := h.Store.Decide(h.t.Context(), "ann", d, c.ID); err != nil {
-		h.t.Fatal(err)
-	}
-}
+func (h *host) record(d cases.Decision, c cases.Case) { casetest.Decide(h.t, h.Store, c, d, "") }
 
 func (h *host) apply(chores quarantine.Chores) error {
 	chores.Retention = time.Hour
@@ -91,7 +97,7 @@ func (h *host) release(id string, unjudged bool) string {
 	if err != nil {
 		return err.Error()
 	}
-	outcome, err := s.Decide(h.t.Context(), e, quarantine.Order{Actor: "ann", Decision: cases.Release, Unjudged: unjudged})
+	outcome, err := s.Decide(h.t.Context(), e, quarantine.Order{Order: cases.Order{Actor: "ann", Decision: cases.Release}, Unjudged: unjudged})
 	if err != nil {
 		return err.Error()
 	}
@@ -265,4 +271,30 @@ func TestNobodyIsToldOfAHoldThatMayNotBeOurs(t *testing.T) {
 		same(t, h.apply(quarantine.Chores{Notices: notice.Settings{Recipients: []config.DomainName{"example.com"}}}), nil)
 	}
 	same(t, h.calls, []string{"mail bob@example.com"})
+}
+
+func TestAWithdrawalIsHeededOrRefused(t *testing.T) {
+	h := newHost(t)
+	first, second := h.hold("AAAAAA", time.Hour, nil), h.hold("BBBBBB", time.Minute, nil)
+	h.record(cases.Release, first)
+	h.record(cases.Release, second)
+	var refusals []string
+	h.during = func() {
+		results, err := h.Store.Decide(t.Context(), cases.Order{Decision: cases.Keep},
+			casetest.Reload(t, h.Store, first).Seen(), casetest.Reload(t, h.Store, second).Seen())
+		same(t, err, nil)
+		refusals = []string{results[1].Refusal, results[0].Refusal}
+	}
+	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, refusals, []string{"it is being released at this moment", ""})
+	same(t, h.calls, []string{"release AAAAAA"})
+	same(t, []string{h.status(first), h.status(second)}, []string{"released", "held"})
+}
+
+func TestAnotherInstancesCaseStaysOpen(t *testing.T) {
+	h := newHost(t)
+	theirs, lost := h.hold("AAAAAA", time.Hour, nil), h.hold("BBBBBB", time.Hour, nil)
+	h.held, h.nextDoor = nil, []string{"AAAAAA"}
+	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, []string{h.status(theirs), h.status(lost)}, []string{"held", "gone"})
 }

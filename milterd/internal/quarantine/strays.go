@@ -57,7 +57,7 @@ func (s *Survey) reattach(ctx context.Context, c cases.Case, m mta.Message) case
 func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) cases.Case {
 	message := cases.Message{
 		Host: s.host, QueueID: m.ID, HeldAt: m.Arrived,
-		Subject: header.Fields.Get("Subject"), MessageID: header.Fields.Get("Message-Id"),
+		Subject: header.Fields.Get("Subject"), From: header.Fields.Get("From"), MessageID: header.Fields.Get("Message-Id"),
 		Envelope: policy.Envelope{Sender: m.Sender, Recipients: m.Recipients},
 		Report:   policy.Report{Verdict: Unknown, Reason: "no case: another rule may have held it", PDFs: []policy.PDF{}},
 	}

@@ -147,19 +147,27 @@ func (s *Survey) addUnseen(ctx context.Context, open []cases.Case, settled time.
 	for _, e := range s.Entries {
 		seen[e.ID] = true
 	}
-	var gone []cases.ID
+	var missing []cases.Case
 	for _, c := range open {
 		switch {
 		case seen[c.ID]:
 		case s.QueueErr != nil || c.Host != s.host && s.desk.Store.Shared():
 			s.Entries = append(s.Entries, Entry{Case: c})
 		case c.Host == s.host && c.HeldAt.Before(settled):
+			missing = append(missing, c)
+		}
+	}
+	if len(missing) == 0 || !s.mayRepair() {
+		return
+	}
+	var gone []cases.ID
+	heldNextDoor := s.queue.Neighbours(ctx)
+	for _, c := range missing {
+		if !heldNextDoor(c.QueueID) {
 			gone = append(gone, c.ID)
 		}
 	}
-	if s.mayRepair() {
-		s.StoreErr = s.desk.Store.Finish(ctx, s.host, cases.Gone, gone...)
-	}
+	s.StoreErr = s.desk.Store.Finish(ctx, s.host, cases.Gone, gone...)
 }
 
 func (s *Survey) mayRepair() bool {

@@ -28,16 +28,28 @@ type css = chromedp.CSS
 type browser struct {
 	t   *testing.T
 	ctx context.Context
+	url string
 }
 
-func startBrowser(t *testing.T) browser {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+// startBrowser opens the login page, which is served with TLS and under a path, as a proxy would.
+func startBrowser(t *testing.T, v *visitor) browser {
+	server := httptest.NewTLSServer(http.StripPrefix("/mail", v.site))
+	t.Cleanup(server.Close)
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.NoSandbox)...)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.NoSandbox, chromedp.IgnoreCertErrors,
+		chromedp.WSURLReadTimeout(3*time.Minute), chromedp.Flag("disable-back-forward-cache", true))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return browser{t, ctx}
+	b := browser{t, ctx, server.URL + "/mail/"}
+	b.open("Log in", chromedp.Navigate(b.url))
+	return b
+}
+
+func (b browser) logIn(text string) {
+	b.t.Helper()
+	b.open(text, chromedp.SendKeys(css("[name=name]"), "ann"), chromedp.SendKeys(css("[name=password]"), password+"\r"))
 }
 
 func ask[T any](b browser, action chromedp.Action[T]) T {
@@ -98,26 +110,24 @@ func holdExamples(t *testing.T, store *cases.Store) (held []cases.Case) {
 func TestInChromium(t *testing.T) {
 	v := loggedIn(t)
 	held := holdExamples(t, v.store)
-	// As behind a proxy that serves the page under a path.
-	server := httptest.NewServer(http.StripPrefix("/mail", v.site))
-	defer server.Close()
-	b := startBrowser(t)
-
-	b.open("Log in", chromedp.Navigate(server.URL+"/mail/"))
+	b := startBrowser(t, v)
 	b.inspect("login")
-	b.open("4 waiting", chromedp.SendKeys(css("[name=name]"), "ann"), chromedp.SendKeys(css("[name=password]"), password+"\r"))
+	b.logIn("4 waiting")
 	b.inspect("list")
 
 	b.open("Invoice 2291", chromedp.SendKeys(css("[name=q]"), "SUPPLIER\r"))
 	b.open("hxxps", chromedp.Click(css(".what a")))
 	b.inspect("case")
-	b.open("1 message will be released", chromedp.Click(css("[value=release]")))
+	b.open("1 message: will be released", chromedp.Click(css("[value=release]")))
 	v.wantStatus(held[3], "release pending")
 
-	b.open("Timesheet", chromedp.SetValue(css("[name=host]"), "mx1.example.com"), chromedp.Click(css("[role=search] button")))
-	b.open("Delete this mail?", chromedp.Click(css("#all")), chromedp.Click(css("[value=delete]")))
+	b.inspect("outcome")
+	b.open("Timesheet", chromedp.SetValue(css("[name=q]"), "bob"), chromedp.SetValue(css("[name=host]"), "mx1.example.com"), chromedp.Click(css("[role=search] button")))
+	b.open("Delete 2 messages?", chromedp.Click(css("#all")), chromedp.Click(css("[value=delete]")))
 	b.inspect("confirm")
-	b.open("2 messages will be deleted", chromedp.Click(css("[name=confirmed]")))
+	b.open("Timesheet", chromedp.Click(css("#cancel")))
+	b.open("Delete 2 messages?", chromedp.Click(css("[value=delete]")))
+	b.open("2 messages: will be deleted", chromedp.Click(css("#yes")))
 	for i, want := range []string{"delete pending", "held", "delete pending"} {
 		v.wantStatus(held[i], want)
 	}
@@ -126,7 +136,7 @@ func TestInChromium(t *testing.T) {
 	hostile.Subject = "<script>document.title='run'</script>" + strings.Repeat("W", 400)
 	hostile.Envelope.Sender, hostile.Report.Reason, hostile.Report.PDFs[0].Name = hostile.Subject, hostile.Subject, hostile.Subject
 	casetest.Hold(t, v.store, hostile)
-	b.open("<script>", chromedp.Navigate(server.URL+"/mail/"))
+	b.open("<script>", chromedp.Navigate(b.url))
 	b.inspect("hostile-list")
 	b.open("<script>", chromedp.Click(css(".what a")))
 	b.inspect("hostile-case")
@@ -135,4 +145,44 @@ func TestInChromium(t *testing.T) {
 		t.Error("the content policy lets an inline script run")
 	}
 	b.open("Log in", chromedp.Click(css("header button")))
+}
+
+// Without its back/forward cache, a browser loads the list anew and restores the ticks.
+func TestTicksDoNotMoveAfterBack(t *testing.T) {
+	v := loggedIn(t)
+	held := holdExamples(t, v.store)
+	b := startBrowser(t, v)
+	b.logIn("4 waiting")
+	chosen := fmt.Sprint(tickPrefix, held[2].ID)
+	b.open("History", chromedp.Click(css("[name="+chosen+"]")), chromedp.Click(css(".what a")))
+	v.hold("HONEST")
+	b.open("5 waiting", chromedp.Evaluate[chromedp.Void]("history.back()"))
+	ticks := ask(b, chromedp.Evaluate[string](`[...document.querySelectorAll(".pick :checked")].map(box => box.name).join()`))
+	if ticks != "" && ticks != chosen {
+		t.Errorf("%s was ticked, and now %s is", chosen, ticks)
+	}
+}
+
+func TestALongListInChromium(t *testing.T) {
+	v := loggedIn(t)
+	casetest.Fill(t, v.store, 70)
+	b := startBrowser(t, v)
+	b.logIn("70 waiting")
+	// Focus moves up the list, as with Shift+Tab.
+	const hidden = `[...document.querySelectorAll(".cases input, .cases a")].reverse().filter(item => {
+		item.focus();
+		return item.getBoundingClientRect().top < document.querySelector(".bar").getBoundingClientRect().bottom;
+	}).length`
+	const cutOff = `[...document.querySelectorAll(".what .quiet")].filter(line => line.scrollWidth > line.clientWidth).length`
+	for _, width := range []int64{360, 1100} {
+		ask(b, chromedp.EmulateViewport(width, 600))
+		if under, cut := ask(b, chromedp.Evaluate[int](hidden)), ask(b, chromedp.Evaluate[int](cutOff)); under+cut > 0 {
+			t.Errorf("at %d pixels, the focus is under the bar %d times, and %d recipients are cut off", width, under, cut)
+		}
+	}
+	b.open("Release 70 messages?", chromedp.Click(css("#every")), chromedp.Click(css("[value=release]")))
+	b.open("70 waiting", chromedp.Click(css("#cancel")))
+	b.inspect("campaign")
+	b.open("Release 70 messages?", chromedp.Click(css("[value=release]")))
+	b.open("70 messages: will be released", chromedp.Click(css("#yes")))
 }

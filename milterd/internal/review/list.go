@@ -1,135 +1,81 @@
 package review
 
 import (
-	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
+	"time"
 
 	"pdfverdict/milterd/internal/cases"
-	"pdfverdict/milterd/internal/policy"
 )
 
 const pageSize = 50
 
-// view is what the list shows, as its address gives it.
-type view struct {
-	State, Verdict, Host, Search string
-	Before                       cases.ID
-}
-
-func viewOf(query url.Values) view {
-	return view{
-		State:   cmp.Or(query.Get("state"), string(cases.Held)),
-		Verdict: query.Get("verdict"),
-		Host:    query.Get("host"),
-		Search:  query.Get("q"),
-		Before:  parseID(query.Get("before")),
-	}
-}
-
-// parseID gives zero, which is no case's id, for anything but a number.
-func parseID(text string) cases.ID {
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		return 0
-	}
-	return cases.ID(id)
-}
-
-// Link is the view's address.
-func (v view) Link() string {
-	query := url.Values{}
-	for key, value := range map[string]string{"state": v.State, "verdict": v.Verdict, "host": v.Host, "q": v.Search} {
-		if value != "" {
-			query.Set(key, value)
-		}
-	}
-	if v.Before != 0 {
-		query.Set("before", strconv.FormatInt(int64(v.Before), 10))
-	}
-	return "./?" + query.Encode()
-}
-
-// In is the first page of the view in another state.
-func (v view) In(state string) view {
-	v.State, v.Before = state, 0
-	return v
-}
-
-// Narrowed reports whether more than the state limits the view.
-func (v view) Narrowed() bool { return v != view{State: v.State} }
-
-func (v view) filter() cases.Filter {
-	f := cases.Filter{Verdict: policy.Verdict(v.Verdict), Host: v.Host, Search: v.Search, Before: v.Before, Limit: pageSize + 1}
-	if v.State != "all" {
-		f.State = cases.State(v.State)
-	}
-	return f
-}
-
 type listPage struct {
-	View     view
-	Cases    []cases.Case
-	Older    string // the next page's address
+	View  view
+	Cases []cases.Case
+	// Matches counts the cases on all pages.
+	Matches int
+	// Elsewhere says that the search found nothing in this tab, and that Cases are from the others.
+	Elsewhere bool
+	Older     string // the next page's address
+	// Drawn is above the id of every case that has arrived so far.
+	Drawn cases.ID
+	ticks []string
+
 	Backlog  cases.Backlog
 	Hosts    []string
-	States   []string
+	Tabs     []string
 	Verdicts []string
 }
 
+// Ticked reports whether a case, or "every", was selected before a Cancel.
+func (p listPage) Ticked(what any) bool { return slices.Contains(p.ticks, fmt.Sprint(what)) }
+
 func (s *server) list(w http.ResponseWriter, r *http.Request, who *session) {
 	p := listPage{
-		View:     viewOf(r.URL.Query()),
-		States:   []string{"held", "released", "deleted", "gone", "all"},
-		Verdicts: []string{"malicious", "uncertain", "unscanned", "encrypted"},
+		View: viewOf(r.URL.Query()), Drawn: cases.FirstID(time.Now()), ticks: r.URL.Query()["tick"],
+		Tabs: tabs, Verdicts: []string{"malicious", "uncertain", "unscanned", "encrypted"},
 	}
 	var errs [3]error
-	p.Cases, errs[0] = s.Store.Find(r.Context(), p.View.filter())
-	p.Backlog, errs[1] = s.Store.Backlog(r.Context())
-	p.Hosts, errs[2] = s.Store.Hosts(r.Context())
+	p.Backlog, errs[0] = s.Store.Backlog(r.Context())
+	p.Hosts, errs[1] = s.Store.Hosts(r.Context())
+	errs[2] = s.fill(r.Context(), &p)
 	if err := errors.Join(errs[:]...); err != nil {
 		s.storeDown(w, who, err)
 		return
 	}
-	if len(p.Cases) > pageSize {
+	s.render(w, http.StatusOK, "list", page{Title: "Held mail", Session: who, Body: p})
+}
+
+func (s *server) fill(ctx context.Context, p *listPage) (err error) {
+	find := func(v view) ([]cases.Case, error) {
+		f := v.filter()
+		f.Limit = pageSize + 1
+		return s.Store.Find(ctx, f)
+	}
+	if p.Cases, err = find(p.View); err != nil {
+		return err
+	}
+	if len(p.Cases) == 0 && p.View.Search != "" && p.View.State != "all" && p.View.Before == 0 {
+		p.Cases, err = find(p.View.In("all"))
+		p.Cases, p.Elsewhere = p.Cases[:min(len(p.Cases), pageSize)], len(p.Cases) > 0
+		return err
+	}
+	if p.Matches = len(p.Cases); p.Matches > pageSize {
 		p.Cases = p.Cases[:pageSize]
 		older := p.View
 		older.Before = p.Cases[pageSize-1].ID
 		p.Older = older.Link()
 	}
-	s.render(w, http.StatusOK, "list", page{Title: "Held mail", Session: who, Body: p})
-}
-
-type detailPage struct {
-	cases.Details
-	PDFs []explainedPDF
-	More int // PDFs that are not shown
-}
-
-type explainedPDF struct {
-	policy.PDF
-	Explanation []string
-}
-
-func (s *server) detail(w http.ResponseWriter, r *http.Request, who *session) {
-	details, err := s.Store.Details(r.Context(), parseID(r.FormValue("id")))
-	if errors.Is(err, cases.ErrNoCase) {
-		s.refuse(w, http.StatusNotFound, who, "There is no such case. A closed case is dropped after the retention time.")
-		return
-	} else if err != nil {
-		s.storeDown(w, who, err)
-		return
+	switch first := p.View.In(p.View.State); {
+	case p.Older == "" && p.View.Before == 0:
+	case first == view{State: string(cases.Held)}:
+		p.Matches = p.Backlog.Count
+	default:
+		p.Matches, err = s.Store.Count(ctx, first.filter())
 	}
-	p := detailPage{Details: details}
-	for _, pdf := range details.WorstPDFs() {
-		shown := explainedPDF{PDF: pdf}
-		if row, ok := details.Row(pdf); ok && pdf.Verdict != policy.Clean {
-			shown.Explanation = s.Explain(row)
-		}
-		p.PDFs = append(p.PDFs, shown)
-	}
-	p.More = len(details.Report.PDFs) - len(p.PDFs)
-	s.render(w, http.StatusOK, "case", page{Title: "Case " + details.QueueID, Session: who, Body: p})
+	return err
 }

@@ -1,12 +1,14 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"regexp"
 	"time"
 
@@ -41,12 +43,9 @@ func SetPassword(ctx context.Context, store *cases.Store, name, password string)
 // login loses access at once.
 func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *session)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		var who *session
-		if cookie, err := r.Cookie(cookieName); err == nil {
-			who = s.sessions.find(cookie.Value, time.Now())
-		}
+		who := s.sessionOf(r)
 		if who == nil {
-			redirect(w, "login")
+			askToLogIn(w, r)
 			return
 		}
 		hashes, err := s.Store.Reviewers(r.Context())
@@ -54,8 +53,8 @@ func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *session
 		case err != nil:
 			s.storeDown(w, nil, err)
 		case hashes[who.Name] != who.passwordHash:
-			s.sessions.end(who)
-			redirect(w, "login")
+			s.sessions.drop(who)
+			askToLogIn(w, r)
 		case r.Method == http.MethodPost && subtle.ConstantTimeCompare([]byte(r.PostFormValue("token")), []byte(who.Token)) != 1:
 			s.refuse(w, http.StatusForbidden, who, "This form is from an earlier login or another site, so nothing was done. Reload the page.")
 		default:
@@ -64,7 +63,22 @@ func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *session
 	}
 }
 
+func (s *server) sessionOf(r *http.Request) *session {
+	cookie, err := r.Cookie(cookieName)
+	if err != nil {
+		return nil
+	}
+	return s.sessions.find(cookie.Value, time.Now())
+}
+
+// askToLogIn remembers the page that was wanted or, for a form, the list behind it.
+func askToLogIn(w http.ResponseWriter, r *http.Request) {
+	next := localLink(cmp.Or(r.PostFormValue("back"), r.URL.String()))
+	redirect(w, "login?"+url.Values{"next": {next}}.Encode())
+}
+
 type loginPage struct {
+	Next     string
 	Name     string
 	Problem  string
 	NoLogins bool
@@ -76,7 +90,7 @@ func (s *server) loginForm(w http.ResponseWriter, r *http.Request) {
 		s.storeDown(w, nil, err)
 		return
 	}
-	s.render(w, http.StatusOK, "login", page{Title: "Log in", Body: loginPage{NoLogins: len(hashes) == 0}})
+	s.render(w, http.StatusOK, "login", page{Title: "Log in", Body: loginPage{Next: r.FormValue("next"), NoLogins: len(hashes) == 0}})
 }
 
 func (s *server) login(w http.ResponseWriter, r *http.Request) {
@@ -99,12 +113,15 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) {
 		if errors.Is(err, errThrottled) {
 			status, problem = http.StatusTooManyRequests, "Too many attempts. Wait a minute."
 		}
-		s.render(w, status, "login", page{Title: "Log in", Body: loginPage{name, problem, len(hashes) == 0}})
+		s.render(w, status, "login", page{Title: "Log in", Body: loginPage{r.FormValue("next"), name, problem, len(hashes) == 0}})
 		return
 	}
 	s.Log.Info("login", "name", name, "client", client)
+	if replaced := s.sessionOf(r); replaced != nil {
+		s.sessions.drop(replaced)
+	}
 	s.setCookie(w, s.sessions.start(name, hashes[name], time.Now()).cookie, int(sessionLife.Seconds()))
-	redirect(w, "./")
+	redirect(w, localLink(r.FormValue("next")))
 }
 
 // passwordFits takes as long for an unknown name, so that timing gives no names away.
@@ -118,8 +135,12 @@ func passwordFits(hashes map[string]string, name, password string) bool {
 	return bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)) == nil && known
 }
 
-func (s *server) logout(w http.ResponseWriter, _ *http.Request, who *session) {
-	s.sessions.end(who)
+// logout asks for no token, which an older tab would lack. Other sites' forms
+// are refused before they get here.
+func (s *server) logout(w http.ResponseWriter, r *http.Request) {
+	if who := s.sessionOf(r); who != nil {
+		s.sessions.end(who.Name)
+	}
 	s.setCookie(w, "", -1)
 	redirect(w, "login")
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/cases"
@@ -44,22 +45,25 @@ type server struct {
 const maxForm = 64 << 10
 
 // New returns the whole site.
-func New(o Options) (http.Handler, error) {
-	s := &server{Options: o}
+func New(o Options) (http.Handler, error) { return (&server{Options: o}).site() }
+
+func (s *server) site() (http.Handler, error) {
 	s.pages = template.Must(template.New("").Funcs(template.FuncMap{
-		"text":    func(text string) string { return link.Defang(cases.Plain(text)) },
-		"ago":     humanize.Time,
-		"date":    func(t time.Time) string { return t.Format("2006-01-02 15:04:05 MST") },
-		"bytes":   func(n int) string { return humanize.IBytes(uint64(n)) },
-		"count":   func(n int) string { return humanize.Comma(int64(n)) },
-		"percent": func(share float64) int { return int(share*100 + 0.5) },
+		"text":     func(text string) string { return link.Defang(cases.Plain(text)) },
+		"ago":      humanize.Time,
+		"date":     func(t time.Time) string { return t.Format("2006-01-02 15:04:05 MST") },
+		"bytes":    func(n int) string { return humanize.IBytes(uint64(n)) },
+		"count":    func(n int) string { return humanize.Comma(int64(n)) },
+		"messages": func(n int) string { return humanize.Comma(int64(n)) + " " + english.PluralWord(n, "message", "") },
+		"percent":  func(share float64) int { return int(share*100 + 0.5) },
 	}).ParseFS(assets, "assets/*.html"))
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.loggedIn(s.list))
-	mux.HandleFunc("GET /case", s.loggedIn(s.detail))
+	mux.HandleFunc("GET /case", s.loggedIn(s.showCase))
 	mux.HandleFunc("POST /decide", s.loggedIn(s.decide))
-	mux.HandleFunc("POST /logout", s.loggedIn(s.logout))
+	mux.HandleFunc("POST /confirm", s.loggedIn(s.confirm))
+	mux.HandleFunc("POST /logout", s.logout)
 	mux.HandleFunc("GET /login", s.loginForm)
 	mux.HandleFunc("POST /login", s.login)
 	for _, name := range []string{"style.css", "select.js", "icon.svg"} {
@@ -69,8 +73,8 @@ func New(o Options) (http.Handler, error) {
 		})
 	}
 	sameOrigin := http.NewCrossOriginProtection()
-	if o.PublicURL.Host != "" {
-		if err := sameOrigin.AddTrustedOrigin(o.PublicURL.Scheme + "://" + o.PublicURL.Host); err != nil {
+	if s.PublicURL.Host != "" {
+		if err := sameOrigin.AddTrustedOrigin(s.PublicURL.Scheme + "://" + s.PublicURL.Host); err != nil {
 			return nil, err
 		}
 	}
@@ -94,13 +98,13 @@ func withPolicy(next http.Handler) http.Handler {
 type page struct {
 	Title   string
 	Session *session // nil before login
-	Flash   string
+	Flash   []outcome
 	Body    any
 }
 
 func (s *server) render(w http.ResponseWriter, status int, name string, p page) {
 	if p.Session != nil {
-		p.Flash = s.sessions.swapFlash(p.Session, "")
+		p.Flash = s.sessions.swapFlash(p.Session, nil)
 	}
 	var html bytes.Buffer
 	if err := s.pages.ExecuteTemplate(&html, name+".html", p); err != nil {

@@ -16,7 +16,6 @@ import (
 
 	"pdfverdict/milterd/internal/cases"
 	"pdfverdict/milterd/internal/cases/casetest"
-	"pdfverdict/milterd/internal/policy"
 )
 
 const password = "correct horse battery"
@@ -25,6 +24,7 @@ const password = "correct horse battery"
 type visitor struct {
 	t       testing.TB
 	store   *cases.Store
+	server  *server
 	site    http.Handler
 	cookie  *http.Cookie
 	token   string
@@ -34,11 +34,11 @@ type visitor struct {
 func newVisitor(t testing.TB) *visitor {
 	v := &visitor{t: t, store: casetest.Store(t)}
 	var err error
-	v.site, err = New(Options{
+	v.server = &server{Options: Options{
 		Store: v.store, Log: slog.New(slog.DiscardHandler), PublicURL: url.URL{Scheme: "https", Host: "review.example.com"},
 		Explain: func(row cases.Row) []string { return []string{fmt.Sprint("explained ", row.Columns)} },
-	})
-	if err != nil {
+	}}
+	if v.site, err = v.server.site(); err != nil {
 		t.Fatal(err)
 	}
 	return v
@@ -50,7 +50,7 @@ func loggedIn(t testing.TB) *visitor {
 		t.Fatal(err)
 	}
 	v.cookie = v.logIn("ann", password).Result().Cookies()[0]
-	v.token = regexp.MustCompile(`name="token" value="(\w+)"`).FindStringSubmatch(v.get("/").Body.String())[1]
+	v.token = v.server.sessions.find(v.cookie.Value, time.Now()).Token
 	return v
 }
 
@@ -72,12 +72,44 @@ func (v *visitor) logIn(name, password string) *httptest.ResponseRecorder {
 	return v.do("POST", "/login", strings.NewReader(url.Values{"name": {name}, "password": {password}}.Encode()))
 }
 
+func (v *visitor) post(target, form string) *httptest.ResponseRecorder {
+	return v.do("POST", target, strings.NewReader(form+"&token="+v.token))
+}
+
+// decide names each case at the revision that it has here.
 func (v *visitor) decide(form string, chosen ...cases.Case) *httptest.ResponseRecorder {
 	for _, c := range chosen {
-		form += fmt.Sprint("&id=", c.ID)
+		form += fmt.Sprintf("&case-%d=%d", c.ID, c.Revision)
 	}
-	return v.do("POST", "/decide", strings.NewReader(form+"&token="+v.token))
+	return v.post("/decide", form)
 }
+
+func (v *visitor) field(response *httptest.ResponseRecorder, name string) string {
+	v.t.Helper()
+	match := regexp.MustCompile(`name="` + name + `" value="(.*?)"`).FindStringSubmatch(response.Body.String())
+	if match == nil {
+		v.t.Fatalf("no field %s in:\n%s", name, response.Body)
+	}
+	return html.UnescapeString(match[1])
+}
+
+func (v *visitor) confirm(question *httptest.ResponseRecorder, form string) *httptest.ResponseRecorder {
+	v.t.Helper()
+	return v.post("/confirm", form+"&plan="+v.field(question, "plan"))
+}
+
+// follow loads the page that a redirect names.
+func (v *visitor) follow(response *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+	v.t.Helper()
+	v.want(response, 303)
+	return v.get("/" + strings.TrimPrefix(response.Header().Get("Location"), "./"))
+}
+
+func (v *visitor) hold(queueID string) cases.Case {
+	return casetest.Hold(v.t, v.store, casetest.Message(queueID))
+}
+
+func (v *visitor) now(c cases.Case) cases.Case { return casetest.Reload(v.t, v.store, c).Case }
 
 func (v *visitor) want(response *httptest.ResponseRecorder, status int, parts ...string) {
 	v.t.Helper()
@@ -113,9 +145,17 @@ func TestNothingWithoutALogin(t *testing.T) {
 
 func TestSessionsEnd(t *testing.T) {
 	for name, end := range map[string]func(*visitor){
-		"logout":       func(v *visitor) { v.do("POST", "/logout", strings.NewReader("token="+v.token)) },
-		"new password": func(v *visitor) { _ = SetPassword(t.Context(), v.store, "ann", password) },
-		"removal":      func(v *visitor) { _, _ = v.store.RemoveReviewer(t.Context(), "ann") },
+		"logout": func(v *visitor) { v.do("POST", "/logout", strings.NewReader("token=older")) },
+		"logout after a second login": func(v *visitor) {
+			first := v.cookie
+			v.cookie = nil
+			v.cookie = v.logIn("ann", password).Result().Cookies()[0]
+			v.post("/logout", "")
+			v.cookie = first
+		},
+		"login in the same browser": func(v *visitor) { v.logIn("ann", password) },
+		"new password":              func(v *visitor) { _ = SetPassword(t.Context(), v.store, "ann", password) },
+		"removal":                   func(v *visitor) { _, _ = v.store.RemoveReviewer(t.Context(), "ann") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := loggedIn(t)
@@ -174,27 +214,6 @@ func TestForgedRequests(t *testing.T) {
 	}
 }
 
-func TestDecisions(t *testing.T) {
-	v := loggedIn(t)
-	bad := casetest.Message("BBBBBB")
-	bad.Report.Verdict = policy.Malicious
-	doubted, malicious := casetest.Hold(t, v.store, casetest.Message("AAAAAA")), casetest.Hold(t, v.store, bad)
-	v.want(v.decide("action=delete", doubted), 200, "Delete this mail?")
-	v.want(v.decide("action=release", doubted, malicious), 200, "Release malicious mail?")
-	v.wantStatus(doubted, "held")
-
-	v.want(v.decide("action=release&id=junk", doubted), 303)
-	v.want(v.get("/"), 200, "1 message will be released", "release pending")
-	v.want(v.decide("action=malicious", doubted, malicious), 303)
-	v.wantStatus(doubted, "held")
-	if err := v.store.Finish(t.Context(), "mx1", cases.Gone, doubted.ID); err != nil {
-		t.Fatal(err)
-	}
-	v.want(v.decide("action=delete&confirmed=yes", doubted, malicious), 303)
-	v.want(v.get(fmt.Sprint("/case?id=", malicious.ID)), 200, "1 had already left", "delete pending",
-		"ann (review page): marked as malicious", "ann (review page): decided to delete")
-}
-
 func TestMessageTextStaysText(t *testing.T) {
 	const markup = `"><img src=x onerror=alert(1)> https://evil.example/` + "\u202E"
 	v := loggedIn(t)
@@ -223,7 +242,7 @@ func TestPagingKeepsTheSearch(t *testing.T) {
 	casetest.Fill(t, v.store, pageSize+2)
 	next := regexp.MustCompile(`rel="next" href="\.(.*?)"`).FindStringSubmatch(v.get("/?q=QUARTER").Body.String())
 	last := v.get(html.UnescapeString(next[1])).Body.String()
-	if rows := strings.Count(last, `name="id"`); rows != 2 || strings.Contains(last, `rel="next"`) {
+	if rows := strings.Count(last, `name="case-`); rows != 2 || strings.Contains(last, `rel="next"`) {
 		t.Errorf("the last page has %d rows:\n%s", rows, last)
 	}
 	v.want(v.get("/?verdict=malicious"), 200, "No case matches")

@@ -2,8 +2,8 @@ package review
 
 import (
 	"crypto/rand"
-	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -18,8 +18,12 @@ type session struct {
 	cookie       string
 	passwordHash string
 	ends         time.Time
-	flash        string // shown once, on the next page
+	flash        []outcome // shown once, on the next page
+	plans        []openPlan
 }
+
+// actor names the login in a case's history.
+func (s *session) actor() string { return s.Name + " (review page)" }
 
 // sessions live in memory, so the store holds nothing that opens one.
 type sessions struct {
@@ -48,58 +52,50 @@ func (s *sessions) find(cookie string, now time.Time) *session {
 	return nil
 }
 
-func (s *sessions) end(ended *session) {
+// end closes every session of a login, in whichever browser it was opened.
+func (s *sessions) end(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.byCookie, ended.cookie)
+	maps.DeleteFunc(s.byCookie, func(_ string, open *session) bool { return open.Name == name })
 }
 
-func (s *sessions) swapFlash(of *session, next string) (last string) {
+func (s *sessions) drop(one *session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.byCookie, one.cookie)
+}
+
+func (s *sessions) swapFlash(of *session, next []outcome) (last []outcome) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	last, of.flash = of.flash, next
 	return last
 }
 
-const (
-	freeGuesses = 5
-	guessPause  = time.Minute
-	guessMemory = 15 * time.Minute
-	maxGuessers = 10000
-)
+// maxPlans is how many questions a session can have open, each in a browser tab.
+const maxPlans = 8
 
-var (
-	errWrong     = errors.New("wrong name or password")
-	errThrottled = errors.New("too many attempts")
-)
-
-// throttle allows each key a few wrong passwords and then one a minute. It
-// checks one password at a time, so guessing takes at most a core from the mail.
-type throttle struct {
-	mu     sync.Mutex
-	failed map[string]failures
+type openPlan struct {
+	key string
+	plan
 }
 
-type failures struct {
-	count int
-	last  time.Time
+func (s *sessions) keepPlan(of *session, p plan) (key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key = rand.Text()
+	of.plans = append(of.plans[max(0, len(of.plans)+1-maxPlans):], openPlan{key, p})
+	return key
 }
 
-func (t *throttle) try(key string, now time.Time, fits func() bool) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.failed == nil {
-		t.failed = map[string]failures{}
+func (s *sessions) takePlan(of *session, key string) (p plan, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at := slices.IndexFunc(of.plans, func(open openPlan) bool { return open.key == key })
+	if at < 0 {
+		return p, false
 	}
-	maps.DeleteFunc(t.failed, func(_ string, f failures) bool { return now.Sub(f.last) > guessMemory })
-	before := t.failed[key]
-	if before.count >= freeGuesses && now.Sub(before.last) < guessPause || len(t.failed) >= maxGuessers {
-		return errThrottled
-	}
-	if !fits() {
-		t.failed[key] = failures{before.count + 1, now}
-		return errWrong
-	}
-	delete(t.failed, key)
-	return nil
+	p = of.plans[at].plan
+	of.plans = slices.Delete(of.plans, at, at+1)
+	return p, true
 }

@@ -66,6 +66,15 @@ func Hold(t testing.TB, store *cases.Store, m cases.Message) cases.Case {
 	return found[0]
 }
 
+// Decide gives an order, as ann, on a case as it is now.
+func Decide(t testing.TB, store *cases.Store, c cases.Case, d cases.Decision, label cases.Label) {
+	t.Helper()
+	results, err := store.Decide(t.Context(), cases.Order{Actor: "ann", Decision: d, Label: label}, Reload(t, store, c).Seen())
+	if err != nil || len(results) != 1 || results[0].Refusal != "" {
+		t.Fatalf("the order on %s gave %+v: %v", c.QueueID, results, err)
+	}
+}
+
 // Reload returns a case as it is now.
 func Reload(t testing.TB, store *cases.Store, c cases.Case) cases.Details {
 	t.Helper()

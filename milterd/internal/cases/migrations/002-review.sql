@@ -1,0 +1,10 @@
+-- The function reindex fills in what this script cannot for older cases.
+
+-- The revision counts a case's changes, so that a decision can name the one
+-- that its author saw. claimed_at is set while a host carries a decision out.
+ALTER TABLE cases ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE cases ADD COLUMN claimed_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE cases ADD COLUMN header_from TEXT NOT NULL DEFAULT '';
+
+CREATE INDEX cases_with_label ON cases (id) WHERE label <> '';
+CREATE INDEX feature_rows_with_label ON feature_rows (sha256) WHERE label <> '';
