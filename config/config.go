@@ -71,10 +71,11 @@ type Brand struct {
 // Limits holds the [limits] table.
 type Limits struct {
 	MessageSize     Size     `toml:"message_size" default:"200 MiB" min:"1 KiB" max:"64 GiB" doc:"Keep this above the MTA's own size limit."`
-	Parts           int      `toml:"parts" default:"10000" min:"1" doc:"MIME parts, and archive members that are unpacked, in a message."`
+	Parts           int      `toml:"parts" default:"100000" min:"1" doc:"MIME parts, and archive members that are PDFs or containers, in a message."`
 	Nesting         int      `toml:"nesting" default:"64" min:"1" max:"1000" doc:"Multiparts, forwarded messages, archives and PDFs inside one another."`
 	PDFs            int      `toml:"pdfs" default:"2000" min:"1" doc:"PDFs in a message."`
-	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1 KiB" doc:"All that is unpacked or inflated for a message."`
+	DecodedBytes    Size     `toml:"decoded_bytes" default:"256 MiB" min:"1 KiB" doc:"Memory for a message's unpacked PDFs, the containers around them and their inflated streams."`
+	UnpackedBytes   Size     `toml:"unpacked_bytes" default:"1 GiB" min:"1 KiB" doc:"All that a message's archives unpack to. Searching it costs time, but no memory."`
 	Objects         int      `toml:"objects" default:"2000000" min:"1" doc:"Objects in a PDF."`
 	PasswordGuesses int      `toml:"password_guesses" default:"40" min:"0" doc:"Words from the message that are tried on a locked file."`
 	ScanTime        Duration `toml:"scan_time" default:"20s" min:"1ms" doc:"CPU time for a message."`

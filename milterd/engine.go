@@ -118,7 +118,7 @@ func workerSettings(cfg *config.Config) worker.Settings {
 	return worker.Settings{
 		Scan: scan.Settings{
 			Parts: limits.Parts, Nesting: limits.Nesting, PDFs: limits.PDFs, Objects: limits.Objects,
-			DecodedBytes: int64(limits.DecodedBytes), PasswordGuesses: limits.PasswordGuesses,
+			DecodedBytes: int64(limits.DecodedBytes), UnpackedBytes: int64(limits.UnpackedBytes), PasswordGuesses: limits.PasswordGuesses,
 			BlockedDomains: domainNames(cfg.Links.Blocked), TrustedDomains: domainNames(cfg.Links.Trusted),
 			Brands: ownBrands(cfg),
 		},

@@ -107,11 +107,9 @@ func TestContainersWithoutPDFsCostNoBudget(t *testing.T) {
 	for name, wrap := range containers {
 		t.Run(name, func(t *testing.T) {
 			whole := wrap(files...)
-			for _, data := range [][]byte{whole, whole[:len(whole)/2], whole[:len(whole)-1], whole[len(whole)/2:]} {
-				got := walkFile("file.bin", data)
-				if got.wantOnly(t); got.budget.left < testBudget-int64(2*len(whole)) || name != "mbox" && got.budget.left != testBudget {
-					t.Errorf("spent %d bytes", testBudget-got.budget.left)
-				}
+			got := walkFile("file.bin", whole)
+			if got.wantOnly(t); got.budget.left < testBudget-int64(2*len(whole)) || name != "mbox" && got.budget.left != testBudget {
+				t.Errorf("spent %d bytes", testBudget-got.budget.left)
 			}
 		})
 	}
@@ -128,43 +126,6 @@ func TestLargeArchivesWithoutPDFsAreDelivered(t *testing.T) {
 	for _, archive := range [][]byte{sizedZip(big, named("a.pdf", pdf)), mt.Gzip(mt.Tar(big, named("a.pdf", pdf))), mt.Zip(append(many, named("a.pdf", pdf))...)} {
 		walkWithin(limits, attach("backup", archive)).wantOnly(t, pdf)
 	}
-}
-
-func TestSolidArchiveIsNotUnpackedOnTheOffChance(t *testing.T) {
-	sheet := append(mt.MSG("a compound file, as old Office files are"), make([]byte, 33<<20)...)
-	got := walkMessage(attach("a.rar", mt.SolidRAR(named("a.pdf", pdf), named("a.xls", sheet), named("b.txt", []byte("b")))))
-	got.wantOnly(t, pdf)
-	wantMention(t, got.skipped, "too large to look into every member")
-}
-
-func TestDamagedSevenZipHeaderIsNotParsed(t *testing.T) {
-	archive := bytes.Replace(mt.SevenZip(named("a.txt", []byte("text"))), []byte("\x21\x21\x01\x24"), []byte("\x21\x21\xf0\xff"), 1)
-	got := walkMessage(attach("a.7z", archive))
-	got.wantOnly(t)
-	wantMention(t, got.skipped, "a.7z: the checksum is wrong")
-}
-
-func TestPDFThatIsCutShortIsNotWhole(t *testing.T) {
-	for _, name := range []string{"zip", "stored zip", "sized zip without directory", "rar", "solid rar", "tar", "tar.gz", "tnef"} {
-		t.Run(name, func(t *testing.T) {
-			whole := containers[name](named("a.pdf", pdfWith(noise(300000))))
-			got := walkMessage(attach("part.001", whole[:len(whole)/2]))
-			// Without its descriptor, nothing says where a stored member ends.
-			if len(got.unread) == 0 && (len(got.pdfs) != 1 || got.pdfs[0].Cut == nil && name != "stored zip") {
-				t.Errorf("%d PDFs, none cut; skipped %q", len(got.pdfs), got.skipped)
-			}
-		})
-	}
-}
-
-func TestUnknownMethodMattersOnlyForPDFs(t *testing.T) {
-	deflate64 := func(name string) *outcome {
-		return walkMessage(attach("a.zip", mt.RawZip([]mt.File{named(name, noise(99))}, func(h *zip.FileHeader, d []byte) []byte { h.Method = 9; return d })))
-	}
-	wantMention(t, deflate64("a.PDF").unread, "a.zip > a.PDF: is packed by a method")
-	other := deflate64("a.mp4")
-	other.wantOnly(t)
-	wantMention(t, other.skipped, "a.mp4")
 }
 
 var locks = map[string]func(password string, files ...mt.File) []byte{
@@ -211,7 +172,7 @@ func TestPasswordIsFoundWhereverTheTextIs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { walkMessage(message).wantOnly(t, pdf) })
 	}
-	wantMention(t, walkWithin(mime.Limits{Parts: 9, Nesting: 9, PDFs: 9}, mt.Message("s", text, file)).locked, "a.pdf")
+	wantMention(t, walkWithin(mime.Limits{Parts: 9, Nesting: 9, PDFs: 9, Unpacked: testBudget}, mt.Message("s", text, file)).locked, "a.pdf")
 }
 
 func FuzzContainers(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -61,10 +62,16 @@ func TestPublicCorpus(t *testing.T) {
 		}
 		// The table counts MIME parts, and not what is in Outlook's wrappers.
 		want, _ := strconv.Atoi(row[5])
+		// It also counts parts that are only named as PDFs.
+		for _, note := range got.skipped {
+			if strings.HasSuffix(note, "but is not one") {
+				want--
+			}
+		}
 		if len(got.pdfs) < want {
 			t.Errorf("%s: %d PDFs, want %d", row[3], len(got.pdfs), want)
 		}
-		for _, pdf := range got.pdfs[min(want, len(got.pdfs)):] {
+		for _, pdf := range got.pdfs[min(max(want, 0), len(got.pdfs)):] {
 			wrapped++
 			t.Logf("%s: also %s, %d bytes", row[3], pdf.Describe(pdf.Name), len(pdf.Data))
 			if len(pdf.Inside) == 0 || !bytes.HasPrefix(pdf.Data, []byte("%PDF-")) || !bytes.HasSuffix(bytes.TrimSpace(pdf.Data), []byte("%%EOF")) {

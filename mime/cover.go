@@ -65,21 +65,21 @@ func parseSender(field string) (name, address string) {
 }
 
 func countWords(p part, partsLeft *int) int {
-	mediaType, parameters := p.contentType()
-	if isBodyType(mediaType) && !p.isAttachment() {
-		return wordsIn(plainText(p.decodedHead(), mediaType, parameters["charset"]))
+	c := p.content("text/plain")
+	if isBodyType(c.mediaType) && !c.attached {
+		return wordsIn(plainText(decodedText(p.body, c.encodings[0]), c.mediaType, c.parameters["charset"]))
 	}
-	if !isMultipart(mediaType) {
+	if !isMultipart(c.mediaType) {
 		return 0
 	}
 	words := 0
-	for piece := range split(p.body, parameters["boundary"]) {
+	for piece := range split(p.body, c.parameters["boundary"]) {
 		if *partsLeft--; *partsLeft < 0 || words >= maxCoverWords {
 			break
 		}
 		switch {
 		case !piece.isPart:
-		case mediaType == "multipart/alternative":
+		case c.mediaType == "multipart/alternative":
 			words = max(words, countWords(readPart(piece.text), partsLeft))
 		default:
 			words += countWords(readPart(piece.text), partsLeft)
@@ -88,12 +88,12 @@ func countWords(p part, partsLeft *int) int {
 	return words
 }
 
-// decodedHead returns the start of a text part without its transfer encoding.
-func (p *part) decodedHead() []byte {
-	text := p.body[:min(len(p.body), maxText)]
-	switch p.transferEncoding() {
+// decodedText returns the start of a text part without its transfer encoding.
+func decodedText(text []byte, e encoding) []byte {
+	text = text[:min(len(text), maxText)]
+	switch e {
 	case base64:
-		text, _ = transfer.Base64(nil, text, 0)
+		text = transfer.Base64(nil, text)
 	case quotedPrintable:
 		text = transfer.QuotedPrintable(nil, text)
 	default:

@@ -15,11 +15,13 @@ type file struct {
 	name      string
 	mediaType string
 	data      []byte
-	cut       error // why data may not be all of it
+	cut       error // why data may differ from what the recipient gets
 
 	isInput bool
-	// excused says that the file need not be the PDF that it claims to be.
-	excused bool
+	// isBody says that it is text of the message, in a part that has this name.
+	isBody bool
+	// isGuess says that only its content suggests that it is a file at all.
+	isGuess bool
 }
 
 // label returns the name as it is reported: valid, and of a sane length.
@@ -38,49 +40,58 @@ func (f file) label() string {
 	return "unnamed"
 }
 
-// claimsPDF reports whether the name or the type promises a PDF.
-func (f file) claimsPDF() bool { return isPDFName(f.name) || isPDFType(f.mediaType) }
+// claimsPDF reports whether the name or the type promises a PDF. A forwarded
+// message is named after its subject, and macOS sends a file's attributes
+// under that file's name.
+func (f file) claimsPDF() bool {
+	return (isPDFName(f.name) || isPDFType(f.mediaType)) && !f.isBody && !f.isGuess &&
+		!(isMessageType(f.mediaType) && LooksLikeMessage(f.data)) && !(isAppleDouble(f.data) && !hintsAtPDF(headOf(f.data)))
+}
 
 // isPromising reports whether the name or type alone is a reason to read it.
-func (f file) isPromising() bool { return f.claimsPDF() || f.claimsContainer() }
+func (f file) isPromising() bool { return f.claimsPDF() || f.claimsContainer() || volumeOf(f) != nil }
 
-// deservesUnpacking reports whether a file with this head could lead to a PDF.
-func (f file) deservesUnpacking(head []byte) bool {
-	return f.isPromising() || hintsAtPDF(head) || formatOf(head) != noFormat || LooksLikeMessage(head)
+// deservesUnpacking reports whether the name or the head suggests a PDF or a container.
+func (f file) deservesUnpacking() bool {
+	return f.isPromising() || hintsAtPDF(headOf(f.data)) || f.format() != noFormat || LooksLikeMessage(f.data)
 }
 
-// mustBePDF reports whether the file's claim stands, so that a failure to read
-// it counts. It does not where honest software is known to borrow the name or
-// type of a PDF for something else.
-func (f file) mustBePDF() bool {
-	switch head := headOf(f.data); {
-	case f.excused || !f.claimsPDF():
-		return false
-	case len(trimLead(f.data)) == 0:
-		// Nothing can open an empty part. An empty input is worth a word.
-		return f.isInput || f.cut != nil
-	case isAppleDouble(head), slices.Contains([]string{"message/external-body", "text/x-moz-deleted", "text/rfc822-headers"}, f.mediaType):
-		return false
-	case isMessageType(f.mediaType):
-		// A forwarded message is named after its subject.
-		return !LooksLikeMessage(head) && formatOf(head) == noFormat
-	case !isPDFName(f.name) && extension(f.name) != "":
-		// Some mailers give every attachment the type of the first.
-		return !isMedia(head) && formatOf(head) == noFormat && !hasAnyPrefix(head, "-----BEGIN ")
+// isSourceCode reports whether the file opens in an editor, whatever PDF
+// syntax it quotes.
+func (f file) isSourceCode() bool {
+	endings := []string{
+		".c", ".cc", ".cpp", ".cs", ".diff", ".go", ".h", ".hpp", ".java", ".js", ".kt", ".lua", ".m", ".md", ".mjs", ".patch", ".php",
+		".pl", ".pm", ".ps1", ".py", ".r", ".rb", ".rs", ".rst", ".scala", ".sh", ".swift", ".tex", ".ts", ".txtar", ".yar", ".yara",
 	}
-	return true
+	return slices.Contains(endings, extension(f.name)) && !f.claimsPDF() && bytes.IndexByte(headOf(f.data), 0) < 0
 }
 
-// file walks whatever f turns out to be. One file can be both a PDF and an
-// archive, depending on the program that opens it.
+// file walks whatever f turns out to be.
 func (w *Walker) file(f file, at Place) {
-	if w.stopped {
+	if w.stopped || w.keepVolume(f, at) {
 		return
 	}
-	mustBePDF := f.mustBePDF()
-	if f.hasPDFMagic() || mustBePDF && isBuiltLikePDF(f.data) {
-		w.found(f, at)
-		if f.claimsContainer() || formatOf(headOf(f.data)) != noFormat {
+	before := w.pdfs
+	key, isRepeat := w.isRepeat(f, at)
+	if isRepeat {
+		return
+	}
+	w.identify(f, at)
+	if w.pdfs > before && at.rereading {
+		w.seen[key] = true
+	}
+}
+
+// identify allows for a file that is both a PDF and an archive, depending on
+// the program that opens it.
+func (w *Walker) identify(f file, at Place) {
+	claimsPDF, once := f.claimsPDF(), at
+	once.rereading = false
+	// Some mailers give a signed or packed PDF the type of a PDF.
+	isWrapped := !isPDFName(f.name) && f.format() != noFormat
+	if f.hasPDFMagic() || claimsPDF && !isWrapped && isBuiltLikePDF(f.data) {
+		w.found(f, once)
+		if f.claimsContainer() || f.format() != noFormat {
 			w.open(f, at)
 		}
 		return
@@ -89,13 +100,16 @@ func (w *Walker) file(f file, at Place) {
 	before := w.pdfs
 	opened := w.open(f, at)
 	switch {
-	case w.pdfs > before:
-	case mustBePDF && (f.isInput || f.cut != nil || hasPDFSyntax(f.data)), (!opened || hintsAtPDF(headOf(f.data))) && isBuiltLikePDF(f.data):
-		w.found(f, at)
+	case w.pdfs > before && opened:
+	case claimsPDF && (f.isInput || hasPDFSyntax(f.data)):
+		w.found(f, once)
+	case (!opened || hintsAtPDF(headOf(f.data)) && endsAsPDF(f.data)) && !f.isSourceCode() && isBuiltLikePDF(f.data):
+		w.found(f, once)
+		w.sweepEncoded(f, at)
 	case !opened:
-		w.uuencoded(f.data, file{}, at)
+		w.sweep(f, at)
 	}
-	if mustBePDF && w.pdfs == before {
+	if claimsPDF && w.pdfs == before && len(f.data) > 0 && f.cut == nil {
 		w.report(Skipped, f, at, errNoPDF)
 	}
 }
@@ -103,31 +117,32 @@ func (w *Walker) file(f file, at Place) {
 // hasPDFMagic reports whether the file starts as a PDF, and is not merely a
 // text that opens with the same word.
 func (f file) hasPDFMagic() bool {
-	isText := strings.HasPrefix(f.mediaType, "text/") || extension(f.name) == ".txt"
-	return startsAsPDF(f.data) && (!isText || hasObject(f.data) || bytes.Contains(f.data, []byte(markBinary)))
+	if f.isGuess {
+		return startsAsPDF(f.data) && hasObject(f.data)
+	}
+	isText := strings.HasPrefix(f.mediaType, "text/") || extension(f.name) == ".txt" || f.isSourceCode()
+	return startsAsPDF(f.data) && (!isText || f.claimsPDF() || hasObject(f.data) || bytes.Contains(f.data, []byte(markBinary)))
 }
 
-// open walks the inside of f, and reports whether it has one.
+// open walks the inside of f, and reports whether it is a container and nothing else.
 func (w *Walker) open(f file, at Place) bool {
-	inside := at.Enter(f.label())
-	kind, start := formatOf(headOf(f.data)), 0
-	if kind == noFormat && (isMessageType(f.mediaType) || extension(f.name) == ".eml" || LooksLikeMessage(f.data)) {
+	kind := f.format()
+	if kind == noFormat && !f.isBody && (isMessageType(f.mediaType) || extension(f.name) == ".eml" || LooksLikeMessage(f.data)) {
+		inside := at.Enter(f.label())
 		if f.isInput {
 			inside = at
 		}
 		w.messages(f, inside)
 		return true
 	}
-	if kind == noFormat {
-		kind, start = buriedFormat(f)
+	before := w.pdfs
+	if kind != noFormat {
+		w.members(wrapper{f, kind, at}, w.list(kind, f.name, f.data))
 	}
-	if kind == noFormat {
-		return false
+	if buried, start := f.buriedFormat(kind); buried != noFormat {
+		w.members(wrapper{f, buried, at}, w.list(buried, f.name, f.data[start:]))
 	}
-	if kind.wrapsMail() || w.visitor.text == nil {
-		w.members(kind.list(f.name, f.data[start:], w.unlock), f, at)
-	}
-	return true
+	return kind != noFormat || w.pdfs > before
 }
 
 // messages walks a file that holds a message, or an mbox of them.
@@ -137,7 +152,7 @@ func (w *Walker) messages(f file, inside Place) {
 		w.message(message, inside)
 		return
 	}
-	if !w.mayReread(message, f, inside) {
+	if !w.mayReread(message, inside) {
 		return
 	}
 	for message, err := range Mbox(bytes.NewReader(message), math.MaxInt64) {

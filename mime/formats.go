@@ -2,6 +2,8 @@ package mime
 
 import (
 	"bytes"
+	"fmt"
+	"io"
 	"slices"
 
 	"pdfverdict/mime/archive"
@@ -19,21 +21,27 @@ const (
 	sevenZipFormat
 	rarFormat
 	tarFormat
+	arFormat
+	isoFormat
 	compressedFormat
 	tnefFormat
 	compoundFormat
 	signedFormat
+	foreignFormat // one that we cannot unpack
 )
 
-func formatOf(head []byte) format {
-	switch {
+// format goes by the start of the data, which need not be all of it.
+func (f file) format() format {
+	switch head := headOf(f.data); {
 	case archive.IsZip(head):
 		return zipFormat
 	case hasAnyPrefix(head, archive.SevenZipMagic):
 		return sevenZipFormat
 	case hasAnyPrefix(head, archive.RARMagic):
 		return rarFormat
-	case archive.IsCompressed(head):
+	case archive.IsTar(head):
+		return tarFormat
+	case archive.IsCompressed(f.name, head):
 		return compressedFormat
 	case hasAnyPrefix(head, outlook.TNEFMagic):
 		return tnefFormat
@@ -41,36 +49,47 @@ func formatOf(head []byte) format {
 		return compoundFormat
 	case smime.Is(head):
 		return signedFormat
-	case archive.IsTar(head):
-		return tarFormat
+	case hasAnyPrefix(head, archive.ArMagic):
+		return arFormat
+	case archive.IsISO(f.data):
+		return isoFormat
+	case archive.Foreign(f.name, head) != "":
+		return foreignFormat
 	}
 	return noFormat
 }
 
-// buriedFormat finds an archive behind junk or a program that extracts it.
-func buriedFormat(f file) (kind format, start int) {
-	if archive.HasZipEnd(f.data) || extension(f.name) == ".zip" {
+// buriedFormat finds an archive behind junk or a program that extracts it. In
+// a container of another kind it looks only for what the name promises.
+func (f file) buriedFormat(outer format) (kind format, start int) {
+	ending := extension(f.name)
+	if outer != zipFormat && (ending == ".zip" || outer == noFormat && archive.HasZipEnd(f.data)) {
 		return zipFormat, 0
 	}
-	if at := bytes.Index(f.data, []byte(archive.RARMagic)); at >= 0 {
-		return rarFormat, at
+	if outer != noFormat && (ending != ".rar" || outer == rarFormat) && (ending != ".7z" || outer == sevenZipFormat) {
+		return noFormat, 0
 	}
-	if at := bytes.Index(f.data, []byte(archive.SevenZipMagic)); at >= 0 {
-		return sevenZipFormat, at
+	if start = archive.Find(f.data); start >= 0 {
+		return file{data: f.data[start:]}.format(), start
+	}
+	if outer == noFormat && !f.isSourceCode() && archive.HasZipMember(f.data) {
+		return zipFormat, 0
 	}
 	return noFormat, 0
 }
 
-func (kind format) list(name string, data []byte, unlock container.Unlock) container.Members {
+func (w *Walker) list(kind format, name string, data []byte) container.Members {
 	switch kind {
 	case zipFormat:
-		return archive.Zip(data, unlock)
+		return w.archives.Zip(data)
 	case sevenZipFormat:
-		return archive.SevenZip(data, unlock)
+		return w.archives.SevenZip(data)
 	case rarFormat:
-		return archive.RAR(data, unlock)
-	case compressedFormat:
-		return archive.Compressed(name, data)
+		return w.archives.RAR(data)
+	case arFormat:
+		return archive.Ar(data)
+	case isoFormat:
+		return archive.ISO(data)
 	case tnefFormat:
 		return outlook.TNEF(data)
 	case compoundFormat:
@@ -78,7 +97,25 @@ func (kind format) list(name string, data []byte, unlock container.Unlock) conta
 	case signedFormat:
 		return smime.Members(name, data)
 	default:
-		return archive.Tar(bytes.NewReader(data))
+		return w.listStream(kind, name, headOf(data), bytes.NewReader(data))
+	}
+}
+
+// isStream reports whether a container can be read without holding all of it.
+func (kind format) isStream() bool {
+	return kind == tarFormat || kind == compressedFormat || kind == foreignFormat
+}
+
+func (w *Walker) listStream(kind format, name string, head []byte, r io.Reader) container.Members {
+	switch kind {
+	case tarFormat:
+		return archive.Tar(r)
+	case compressedFormat:
+		return w.archives.Compressed(name, head, r)
+	default:
+		return func(yield func(container.Member, error) bool) {
+			yield(container.Member{}, fmt.Errorf("is %s, which %w", archive.Foreign(name, head), errForeign))
+		}
 	}
 }
 
@@ -89,6 +126,6 @@ func (kind format) wrapsMail() bool {
 
 // claimsContainer reports whether the name promises something that we open.
 func (f file) claimsContainer() bool {
-	endings := []string{".zip", ".zipx", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".eml", ".msg", ".p7m"}
+	endings := []string{".zip", ".zipx", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".lzma", ".lz4", ".iso", ".eml", ".msg", ".p7m"}
 	return slices.Contains(endings, extension(f.name))
 }

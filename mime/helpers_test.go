@@ -14,7 +14,7 @@ import (
 const testBudget = 16 << 20
 
 var (
-	testLimits = mime.Limits{Parts: 10000, Nesting: 64, PDFs: 2000, Guesses: 40}
+	testLimits = mime.Limits{Parts: 10000, Nesting: 64, PDFs: 2000, Guesses: 40, Unpacked: 4 * testBudget}
 	// pdf has every byte value, and a length that base64 must pad.
 	pdf = pdfWith(noise(3000))
 )

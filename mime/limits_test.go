@@ -40,10 +40,10 @@ func TestEachLimitNamesItsSetting(t *testing.T) {
 		"understated":  {attach("a.zip", understated), "limits.decoded_bytes"},
 		"gzip bomb":    {attach("a.gz", mt.Gzip(bomb.Data)), "limits.decoded_bytes"},
 		"small bombs":  {mt.Message("s", "t", slices.Repeat([]mt.File{named("a.gz", small)}, 20)...), "limits.decoded_bytes"},
-		"endless tar":  {attach("a.tgz", slices.Repeat(mt.Gzip(mt.Tar(named("zeros", make([]byte, 1<<20)))[:512+1<<20]), 70)), "limits.decoded_bytes"},
+		"endless tar":  {attach("a.tgz", slices.Repeat(mt.Gzip(mt.Tar(named("zeros", make([]byte, 1<<20)))[:512+1<<20]), 70)), "limits.unpacked_bytes"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantMention(t, walkWithin(mime.Limits{Parts: 200, Nesting: 64, PDFs: 50}, c.message).unread, c.setting)
+			wantMention(t, walkWithin(mime.Limits{Parts: 200, Nesting: 64, PDFs: 50, Unpacked: 4 * testBudget}, c.message).unread, c.setting)
 		})
 	}
 }
@@ -55,7 +55,7 @@ func TestMessageLargerThanTheBudgetIsReadInFull(t *testing.T) {
 }
 
 func TestWalkerIsCleanForTheNextInput(t *testing.T) {
-	w := mime.NewWalker(mime.Limits{Parts: 5, Nesting: 5, PDFs: 1, Guesses: 5})
+	w := mime.NewWalker(mime.Limits{Parts: 5, Nesting: 5, PDFs: 1, Guesses: 5, Unpacked: testBudget})
 	locked := named("a.zip", mt.LockedZip("4711", named("a.pdf", pdf)))
 	for i, text := range []string{"Password 4711", "No hint", "Password 4711"} {
 		o := &outcome{budget: budget{testBudget}}

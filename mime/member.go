@@ -4,145 +4,174 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
-	"pdfverdict/mime/archive"
 	"pdfverdict/mime/container"
 )
 
-var errNotSniffed = errors.New("is too large to look into every member; those named as PDFs or containers were read")
+// memberCost is the time that even an empty member takes, in unpacked bytes.
+const memberCost = 2 << 10
 
-// members walks the files of the container f.
-func (w *Walker) members(list container.Members, f file, at Place) {
-	inside := at.Enter(f.label())
+// wrapper is a container that is being walked. Its data may be only the head.
+type wrapper struct {
+	file
+	kind format
+	at   Place
+}
+
+// members walks the files of a container.
+func (w *Walker) members(outer wrapper, list container.Members) {
+	if w.visitor.text != nil && !outer.kind.wrapsMail() {
+		return
+	}
 	for m, err := range list {
 		switch {
-		case errors.Is(err, container.ErrLocked):
-			w.report(Locked, f, at, err)
-		case errors.Is(err, container.ErrTooLarge):
-			w.report(Unread, f, at, err)
 		case err != nil:
-			w.report(Skipped, f, at, err)
+			w.lostList(outer, err)
 		case m.Text:
 			if w.visitor.text != nil {
 				w.visitor.text(plainText(m.Data, m.Type, ""))
 			}
 		default:
-			// Even an empty member takes time, and a few bytes can list one.
-			if err := w.meter.pass(headSize, false); err != nil {
-				w.report(Unread, f, at, err)
-				return
-			}
-			if !w.member(m, inside) {
-				w.report(Skipped, f, at, errNotSniffed)
-			}
+			w.member(outer, m)
 		}
-		if w.stopped {
+		if w.stopped || w.meter.isSpent() {
 			return
 		}
 	}
 }
 
-// member walks one file of a container. It returns false if it left the file
-// out because it is costly to reach and its name suggests nothing.
-func (w *Walker) member(m container.Member, at Place) bool {
+// inside returns the place of a container's members.
+func (c wrapper) inside() Place { return c.at.Enter(c.label()).closed() }
+
+// member walks one file of a container.
+func (w *Walker) member(outer wrapper, m container.Member) {
 	f := file{name: m.Name, mediaType: firstWord(m.Type), data: m.Data}
-	if m.Open == nil {
+	var err error
+	if m.Open != nil {
+		err = w.unpackMember(outer, m, f)
+	} else if err = w.meter.pass(memberCost + int64(len(m.Data))); err == nil {
 		w.show(f, f.data)
-		if f.deservesUnpacking(headOf(f.data)) && w.admit(at) && w.mayPass(f, at) {
-			w.file(f, at)
+		if !f.isPassedOver() && w.admitMember(f, outer.inside()) {
+			w.file(f, outer.inside())
 		}
-		return true
 	}
-	if !f.isPromising() && !w.meter.detour(m.Detour) {
-		w.show(f, nil)
-		return false
+	if err != nil {
+		w.lostMember(outer, f, err)
 	}
+}
+
+// admitMember counts only PDFs and containers as parts.
+func (w *Walker) admitMember(f file, at Place) bool { return !f.deservesUnpacking() || w.admit(at) }
+
+// isPassedOver reports whether the head is all that is read of a member. That
+// holds for pictures, sound and video, and for the text of Office documents.
+func (f file) isPassedOver() bool {
+	isOfficeText := hasAnyPrefix([]byte(f.name), "word/", "xl/", "ppt/") && strings.HasSuffix(f.name, ".xml") &&
+		hasAnyPrefix(trimLead(f.data), "<?xml ") && !strings.Contains(f.name, "/embeddings/")
+	return (isOfficeText || isMedia(f.data)) && !f.deservesUnpacking()
+}
+
+// unpackMember returns why some of the member was not read.
+func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 	r, err := w.openMember(m)
 	if err != nil {
 		w.show(f, nil)
-		w.lost(f, at, err)
-		return true
+		return err
 	}
-	return w.sniff(f, m, r, at)
-}
+	defer w.meter.Refund(m.Dictionary)
 
-// mayPass charges for searching a stored member, since members can overlap.
-func (w *Walker) mayPass(f file, at Place) bool {
-	err := w.meter.pass(int64(len(f.data)), false)
-	if err != nil {
-		w.report(Unread, f, at, err)
-	}
-	return err == nil
-}
-
-func (w *Walker) openMember(m container.Member) (io.Reader, error) {
-	if err := w.meter.pass(m.Detour, m.Slow); err != nil {
-		return nil, err
-	}
-	r, err := m.Open()
-	return meteredReader{r, &w.meter, m.Slow}, err
-}
-
-// sniff reads the head of a member, and the rest only if it could lead to a
-// PDF. Its result is that of member.
-func (w *Walker) sniff(f file, m container.Member, r io.Reader, at Place) bool {
 	head := w.buffers.take(headSize)[:headSize]
 	defer w.buffers.give(head)
-	n, err := fill(r, head)
-	head = head[:n]
-	w.show(f, head)
-	if !f.deservesUnpacking(head) {
-		if err != nil && !errors.Is(err, io.EOF) {
-			w.lost(f, at, err)
-		}
-		return true
-	}
-	if m.Slow && !f.isPromising() && !hintsAtPDF(head) && !w.meter.detour(m.Size) {
-		return false
-	}
-	if !w.admit(at) {
-		return true
-	}
+	n, err := container.Fill(r, head)
+	f.data = head[:n]
+	w.show(f, f.data)
 	if err != nil {
 		r = container.Failing(err)
 	}
-	r = io.MultiReader(bytes.NewReader(head), r)
-	if archive.IsTar(head) && !f.claimsPDF() {
-		w.members(archive.Tar(r), f, at)
-	} else {
-		w.unpack(f, r, m.Size, at)
-	}
-	return true
-}
+	r = io.MultiReader(bytes.NewReader(f.data), r)
 
-func (w *Walker) unpack(f file, r io.Reader, size int64, at Place) {
-	before := w.pdfs
-	f.data, f.cut = w.readAll(r, size)
-	atLimit := errors.As(f.cut, new(limitError))
-	if !atLimit {
-		w.file(f, at)
-	}
-	if f.cut != nil && w.pdfs == before {
-		w.lost(f, at, f.cut)
-	}
-	if w.pdfs == before {
-		w.meter.Refund(int64(len(f.data)))
-	}
-	w.buffers.give(f.data)
-}
-
-// lost reports a member that could not be read.
-func (w *Walker) lost(f file, at Place, err error) {
-	// macOS adds a ._ twin of each file to its archives.
-	isPDF := f.claimsPDF() && !isAppleDoubleName(f.name)
-	switch locked := errors.Is(err, container.ErrLocked); {
-	case locked && (isPDF || f.claimsContainer()):
-		w.report(Locked, f, at, err)
-	case isPDF:
-		w.report(Unread, f, at, err)
+	switch kind := f.format(); {
+	case f.isPassedOver() || m.Sparse && m.Size > maxSparse && !f.deservesUnpacking():
+		return ignoreEOF(err)
+	case !w.admitMember(f, outer.inside()):
+		return nil
+	case kind.isStream() && !f.mayBeMoreThan(kind):
+		inner := wrapper{f, kind, outer.inside()}
+		inner.at.continues = outer.at.continues
+		w.members(inner, w.listStream(kind, f.name, f.data, r))
+		return nil
+	case f.isPromising() && extension(f.name) != ".eml" || kind != noFormat || startsAsPDF(f.data):
+		_, err = w.unpack(outer, f, r, m.Size)
+		return err
 	default:
-		w.report(Skipped, f, at, err)
+		return w.search(outer, f, r)
 	}
+}
+
+// maxSparse is the size above which a sparse file is taken to be mostly holes.
+const maxSparse = 64 << 20
+
+// mayBeMoreThan reports whether the name or the head promises a PDF or an
+// archive other than the stream that the file starts as.
+func (f file) mayBeMoreThan(kind format) bool {
+	ending := extension(f.name)
+	return f.claimsPDF() || startsAsPDF(f.data) || ending == ".zip" || ending == ".rar" || ending == ".7z" ||
+		volumeOf(f) != nil && kind != foreignFormat
+}
+
+// openMember charges for a member's stated size before it unpacks any, so an
+// honest bomb costs nothing. The caller refunds the dictionary.
+func (w *Walker) openMember(m container.Member) (io.Reader, error) {
+	prepaid := m.Size
+	if m.Stored || m.Sparse {
+		prepaid = 0
+	}
+	if err := w.meter.pass(memberCost + m.Setup + prepaid); err != nil {
+		return nil, err
+	}
+	if err := w.meter.hold(m.Dictionary); err != nil {
+		return nil, err
+	}
+	r, err := m.Open()
+	switch {
+	case err != nil:
+		w.meter.Refund(m.Dictionary)
+		return nil, err
+	case m.Stored:
+		return r, nil
+	}
+	return &meteredReader{r, &w.meter, prepaid}, nil
+}
+
+// unpack walks a member from memory, and returns why that was not all of it.
+// A PDF that was found carries that reason itself.
+func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (length int, err error) {
+	before, at := w.pdfs, outer.inside()
+	f.data, err = w.readAll(r, size)
+	defer w.buffers.give(f.data)
+	if errors.As(err, new(limitError)) {
+		w.meter.Refund(int64(len(f.data)))
+		return 0, err
+	}
+	if err != nil && outer.isAllThere(err) {
+		at.unclosed = true
+	} else if err != nil {
+		f.cut, at.continues = err, err
+	}
+	if w.file(f, at); w.pdfs == before {
+		w.meter.Refund(int64(len(f.data)))
+	} else if startsAsPDF(f.data) {
+		err = nil
+	}
+	return len(f.data), err
+}
+
+func ignoreEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 func (w *Walker) show(f file, data []byte) {

@@ -152,7 +152,7 @@ func TestOrdinaryMailHasNoPDF(t *testing.T) {
 		"talk of PDFs":        mt.Message("%PDF-1.7", "%PDF-1.7 starts a file, and\n1 0 obj\n<< >>\nendobj\nfollows."),
 		"notes on PDFs":       with(mt.File{Name: "notes.md", Type: "text/markdown", Data: []byte("%PDF-1.7 starts a file.")}),
 		"source code":         attach("pdf.go", []byte(`write("%PDF-1.4\n1 0 obj\n<<>>\nendobj\ntrailer\n<</Root 1 0 R>>")`)),
-		"program":             attach("a.so", slices.Concat(noise(20000), pdf, noise(20000))),
+		"program":             attach("a.so", slices.Concat(noise(20000), []byte("%PDF-1.4\n\x00%d 0 obj\n\x00endobj\n\x00trailer\n\x00%%EOF\x007z\xbc\xaf\x27\x1c\x00Rar!\x1a\x07\x00"), noise(20000))),
 		"form data":           attach("a.fdf", []byte("%FDF-1.2\n1 0 obj\n<</FDF<<>>>>\nendobj\ntrailer\n<</Root 1 0 R>>")),
 		"empty part":          with(mt.PDF("a.pdf", nil)),
 		"truncated bounce":    mt.Envelop("s", mt.Multipart("report", mt.Forwarded(headers))),

@@ -3,6 +3,8 @@ package mime
 import (
 	"errors"
 	"io"
+
+	"pdfverdict/mime/container"
 )
 
 // limitError says that the input asks for more than the limits allow.
@@ -11,20 +13,8 @@ type limitError string
 func (e limitError) Error() string { return string(e) }
 
 const (
-	errTooBig  = limitError("unpacks to more than limits.decoded_bytes")
-	errTooLong = limitError("has more to search through than limits.decoded_bytes allows")
-)
-
-const (
-	// searchFactor is how many times the budget may be unpacked and dropped
-	// in the search for PDFs. That costs time, but no memory.
-	searchFactor = 4
-	// LZMA, bzip2 and RAR are some twenty times slower than Deflate. They get a
-	// share of the budget, and what honest files of the input's size unpack to.
-	slowShare, slowRatio = 4, 2
-	// maxDetours is how much of slow archives is unpacked for the sake of
-	// members whose names suggest nothing.
-	maxDetours = 32 << 20
+	errTooBig  = limitError("needs more memory to unpack than limits.decoded_bytes")
+	errTooLong = limitError("unpacks to more than limits.unpacked_bytes")
 )
 
 // meter does the accounts of one walk. Only what leads to a PDF stays charged
@@ -32,13 +22,8 @@ const (
 type meter struct {
 	Budget
 	prepaid int64 // decoding that the size of the input already bounds
-	// What may still be unpacked, kept or not.
-	fast, slow, detours int64
-}
-
-func newMeter(budget Budget, inputSize int) meter {
-	size, total := int64(inputSize), budget.Remaining()
-	return meter{Budget: budget, prepaid: size, fast: searchFactor*total + size, slow: total/slowShare + slowRatio*size, detours: maxDetours}
+	// unpackable is what may still be unpacked, kept or not. That costs time, but no memory.
+	unpackable int64
 }
 
 // hold charges for memory. A refusal leaves the budget to smaller files.
@@ -58,49 +43,28 @@ func (m *meter) reread(n int) error {
 }
 
 // pass charges for unpacking n bytes.
-func (m *meter) pass(n int64, slow bool) error {
-	left := &m.fast
-	if slow {
-		left = &m.slow
-	}
-	if n > *left {
+func (m *meter) pass(n int64) error {
+	if m.unpackable -= n; m.isSpent() {
 		return errTooLong
 	}
-	*left -= n
 	return nil
 }
 
-// detour reports whether n bytes may be unpacked on the off chance.
-func (m *meter) detour(n int64) bool {
-	if n > m.detours {
-		return false
-	}
-	m.detours -= n
-	return true
-}
+func (m *meter) isSpent() bool { return m.unpackable < 0 }
 
-// meteredReader charges for all that is read through it.
+// meteredReader charges for all that is read through it beyond what was prepaid.
 type meteredReader struct {
 	io.Reader
-	meter *meter
-	slow  bool
+	meter   *meter
+	prepaid int64
 }
 
-func (r meteredReader) Read(p []byte) (int, error) {
+func (r *meteredReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if refused := r.meter.pass(int64(n), r.slow); refused != nil {
+	free := min(r.prepaid, int64(n))
+	r.prepaid -= free
+	if refused := r.meter.pass(int64(n) - free); refused != nil {
 		return 0, refused
-	}
-	return n, err
-}
-
-// fill reads until p is full. Unlike io.ReadFull it tells the end of a file,
-// io.EOF, from a decompressor's io.ErrUnexpectedEOF.
-func fill(r io.Reader, p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var more int
-		more, err = r.Read(p[n:])
-		n += more
 	}
 	return n, err
 }
@@ -127,7 +91,7 @@ func (w *Walker) readAll(r io.Reader, stated int64) ([]byte, error) {
 		}
 		larger := append(w.buffers.take(int(room)), data...)
 		w.buffers.give(data)
-		n, err := fill(r, larger[len(larger):room])
+		n, err := container.Fill(r, larger[len(larger):room])
 		data = larger[:len(larger)+n]
 		if w.meter.Spend(int64(n)) != nil || int64(len(data)) > allowed {
 			return nil, errTooBig

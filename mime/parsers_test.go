@@ -35,7 +35,7 @@ func contentsOf(members container.Members) (contents [][]byte) {
 		if err != nil || m.Text {
 			continue
 		}
-		if m.Open != nil && m.Detour < 1<<20 {
+		if m.Open != nil {
 			if r, err := m.Open(); err == nil {
 				m.Data, _ = io.ReadAll(io.LimitReader(r, 4<<20))
 			}
@@ -45,22 +45,29 @@ func contentsOf(members container.Members) (contents [][]byte) {
 	return contents
 }
 
-func unlock(opens func(string) bool) bool { return opens("4711") }
+func opener() *archive.Opener {
+	return &archive.Opener{Unlock: func(lock container.Lock) error {
+		if !lock.Opens("4711") {
+			return container.ErrLocked
+		}
+		return nil
+	}}
+}
 
 func locked(name string) func(...mt.File) []byte {
 	return func(files ...mt.File) []byte { return locks[name]("4711", files...) }
 }
 
 func FuzzZip(f *testing.F) {
-	fuzzFormat(f, func(data []byte) container.Members { return archive.Zip(data, unlock) }, mt.StoredZip, locked("ZipCrypto"), locked("AES zip"))
+	fuzzFormat(f, func(data []byte) container.Members { return opener().Zip(data) }, mt.StoredZip, locked("ZipCrypto"), locked("AES zip"))
 }
 
 func FuzzSevenZip(f *testing.F) {
-	fuzzFormat(f, func(data []byte) container.Members { return archive.SevenZip(data, unlock) }, locked("7z"), locked("hidden 7z"))
+	fuzzFormat(f, func(data []byte) container.Members { return opener().SevenZip(data) }, locked("7z"), locked("hidden 7z"))
 }
 
 func FuzzRAR(f *testing.F) {
-	fuzzFormat(f, func(data []byte) container.Members { return archive.RAR(data, unlock) }, mt.RAR, mt.SolidRAR, locked("rar"))
+	fuzzFormat(f, func(data []byte) container.Members { return opener().RAR(data) }, mt.RAR, mt.SolidRAR, locked("rar"))
 }
 
 func FuzzTNEF(f *testing.F) { fuzzFormat(f, outlook.TNEF, mt.TNEF, mt.MAPITNEF) }

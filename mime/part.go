@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/textproto"
@@ -47,15 +46,18 @@ func readPart(text []byte) part {
 		start := len(head) - source.Len() - lines.Buffered()
 		header, err := textproto.ReadHeader(lines)
 		end := len(head) - source.Len() - lines.Buffered()
-		p.addFields(header)
-		p.body = text[end:]
-		if err == nil && end < maxHeader {
-			break
+		if end == maxHeader {
+			return part{body: text}
+		}
+		if p.addFields(header); err == nil {
+			p.body = text[end:]
+			return p
 		}
 		if p.refused == nil {
 			p.refused = text[start+lastFieldStart(text[start:end]):]
 		}
 	}
+	p.body = p.refused
 	return p
 }
 
@@ -79,20 +81,6 @@ func lastFieldStart(header []byte) int {
 		}
 	}
 	return start
-}
-
-// contentType returns the type in lower case. A field that go-message refuses
-// has no parameters, but its first word still tells the type.
-func (p *part) contentType() (mediaType string, parameters map[string]string) {
-	mediaType, parameters, _ = p.ContentType()
-	return firstWord(mediaType), parameters
-}
-
-// transferEncoding returns the first encoding that the part declares.
-func (p *part) transferEncoding() encoding { return parseEncoding(p.Get("Content-Transfer-Encoding")) }
-
-func (p *part) isAttachment() bool {
-	return strings.Contains(strings.ToLower(p.Get("Content-Disposition")), "attachment")
 }
 
 // piece is what lies between two delimiters of a multipart.

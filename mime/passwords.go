@@ -2,9 +2,30 @@ package mime
 
 import (
 	"slices"
+	"time"
 
+	"pdfverdict/mime/container"
 	"pdfverdict/mime/password"
 )
+
+// Guessing is paid for in estimated CPU time, so that a message always gets
+// the same verdict. Every locked file gets the likeliest guesses, from an
+// allowance that grows with the message. The other guesses share another, so
+// decoys that use that up cost a later file only its unlikely guesses.
+const (
+	likeliest = 3
+
+	likelyBase    = 500 * time.Millisecond
+	likelyPerByte = 10 * time.Microsecond
+	likelyMost    = 10 * time.Second
+	unlikelyMost  = time.Second
+
+	// pdfGuess is the cost of the strongest cipher. The likeliest guesses are
+	// tried twice, as the owner's password too.
+	pdfGuess = 700 * time.Microsecond
+)
+
+const errNoGuesses = limitError("is one of too many locked files to try passwords on")
 
 // keyring holds the passwords of one walk.
 type keyring struct {
@@ -13,15 +34,21 @@ type keyring struct {
 
 	gathered   bool
 	candidates []string
-	worked     []string
+	worked     []string // the latest last
+
+	likelyLeft, unlikelyLeft time.Duration
 }
 
-// Passwords returns the words of the input that are worth trying on a locked
-// file, the likeliest first. A visitor may call it during a walk.
+func newKeyring(start func(*Walker), size int) keyring {
+	return keyring{start: start, size: size, likelyLeft: min(likelyBase+time.Duration(size)*likelyPerByte, likelyMost), unlikelyLeft: unlikelyMost}
+}
+
+// guesses returns the words of the input that are worth trying, and how many
+// of the first are the likeliest. The last that worked goes before them.
 //
 // The text may come after the file, and most mail never needs it, so it is
 // gathered by a second walk when it is first asked for.
-func (w *Walker) Passwords() []string {
+func (w *Walker) guesses() (words []string, likely int) {
 	if !w.keys.gathered && w.limits.Guesses > 0 {
 		w.keys.gathered = true
 		var texts password.Texts
@@ -30,28 +57,63 @@ func (w *Walker) Passwords() []string {
 		second.run(w.keys.size, w.meter.Budget, Visitor{PDF: func(PDF) {}, Problem: func(Loss, string) {}, text: texts.Add}, w.keys.start)
 		w.keys.candidates = texts.Candidates(w.limits.Guesses)
 	}
-	return w.keys.candidates
+	words, likely = w.keys.candidates, likeliest
+	if n := len(w.keys.worked); n > 0 {
+		if at := slices.Index(words, w.keys.worked[n-1]); at > 0 {
+			words = slices.Concat(words[at:at+1], words[:at], words[at+1:])
+			if at >= likeliest {
+				likely++
+			}
+		}
+	}
+	return words, min(likely, len(words))
+}
+
+// afford takes cost from an allowance, if that has enough.
+func afford(left *time.Duration, cost time.Duration) bool {
+	if cost > *left {
+		return false
+	}
+	*left -= cost
+	return true
+}
+
+// Passwords returns the words to try on a locked PDF that a visitor was given,
+// the likeliest first. Each call is charged for.
+func (w *Walker) Passwords(pdf PDF) []string {
+	words, count := w.guesses()
+	if !afford(&w.keys.likelyLeft, time.Duration(2*count)*pdfGuess) {
+		w.report(Unread, file{name: pdf.Name}, pdf.Place, errNoGuesses)
+		return nil
+	}
+	for count < len(words) && afford(&w.keys.unlikelyLeft, pdfGuess) {
+		count++
+	}
+	return words[:count]
 }
 
 // Worked notes that a password opened a file, so that the next tries it first.
 func (w *Walker) Worked(word string) {
-	if slices.Contains(w.keys.worked, word) {
-		return
-	}
-	w.keys.worked = append(w.keys.worked, word)
-	others := slices.DeleteFunc(slices.Clone(w.keys.candidates), func(c string) bool { return c == word })
-	w.keys.candidates = append([]string{word}, others...)
-	if w.visitor.Password != nil {
+	if at := slices.Index(w.keys.worked, word); at >= 0 {
+		w.keys.worked = slices.Delete(w.keys.worked, at, at+1)
+	} else if w.visitor.Password != nil {
 		w.visitor.Password(word)
 	}
+	w.keys.worked = append(w.keys.worked, word)
 }
 
-func (w *Walker) unlock(opens func(string) bool) bool {
-	for _, word := range w.Passwords() {
-		if opens(word) {
+func (w *Walker) unlock(lock container.Lock) error {
+	words, likely := w.guesses()
+	for i, word := range words {
+		switch {
+		case i < likely && !afford(&w.keys.likelyLeft, lock.Cost(word)):
+			return errNoGuesses
+		case i >= likely && !afford(&w.keys.unlikelyLeft, lock.Cost(word)):
+			return container.ErrLocked
+		case lock.Opens(word):
 			w.Worked(word)
-			return true
+			return nil
 		}
 	}
-	return false
+	return container.ErrLocked
 }

@@ -14,9 +14,10 @@ const (
 	markHeader = "%PDF-"
 	markObject = "endobj"
 	markBinary = "\x00"
+	markBase64 = "base64" // in either case
 	markBegin  = "begin"
 
-	allMarks = markHeader + markObject + markBinary + markBegin
+	allMarks = markHeader + markObject + markBinary + markBase64 + "BASE" + transfer.PDFInBase64 + markBegin
 )
 
 // maxPlainParts keeps a message that is passed unread far from the default
@@ -32,34 +33,48 @@ func MayHoldPDF(message []byte) bool {
 		return true
 	}
 	var quoted []byte // from the first part in quoted-printable on
-	dashLines := 0
+	var previous []byte
+	dashLines, inMultipartHeader, inQuotedHeader := 0, false, false
 	for rest := trimLead(message); len(rest) > 0; {
 		line, after := cutLine(rest)
 		switch {
 		case len(line) == 0:
+			inMultipartHeader, inQuotedHeader = false, false
 		case line[0]|0x20 == 'c' && hasPrefixFold(line, "content-"):
 			field, _ := cutField(rest)
-			if !isPlainField(field) {
+			inMultipartHeader = inMultipartHeader || containsFold(field, "multipart/")
+			inQuotedHeader = inQuotedHeader || containsFold(field, "quoted")
+			if !isPlainField(field) || inMultipartHeader && inQuotedHeader {
 				return true
 			}
-			if quoted == nil && containsFold(field, "quoted") {
+			if quoted == nil && inQuotedHeader {
 				quoted = rest
 			}
-		case bytes.HasPrefix(line, []byte("--")):
-			if dashLines++; dashLines > maxPlainParts || startsIndentedField(after) {
+		case line[0] == '-' && bytes.HasPrefix(line, []byte("--")):
+			if dashLines++; dashLines > maxPlainParts {
 				return true
 			}
-		case startsUUBlock(line):
+		case isBlank(line[0]) && declaresEncoding(rest),
+			line[0] == 'b' && startsUUBlock(rest, quoted != nil && !bytes.HasSuffix(previous, []byte(" ="))),
+			line[0] == '=' && bytes.HasPrefix(line, []byte(transfer.YEncBegin)):
 			return true
 		}
-		rest = after
+		previous, rest = line, after
 	}
 	return hasMark(message) || mayHideMark(quoted)
 }
 
-// startsIndentedField matters because a part's first field counts even so.
-func startsIndentedField(text []byte) bool {
-	return hasPrefixFold(bytes.TrimLeft(text, " \t"), "content-") && isBlank(text[0])
+// declaresEncoding looks at an indented line, which a part's first may be. It
+// passes over the list of fields in a DKIM signature.
+func declaresEncoding(text []byte) bool {
+	for len(text) > 0 && isBlank(text[0]) {
+		text = text[1:]
+	}
+	if len(text) == 0 || text[0]|0x20 != 'c' || !hasPrefixFold(text, encodingField) {
+		return false
+	}
+	value := text[:min(len(text), 256)]
+	return containsFold(value, "quoted") || containsFold(value, "uue")
 }
 
 // isPlainField reports whether a Content field leaves its part mere text.
@@ -97,7 +112,7 @@ func containsFold(text []byte, word string) bool {
 func hasMark(text []byte) bool {
 	// Searching from the rare letter first is several times faster on prose.
 	return bytes.Contains(text, []byte(markBinary)) || bytes.Contains(text, []byte(markHeader)) ||
-		endsAtRareLetter(text, markObject)
+		endsAtRareLetter(text, markObject) || bytes.Contains(text, []byte(transfer.PDFInBase64)) || indexFold(text, markBase64, len("base")) >= 0
 }
 
 func endsAtRareLetter(text []byte, word string) bool {
@@ -113,10 +128,14 @@ func endsAtRareLetter(text []byte, word string) bool {
 }
 
 // startsUUBlock errs toward yes, since escapes may follow the word.
-func startsUUBlock(text []byte) bool {
+func startsUUBlock(text []byte, isQuoted bool) bool {
 	rest, ok := bytes.CutPrefix(text, []byte(markBegin))
-	rest = bytes.TrimPrefix(rest, []byte(" "))
-	return ok && (len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z')
+	rest, isWord := bytes.CutPrefix(rest, []byte(" "))
+	if !ok || len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z' {
+		return ok
+	}
+	_, next := cutLine(rest)
+	return isWord && (isQuoted || transfer.StartsUULine(next))
 }
 
 // mayHideMark reports whether quoted-printable could spell a mark: by an
@@ -152,7 +171,7 @@ func cutSoftBreak(text []byte) (rest []byte, ok bool) {
 // end the line before one.
 func spellsMark(c byte, after []byte) bool {
 	if c == '\n' {
-		return len(after) > 0 && after[0] == 'b' && (startsUUBlock(after) || bytes.IndexByte(after[:min(len(after), len(markBegin))], '=') >= 0)
+		return len(after) > 0 && after[0] == 'b' && (startsUUBlock(after, true) || bytes.IndexByte(after[:min(len(after), len(markBegin))], '=') >= 0)
 	}
 	return c < utf8.RuneSelf && strings.IndexByte(allMarks, c) >= 0
 }
@@ -163,16 +182,16 @@ func joinsMark(before, after []byte) bool {
 		after[0] != '=' && strings.IndexByte(allMarks, after[0]) < 0 {
 		return false
 	}
-	for _, mark := range [...]string{markHeader, markObject, markBegin} {
-		for cut := 1; cut < len(mark); cut++ {
-			lead, ok := bytes.CutSuffix(before, []byte(mark[:cut]))
-			if !ok || mark == markBegin && !bytes.HasSuffix(lead, []byte("\n")) {
+	for _, mark := range [...]string{markHeader, markObject, markBegin, markBase64, transfer.PDFInBase64} {
+		for cut := 1; cut < len(mark) && cut <= len(before); cut++ {
+			lead := before[:len(before)-cut]
+			if before[len(before)-1]|0x20 != mark[cut-1]|0x20 || !equalFold(before[len(lead):], mark[:cut]) ||
+				mark == markBegin && !bytes.HasSuffix(lead, []byte("\n")) {
 				continue
 			}
 			// The rest is there, or is cut short by another break.
 			rest := after[:min(len(after), len(mark)-cut)]
-			rest, _, _ = bytes.Cut(rest, []byte("="))
-			if bytes.HasPrefix([]byte(mark[cut:]), rest) {
+			if rest, _, _ = bytes.Cut(rest, []byte("=")); equalFold(rest, mark[cut:cut+len(rest)]) {
 				return true
 			}
 		}

@@ -38,10 +38,14 @@ func isPDFType(mediaType string) bool {
 func isBodyType(mediaType string) bool { return mediaType == "text/plain" || mediaType == "text/html" }
 
 func isMessageType(mediaType string) bool {
-	return mediaType == "message/rfc822" || mediaType == "message/global" || mediaType == "message/news"
+	return mediaType == "message/rfc822" || mediaType == "message/global" || mediaType == "message/news" || mediaType == "message/partial"
 }
 
 func startsAsPDF(data []byte) bool { return bytes.HasPrefix(trimLead(data), []byte(markHeader)) }
+
+func endsAsPDF(data []byte) bool {
+	return bytes.HasSuffix(bytes.TrimRight(data, " \t\r\n\x00"), []byte("%%EOF"))
+}
 
 // hintsAtPDF reports whether a file with this head deserves isBuiltLikePDF.
 func hintsAtPDF(head []byte) bool {
@@ -118,7 +122,7 @@ func LooksLikeMessage(data []byte) bool {
 	if startsWithSeparator(head) {
 		return true
 	}
-	fields := 0
+	fields, relayFields := 0, 0
 	for rest := withLineFeeds(head); len(rest) > 0; fields++ {
 		if line, _ := cutLine(rest); len(line) == 0 {
 			return false
@@ -129,6 +133,9 @@ func LooksLikeMessage(data []byte) bool {
 		if ok && isMailField(name) {
 			return true
 		}
+		if ok && isRelayField(name) {
+			relayFields++
+		}
 		if !ok && len(rest) > 0 && fields == 0 {
 			return hasMIMEField(rest)
 		}
@@ -137,12 +144,22 @@ func LooksLikeMessage(data []byte) bool {
 		}
 	}
 	// The signatures and reports of relays can fill the head by themselves.
-	return len(head) == headSize && fields > 1
+	return len(head) == headSize && relayFields > 0
 }
 
 // hasMIMEField forgives a first line that is no field, such as a damaged From
 // line, if the rest of the header leaves no doubt.
-func hasMIMEField(text []byte) bool { return len(parseHeader(text).types) > 0 }
+func hasMIMEField(text []byte) bool {
+	if indexFold(text, "content-type", len("content")) < 0 {
+		return false
+	}
+	p := readPart(text)
+	return p.Has("Content-Type")
+}
+
+func isRelayField(name []byte) bool {
+	return slices.ContainsFunc([]string{"x-", "arc-", "dkim-", "authentication-", "received-"}, func(start string) bool { return hasPrefixFold(name, start) })
+}
 
 func isMailField(name []byte) bool {
 	known := [...]string{"from", "to", "subject", "date", "received", "return-path", "delivered-to", "message-id", "mime-version", "content-type"}
@@ -155,8 +172,4 @@ func withLineFeeds(message []byte) []byte {
 		return message
 	}
 	return bytes.ReplaceAll(message, []byte("\r"), []byte("\n"))
-}
-
-func isAppleDoubleName(name string) bool {
-	return strings.HasPrefix(name, "__MACOSX/") && strings.HasPrefix(path.Base(name), "._")
 }

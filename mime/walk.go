@@ -1,17 +1,25 @@
 // Package mime finds the PDFs in a message: in every part, whatever its name
 // or type, and inside forwarded messages, archives and Outlook's wrappers.
 //
-// Start with Walker. message.go takes messages apart, file.go decides what a
-// file is, and member.go does so for the members of containers, whose formats
-// are in the sub-packages. Mail clients forgive malformed mail and do not agree
-// on how, so where they differ the walk reads it each way.
+// Start with Walker. go-message reads headers, parameters and multiparts
+// (part.go), and message.go walks what it yields. Clients forgive faults at
+// which it stops, each in their own way. So all that it refuses or leaves over
+// is searched by content: for encoded parts (leftover.go), and, like any text
+// or unknown file, for PDFs and containers that lie in it raw or in base64
+// (sweep.go). file.go decides what a file is, member.go and search.go unpack
+// the members of containers, whose formats are in the sub-packages, and loss.go
+// says what it means when that fails.
 package mime
 
 import (
-	"errors"
+	"bytes"
+	"cmp"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
+
+	"pdfverdict/mime/archive"
 )
 
 // Budget counts the bytes that are unpacked for one input.
@@ -25,23 +33,52 @@ type Budget interface {
 
 // Limits bound the walk of one input.
 type Limits struct {
-	Parts   int // MIME parts, and archive members that are unpacked
+	Parts   int // MIME parts, and archive members that are PDFs or containers
 	Nesting int // containers inside containers
 	PDFs    int
 	Guesses int // passwords tried on a locked file
+	// Unpacked bounds all that comes out of archives, whether it is kept or not.
+	Unpacked int64
 }
 
 // Place says where in the input something is.
 type Place struct {
 	Inside []string // the names of the files around it, outermost first
 	depth  int      // counts multiparts too
+
+	// unclosed says that the text around it was cut off, as in a bounce.
+	unclosed bool
+	// continues says why the recipient may get more of what ends here than we do.
+	continues error
+	// rereading says that the same text is read in several ways.
+	rereading bool
+	// guessed says that only its content suggests that the text around it is a file.
+	guessed bool
 }
 
-func (p Place) deeper() Place { return Place{p.Inside, p.depth + 1} }
+func (p Place) deeper() Place {
+	p.depth++
+	return p
+}
 
 // Enter returns the place inside the named file.
 func (p Place) Enter(name string) Place {
-	return Place{append(slices.Clip(p.Inside), name), p.depth + 1}
+	p.Inside = append(slices.Clip(p.Inside), name)
+	return p.deeper()
+}
+
+// closed returns the place of something that ends before the text around it does.
+func (p Place) closed() Place {
+	p.unclosed, p.continues = false, nil
+	return p
+}
+
+// within returns the place of something that ends at this offset of the text.
+func (p Place) within(text []byte, end int) Place {
+	if rest := text[end:]; len(rest) > 1024 || len(bytes.TrimSpace(rest)) > 0 {
+		return p.closed()
+	}
+	return p
 }
 
 // Describe names a file at this place for a person.
@@ -60,22 +97,9 @@ type PDF struct {
 	Place
 	// Data is valid until the visitor returns.
 	Data []byte
-	// Cut says why Data may not be all of the file.
+	// Cut says why the recipient may get other bytes than Data, or more.
 	Cut error
 }
-
-// Loss says what it means that something could not be read.
-type Loss int
-
-const (
-	// Unread means that a PDF may have gone unseen.
-	Unread Loss = iota
-	// Locked means that an archive names a PDF, or hides its names, and that
-	// no password opened it.
-	Locked
-	// Skipped means that nothing suggests a PDF in what was locked or damaged.
-	Skipped
-)
 
 // Visitor is told what a walk finds.
 type Visitor struct {
@@ -97,12 +121,16 @@ type Walker struct {
 	limits  Limits
 	buffers *buffers
 
-	visitor Visitor
-	meter   meter
-	keys    keyring
-	parts   int
-	pdfs    int
-	stopped bool
+	visitor  Visitor
+	meter    meter
+	keys     keyring
+	archives archive.Opener
+	volumes  []volume
+	joining  bool
+	seen     map[uint64]bool // the files with PDFs in text that is read in several ways
+	parts    int
+	pdfs     int
+	stopped  bool
 }
 
 // NewWalker returns a Walker that keeps to the limits.
@@ -125,15 +153,18 @@ func (w *Walker) Embedded(in PDF, name string, data []byte, v Visitor) {
 	outer := w.visitor
 	w.visitor = v
 	defer func() { w.visitor = outer }()
-	if at := in.Enter(in.Name); w.admit(at) {
+	if at := in.Enter(in.Name).closed(); w.admit(at) {
 		w.file(file{name: name, data: data}, at)
 	}
 }
 
 func (w *Walker) run(size int, budget Budget, v Visitor, start func(*Walker)) {
-	*w = Walker{limits: w.limits, buffers: w.buffers, visitor: v, meter: newMeter(budget, size), keys: keyring{start: start, size: size}}
+	*w = Walker{limits: w.limits, buffers: w.buffers, visitor: v, keys: newKeyring(start, size)}
+	w.meter = meter{Budget: budget, prepaid: int64(size), unpackable: w.limits.Unpacked}
+	w.archives.Unlock = w.unlock
 	defer func() { *w = Walker{limits: w.limits, buffers: w.buffers} }()
 	start(w)
+	w.joinVolumes()
 }
 
 // admit counts a part and reports whether it is within the limits.
@@ -158,21 +189,30 @@ func (w *Walker) stop(format string, limit int) {
 }
 
 func (w *Walker) found(f file, at Place) {
-	if w.stopped {
+	key, isRepeat := w.isRepeat(f, at)
+	if w.stopped || isRepeat {
 		return
+	}
+	if at.rereading {
+		w.seen[key] = true
 	}
 	if w.pdfs++; w.pdfs > w.limits.PDFs {
 		w.stop("more than %d PDFs (limits.pdfs)", w.limits.PDFs)
 		return
 	}
-	w.visitor.PDF(PDF{Name: f.label(), Place: at, Data: f.data, Cut: f.cut})
+	w.visitor.PDF(PDF{Name: f.label(), Place: at, Data: f.data, Cut: cmp.Or(f.cut, at.continues)})
 }
 
-// report tells the visitor that f could not be read. Passing a limit is never
-// harmless, whatever the file seems to be.
-func (w *Walker) report(loss Loss, f file, at Place, err error) {
-	if errors.As(err, new(limitError)) {
-		loss = Unread
+var hashSeed = maphash.MakeSeed()
+
+// isRepeat reports whether another reading of the same text gave this file.
+func (w *Walker) isRepeat(f file, at Place) (key uint64, isRepeat bool) {
+	if !at.rereading {
+		return 0, false
 	}
-	w.visitor.Problem(loss, at.Describe(f.label())+": "+err.Error())
+	if w.seen == nil {
+		w.seen = map[uint64]bool{}
+	}
+	key = maphash.Bytes(hashSeed, f.data)
+	return key, w.seen[key]
 }

@@ -3,6 +3,7 @@ package mime
 import (
 	"io"
 	stdmime "mime"
+	"slices"
 	"strings"
 
 	"github.com/emersion/go-message"
@@ -21,7 +22,7 @@ func init() {
 // with its encoded words decoded. Encoded control characters come through, so
 // the result must still be quoted wherever it is written.
 func DecodeHeader(value string) string {
-	value = unfold([]byte(value))
+	value = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(value), "\r", ""), "\n", "")
 	decoder := stdmime.WordDecoder{CharsetReader: message.CharsetReader}
 	if decoded, err := decoder.DecodeHeader(value); err == nil {
 		value = decoded
@@ -51,8 +52,9 @@ const maxRecipients = 100
 func Recipients(message []byte) []string {
 	var addresses []string
 	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`<>(),;:"`, r) }
-	for _, field := range parseHeader(trimLead(message)).recipients {
-		for word := range strings.FieldsFuncSeq(string(field), isSeparator) {
+	p := readMessage(trimLead(message))
+	for _, field := range slices.Concat(p.Values("To"), p.Values("Cc")) {
+		for word := range strings.FieldsFuncSeq(field, isSeparator) {
 			if strings.Index(word, "@") > 0 && len(addresses) < maxRecipients {
 				addresses = append(addresses, strings.Trim(word, "'"))
 			}

@@ -3,11 +3,15 @@ package archive
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"encoding/binary"
+	"errors"
 	"io"
+	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+	"github.com/mikelolasagasti/xz"
 	"github.com/ulikunitz/xz/lzma"
 
 	"pdfverdict/mime/container"
@@ -17,7 +21,31 @@ const (
 	lzmaPropertiesSize = 5
 	// clearFactor is how much faster a dictionary is cleared than filled.
 	clearFactor = 64
+	// usualDictionary is the most that the default presets of xz and zstd need.
+	usualDictionary = 8 << 20
+	unknownSize     = 1<<64 - 1
 )
+
+// inflate reuses the last inflater that was given back, as Office files and
+// archives of logs have many small members.
+func (o *Opener) inflate(packed io.Reader) io.ReadCloser {
+	r := o.inflater
+	if resetter, ok := r.(flate.Resetter); ok && resetter.Reset(packed, nil) == nil {
+		o.inflater = nil
+		return r
+	}
+	return flate.NewReader(packed)
+}
+
+// bzip2Reader ignores padding after the last stream, as bunzip2 does.
+func bzip2Reader(packed io.Reader) io.Reader {
+	return translatedReader{bzip2.NewReader(packed), func(err error) error {
+		if strings.Contains(err.Error(), "continuation file") {
+			return io.EOF
+		}
+		return err
+	}}
+}
 
 // dictionarySize trims what a stream asks for. One that really reaches further
 // back then fails as damaged, without having cost the memory.
@@ -32,7 +60,8 @@ func lzmaReader(properties []byte, size uint64, packed io.Reader) (io.Reader, er
 	dictionary := dictionarySize(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
 	header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(dictionary))
 	header = binary.LittleEndian.AppendUint64(header, size)
-	return lzma.ReaderConfig{DictCap: dictionary}.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), packed)))
+	r, err := lzma.ReaderConfig{DictCap: dictionary}.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), packed)))
+	return withholding(r), err
 }
 
 func lzma2Reader(properties []byte, size uint64, packed io.Reader) (io.Reader, error) {
@@ -46,24 +75,75 @@ func lzma2Reader(properties []byte, size uint64, packed io.Reader) (io.Reader, e
 	return lzma.Reader2Config{DictCap: dictionarySize(uint64(stated), size)}.NewReader2(packed)
 }
 
-// xzReader refuses a large dictionary, which the library would allocate. Only
-// the first block can be checked; the caller's memory limit bounds the others.
-func xzReader(packed io.Reader) (io.Reader, error) {
-	const streamHeader, usualBlockHeader, lzma2Filter = 12, 32, "\x21\x01"
-	in := bufio.NewReader(packed)
-	if head, _ := in.Peek(streamHeader + usualBlockHeader); len(head) > streamHeader {
-		block := head[streamHeader:]
-		block = block[:min(len(block), 4*int(block[0]))]
-		if at := bytes.LastIndex(block, []byte(lzma2Filter)); at >= 0 && at+2 < len(block) {
-			if size, err := lzma.DecodeDictCap(block[at+2]); err == nil && size > maxDictionary {
-				return nil, container.ErrMethod
-			}
-		}
+// xzDictionary returns what the first block of an xz file asks for. The
+// decoder refuses a later block that asks for more.
+func xzDictionary(head []byte) int64 {
+	const streamHeader, lzma2Filter = 12, "\x21\x01"
+	if len(head) <= streamHeader {
+		return usualDictionary
 	}
-	return xz.ReaderConfig{DictCap: lzma.MinDictCap}.NewReader(in)
+	block := head[streamHeader:]
+	block = block[:min(len(block), 4*int(block[0]))]
+	at := bytes.LastIndex(block, []byte(lzma2Filter)) + len(lzma2Filter)
+	if at < len(lzma2Filter) || at >= len(block) {
+		return usualDictionary
+	}
+	size, _ := lzma.DecodeDictCap(block[at])
+	return min(max(size, usualDictionary), maxDictionary)
 }
 
-// zstdReader starts no goroutines, so it need not be closed.
-func zstdReader(packed io.Reader) (io.Reader, error) {
-	return zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(maxDictionary))
+// xzDecoder is kept for the next file, since its dictionary is costly to clear.
+type xzDecoder struct {
+	*xz.Reader
+	dictionary int64
+}
+
+func (d *xzDecoder) open(packed io.Reader, dictionary int64) (r io.Reader, err error) {
+	if d.dictionary == dictionary {
+		err = d.Reset(packed)
+	} else {
+		d.Reader, err = xz.NewReader(packed, uint32(dictionary))
+		d.dictionary = dictionary
+	}
+	return translatedReader{d.Reader, translateXZ}, err
+}
+
+func translateXZ(err error) error {
+	switch {
+	case errors.Is(err, xz.ErrBuf):
+		return io.ErrUnexpectedEOF
+	case errors.Is(err, xz.ErrMemlimit):
+		return container.ErrTooLarge
+	case errors.Is(err, xz.ErrOptions):
+		return container.ErrMethod
+	}
+	return err
+}
+
+// zstdWindow returns what the first frame of a zstd file asks for. The decoder
+// refuses a later frame that asks for more.
+func zstdWindow(head []byte) int64 {
+	var frame zstd.Header
+	for frame.Decode(head) == nil && frame.Skippable {
+		head = head[min(frame.HeaderSize+int(frame.SkippableSize), len(head)):]
+	}
+	window := frame.WindowSize
+	if frame.SingleSegment {
+		window = frame.FrameContentSize
+	}
+	return min(sizeOf(window), maxDictionary)
+}
+
+// zstdReader starts no goroutines, so it need not be closed. In its mode for
+// low memory the decoder would copy the whole window for each megabyte.
+func zstdReader(packed io.Reader, window int64) (io.Reader, error) {
+	r, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false),
+		zstd.WithDecoderMaxWindow(uint64(max(window, usualDictionary))))
+	return withholding(r), err
+}
+
+// IsCorrupt reports whether err is about Deflate or bzip2 data that breaks the
+// rules of its format.
+func IsCorrupt(err error) bool {
+	return errors.As(err, new(flate.CorruptInputError)) || errors.As(err, new(bzip2.StructuralError))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/nwaples/rardecode/v2"
 
@@ -13,42 +14,57 @@ import (
 // RARMagic starts a RAR archive of version 1.5 or later.
 const RARMagic = "Rar!\x1a\x07"
 
+const (
+	// maxRARDictionary is twice what WinRAR uses by default.
+	maxRARDictionary = 64 << 20
+	rarKeyTime       = 12 * time.Millisecond
+)
+
+// startsRAR looks for the first block of version 4 or 5 after the magic number.
+func startsRAR(data []byte) bool {
+	if len(data) < 16 {
+		return false
+	}
+	isFirstBlock := func(kind byte) bool { return kind == 1 || kind == 4 }
+	return data[6] == 0 && data[9] == 's' || data[6] == 1 && data[7] == 0 && (isFirstBlock(data[13]) || data[12] >= 0x80 && isFirstBlock(data[14]))
+}
+
 // RAR lists a RAR archive.
-func RAR(data []byte, unlock container.Unlock) container.Members {
+func (o *Opener) RAR(data []byte) container.Members {
 	return func(yield func(container.Member, error) bool) {
-		z := rarReader{data: data, lock: lock{unlock: unlock, rounds: 2}}
+		z := rarReader{data: data, unlock: o.Unlock}
 		list, err := z.readHeader()
-		var offset int64 // in the solid run
-		for err == nil {
+		for ; err == nil; err = list.next() {
 			h, index := list.header, list.index
 			if !h.Solid {
-				z.runStart, z.position, offset = index, 0, 0
+				z.runStart = index
 			}
-			m := container.Member{Name: h.Name, Size: sizeOf(uint64(max(h.UnPackedSize, 0))), Slow: true}
-			m.Detour = max(offset-z.position, 0) + firstFill(h)
-			m.Open = func() (io.Reader, error) { return z.open(index, offset, h.Encrypted) }
+			m := container.Member{Name: h.Name, Size: sizeOf(uint64(max(h.UnPackedSize, 0)))}
+			m.Dictionary = min(m.Size, maxRARDictionary)
+			m.Open = func() (io.Reader, error) { return z.open(index, h.Encrypted) }
 			if !h.IsDir && (m.Size > 0 || h.UnKnownSize) && !yield(m, nil) {
 				return
 			}
-			offset += m.Size
-			err = list.next()
-		}
-		if errors.Is(err, rardecode.ErrDictionaryTooLarge) {
-			err = container.ErrTooLarge
 		}
 		if !errors.Is(err, io.EOF) {
-			yield(container.Member{}, err)
+			yield(container.Member{}, translateRAR(err))
 		}
 	}
 }
 
-// firstFill is what the library may unpack before it gives the first byte.
-func firstFill(h *rardecode.FileHeader) int64 {
-	const negligible, usualWindow = 256 << 10, 32 << 20
-	if h.Solid || h.UnPackedSize <= max(h.PackedSize, negligible) {
-		return 0
+func translateRAR(err error) error {
+	switch {
+	case errors.Is(err, rardecode.ErrDictionaryTooLarge):
+		return container.ErrTooLarge
+	case errors.Is(err, rardecode.ErrMultiVolume):
+		return container.ErrElsewhere
+	case errors.Is(err, rardecode.ErrBadPassword):
+		return container.ErrLocked
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, rardecode.ErrShortFile), errors.Is(err, rardecode.ErrDecoderOutOfData):
+		// The headers of the members that would follow are the list.
+		return container.ErrNoList
 	}
-	return min(h.UnPackedSize, usualWindow) / 4
+	return err
 }
 
 // rarCursor is a place in the list of members.
@@ -61,7 +77,7 @@ type rarCursor struct {
 
 // newRARCursor returns a cursor at the first member.
 func newRARCursor(data []byte, password string) *rarCursor {
-	options := []rardecode.Option{rardecode.MaxDictionarySize(maxDictionary)}
+	options := []rardecode.Option{rardecode.MaxDictionarySize(maxRARDictionary)}
 	if password != "" {
 		options = append(options, rardecode.Password(password))
 	}
@@ -93,11 +109,10 @@ func (c *rarCursor) seek(index, runStart int) error {
 // rarReader reads members with a cursor that trails the one that lists them.
 type rarReader struct {
 	data     []byte
-	lock     lock
+	unlock   container.Unlock
 	password string
 	cursor   *rarCursor
 	runStart int
-	position int64
 }
 
 func (z *rarReader) readHeader() (*rarCursor, error) {
@@ -105,24 +120,23 @@ func (z *rarReader) readHeader() (*rarCursor, error) {
 	if !errors.Is(list.err, rardecode.ErrArchiveEncrypted) {
 		return list, list.err
 	}
-	err := z.lock.open(func(password string) bool {
+	err := z.unlock(container.Lock{Cost: each(rarKeyTime), Opens: func(password string) bool {
 		z.password, list = password, newRARCursor(z.data, password)
 		return list.err == nil
-	})
+	}})
 	return list, err
 }
 
-func (z *rarReader) open(index int, offset int64, encrypted bool) (io.Reader, error) {
+func (z *rarReader) open(index int, encrypted bool) (io.Reader, error) {
 	if encrypted && z.password == "" {
-		if err := z.lock.open(func(password string) bool { return z.try(password, index) }); err != nil {
+		if err := z.unlock(container.Lock{Cost: each(rarKeyTime), Opens: func(password string) bool { return z.try(password, index) }}); err != nil {
 			return nil, err
 		}
 	}
 	if z.cursor == nil {
 		z.cursor = newRARCursor(z.data, z.password)
 	}
-	z.position = offset
-	return countingReader{rarMember{z.cursor}, &z.position}, z.cursor.seek(index, z.runStart)
+	return translatedReader{z.cursor.Reader, translateRAR}, translateRAR(z.cursor.seek(index, z.runStart))
 }
 
 func (z *rarReader) try(password string, index int) bool {
@@ -132,15 +146,4 @@ func (z *rarReader) try(password string, index int) bool {
 	}
 	z.password, z.cursor = password, nil
 	return true
-}
-
-// rarMember reports a member that has a password of its own as locked.
-type rarMember struct{ io.Reader }
-
-func (m rarMember) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	if errors.Is(err, rardecode.ErrBadPassword) {
-		err = container.ErrLocked
-	}
-	return n, err
 }

@@ -12,7 +12,7 @@ func TestDeltaFilterIsUndoneAtEveryDistance(t *testing.T) {
 	want := bytes.Repeat([]byte("An invoice, and its copy. "), 400)
 	for distance := 1; distance <= 256; distance++ {
 		var got []byte
-		for m, err := range SevenZip(mimetest.DeltaSevenZip(distance, mimetest.File{Name: "a.pdf", Data: want}), nil) {
+		for m, err := range new(Opener).SevenZip(mimetest.DeltaSevenZip(distance, mimetest.File{Name: "a.pdf", Data: want})) {
 			if err != nil {
 				t.Fatal(err)
 			}

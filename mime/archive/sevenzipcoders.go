@@ -9,21 +9,57 @@ import (
 
 	"github.com/bodgit/sevenzip"
 	"github.com/stangelandcl/ppmd"
+	"github.com/ulikunitz/xz/lzma"
 
 	"pdfverdict/mime/container"
 )
+
+// The numbers of 7z's methods.
+const (
+	deltaCoder = "\x03"
+	lzmaCoder  = "\x03\x01\x01"
+	lzma2Coder = "\x21"
+	ppmdCoder  = "\x03\x04\x01"
+	zstdCoder  = "\x04\xf7\x11\x01"
+	aesCoder   = "\x06\xf1\x07\x01"
+)
+
+// supportedCoders adds the library's own: Copy, Deflate, bzip2, Brotli, LZ4 and
+// the filters for x86, PowerPC, ARM, SPARC and ARM64.
+var supportedCoders = []string{
+	deltaCoder, lzmaCoder, lzma2Coder, ppmdCoder, zstdCoder, aesCoder,
+	"\x00", "\x04\x01\x08", "\x04\x02\x02", "\x04\xf7\x11\x02", "\x04\xf7\x11\x04",
+	"\x03\x03\x01\x03", "\x03\x03\x01\x1b", "\x03\x03\x02\x05", "\x03\x03\x05\x01", "\x03\x03\x08\x05", "\x0a",
+}
 
 // The library's own decoders allocate whatever an archive asks for, and its
 // Delta filter never returns at a distance of 256. Its registry is the only
 // way to give it others.
 func init() {
-	sevenzip.RegisterDecompressor([]byte{0x03}, lazily(newDeltaReader))
-	sevenzip.RegisterDecompressor([]byte{0x03, 0x01, 0x01}, lazily(lzmaReader))
-	sevenzip.RegisterDecompressor([]byte{0x21}, lazily(lzma2Reader))
-	sevenzip.RegisterDecompressor([]byte{0x03, 0x04, 0x01}, lazily(ppmdReader))
-	sevenzip.RegisterDecompressor([]byte{0x04, 0xf7, 0x11, 0x01}, lazily(func(_ []byte, _ uint64, packed io.Reader) (io.Reader, error) {
-		return zstdReader(packed)
+	sevenzip.RegisterDecompressor([]byte(deltaCoder), lazily(newDeltaReader))
+	sevenzip.RegisterDecompressor([]byte(lzmaCoder), lazily(lzmaReader))
+	sevenzip.RegisterDecompressor([]byte(lzma2Coder), lazily(lzma2Reader))
+	sevenzip.RegisterDecompressor([]byte(ppmdCoder), lazily(ppmdReader))
+	sevenzip.RegisterDecompressor([]byte(aesCoder), newSevenZipDecrypter)
+	sevenzip.RegisterDecompressor([]byte(zstdCoder), lazily(func(_ []byte, size uint64, packed io.Reader) (io.Reader, error) {
+		return zstdReader(packed, int64(min(size, maxDictionary)))
 	}))
+}
+
+// dictionary returns the memory that the coder needs to give size bytes.
+func (c sevenZipCoder) dictionary(size int64) int64 {
+	stated := int64(0)
+	switch id := string(c.id); {
+	case id == lzma2Coder && len(c.properties) == 1:
+		stated, _ = lzma.DecodeDictCap(c.properties[0])
+	case id == lzmaCoder && len(c.properties) == lzmaPropertiesSize:
+		stated = int64(binary.LittleEndian.Uint32(c.properties[1:]))
+	case id == ppmdCoder && len(c.properties) == 5:
+		return min(int64(binary.LittleEndian.Uint32(c.properties[1:])), maxDictionary)
+	case id == zstdCoder:
+		stated = maxDictionary
+	}
+	return min(stated, size, maxDictionary)
 }
 
 func ppmdReader(properties []byte, size uint64, packed io.Reader) (io.Reader, error) {

@@ -3,12 +3,11 @@ package archive
 import (
 	"archive/zip"
 	"bytes"
-	"compress/bzip2"
+	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strings"
-
-	"github.com/klauspost/compress/flate"
 
 	"pdfverdict/mime/container"
 )
@@ -19,6 +18,9 @@ const (
 	zipEnd        = "PK\x05\x06"
 	zipDescriptor = "PK\x07\x08"
 
+	zipEndSize = 22 // without the comment
+	maxZipEnd  = zipEndSize + 1<<16
+
 	flagEncrypted  = 1 << 0
 	flagDescriptor = 1 << 3
 
@@ -27,12 +29,7 @@ const (
 	methodZstd  = 93
 	methodXZ    = 95
 	methodAES   = 99
-
-	// maxZipEntries keeps the directory, which is read whole, near 60 MB.
-	maxZipEntries = 200_000
 )
-
-var errElsewhere = errors.New("is listed, but its data is missing or in another volume")
 
 // IsZip reports whether head starts a zip archive, or its first volume.
 func IsZip(head []byte) bool {
@@ -43,8 +40,37 @@ func IsZip(head []byte) bool {
 // HasZipEnd reports whether data ends as a zip archive does, whatever it
 // starts with.
 func HasZipEnd(data []byte) bool {
-	const maxEnd = 22 + 1<<16
-	return bytes.Contains(data[max(0, len(data)-maxEnd):], []byte(zipEnd)) && bytes.Contains(data, []byte(zipLocal))
+	return bytes.Contains(data[max(0, len(data)-maxZipEnd):], []byte(zipEnd)) && bytes.Contains(data, []byte(zipLocal))
+}
+
+// IsLastZipVolume reports whether data ends a zip archive that starts in another file.
+func IsLastZipVolume(data []byte) bool {
+	const inZip64 = 0xffff
+	end := finalRecord(data)
+	if end == nil {
+		return false
+	}
+	disk := binary.LittleEndian.Uint16(end[len(zipEnd):])
+	return disk > 0 && disk != inZip64
+}
+
+// finalRecord returns the record that ends a zip archive, if nothing follows it.
+func finalRecord(data []byte) []byte {
+	tail := data[max(0, len(data)-maxZipEnd):]
+	at := bytes.LastIndex(tail, []byte(zipEnd))
+	if at < 0 || len(tail)-at < zipEndSize || len(tail)-at != zipEndSize+int(binary.LittleEndian.Uint16(tail[at+zipEndSize-2:])) {
+		return nil
+	}
+	return tail[at:]
+}
+
+// HasZipMember reports whether data has the header of a zip archive's member.
+func HasZipMember(data []byte) bool {
+	const maxVersion = 63
+	return index(data, zipLocal, func(h []byte) bool {
+		_, _, headerSize := parseLocalHeader(h)
+		return headerSize > 0 && h[4] <= maxVersion
+	}) >= 0
 }
 
 // zipEntry is a member as the directory or its own header describes it.
@@ -56,18 +82,20 @@ type zipEntry struct {
 	size          int64  // 0 if not known
 	extra         []byte
 	packed        []byte
-	cut           bool // packed is not all of it
+	cut           bool   // packed is not all of it
+	rest          []byte // from the start of packed to the end of the archive
 }
 
 // Zip lists a zip archive. Some programs go by its directory and others by the
 // headers before each member, so it lists what either would extract.
-func Zip(data []byte, unlock container.Unlock) container.Members {
+func (o *Opener) Zip(data []byte) container.Members {
 	return func(yield func(container.Member, error) bool) {
-		if len(data) > maxZipEntries*zipLocalSize && bytes.Count(data, []byte(zipCentral)) > maxZipEntries {
+		if len(data) > maxMembers*zipLocalSize && bytes.Count(data, []byte(zipCentral)) > maxMembers {
 			yield(container.Member{}, container.ErrTooLarge)
 			return
 		}
-		z := zipReader{lock: lock{unlock: unlock, rounds: 8}}
+		z := zipReader{opener: o}
+		defer z.giveBack()
 		dir, damage := readDirectory(data)
 		for _, e := range dir.entries {
 			if !e.isFolder() && !yield(z.member(e), nil) {
@@ -75,16 +103,21 @@ func Zip(data []byte, unlock container.Unlock) container.Members {
 			}
 		}
 		seen := map[string]bool{}
-		for e := range unlistedEntries(data, dir.spans) {
+		for e := range unlistedEntries(data, dir.byStart) {
 			seen[e.name] = true
 			if !e.isFolder() && !yield(z.member(e), nil) {
 				return
 			}
 		}
-		for _, name := range dir.missing {
-			if !seen[name] && !yield(container.Member{Name: name, Open: func() (io.Reader, error) { return nil, errElsewhere }}, nil) {
-				return
-			}
+		if damage == nil && slices.ContainsFunc(dir.missing, func(name string) bool { return !seen[name] }) {
+			damage = container.ErrElsewhere
+		}
+		switch {
+		case damage == nil, errors.Is(damage, io.ErrUnexpectedEOF):
+		case !IsLastZipVolume(data) && headersExplain(data):
+			damage = nil
+		case finalRecord(data) == nil:
+			damage = container.ErrNoList // the directory that we found may be a member's
 		}
 		if damage != nil {
 			yield(container.Member{}, damage)
@@ -92,19 +125,26 @@ func Zip(data []byte, unlock container.Unlock) container.Members {
 	}
 }
 
-func (e zipEntry) isFolder() bool { return strings.HasSuffix(e.name, "/") && e.size == 0 }
+func (e *zipEntry) isFolder() bool {
+	return strings.HasSuffix(e.name, "/") && e.size == 0 && len(e.packed) <= 2
+}
 
 type zipDirectory struct {
-	entries []zipEntry
-	spans   map[int]int // from the start of each member's data to its length
+	entries []*zipEntry
+	byStart map[int]*zipEntry // by the start of their data
 	missing []string
 }
 
+var errDirectory = errors.New("has a damaged directory")
+
 func readDirectory(data []byte) (zipDirectory, error) {
-	dir := zipDirectory{spans: map[int]int{}}
+	dir := zipDirectory{byStart: map[int]*zipEntry{}}
 	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return dir, err
+		if (IsZip(data) || HasZipMember(data)) && HasZipEnd(data) && bytes.Contains(data, []byte(zipCentral)) && !IsLastZipVolume(data) {
+			return dir, errDirectory
+		}
+		return dir, io.ErrUnexpectedEOF
 	}
 	for _, f := range r.File {
 		start, err := f.DataOffset()
@@ -112,105 +152,16 @@ func readDirectory(data []byte) (zipDirectory, error) {
 			dir.missing = append(dir.missing, f.Name)
 			continue
 		}
-		e := zipEntry{
+		e := &zipEntry{
 			name: f.Name, flags: f.Flags, method: f.Method, crc: f.CRC32, size: sizeOf(f.UncompressedSize64), extra: f.Extra,
 			time: f.ModifiedTime,
 		}
 		e.take(data[start:], sizeOf(f.CompressedSize64))
-		dir.spans[int(start)] = len(e.packed)
-		if isLink := f.Mode().Type() != 0 && e.size < maxLinkSize; !isLink {
-			dir.entries = append(dir.entries, e)
-		}
+		dir.entries, dir.byStart[int(start)] = append(dir.entries, e), e
 	}
 	return dir, nil
 }
 
-// maxLinkSize is less than any PDF. Programs that know no links extract a
-// member that is marked as one as a file.
-const maxLinkSize = 100
-
 func (e *zipEntry) take(rest []byte, packedSize int64) {
-	e.packed, e.cut = rest[:min(packedSize, int64(len(rest)))], packedSize > int64(len(rest))
-}
-
-type zipReader struct {
-	lock     lock
-	inflater io.ReadCloser // reused, as Office files have many small members
-}
-
-func (z *zipReader) member(e zipEntry) container.Member {
-	if e.flags&flagEncrypted == 0 && (e.method == zip.Store || len(e.packed) == 0) && !e.cut {
-		return container.Member{Name: e.name, Data: e.packed}
-	}
-	m := container.Member{Name: e.name, Size: e.size, Open: func() (io.Reader, error) { return z.open(e) }}
-	method := e.method
-	if method == methodAES {
-		_, method, _ = aesParameters(e.extra)
-	}
-	if m.Slow = method != zip.Store && method != zip.Deflate; m.Slow {
-		m.Detour = min(e.size, maxDictionary) / clearFactor
-	}
-	return m
-}
-
-func (z *zipReader) open(e zipEntry) (io.Reader, error) {
-	if e.flags&flagEncrypted == 0 {
-		return z.unpack(e, bytes.NewReader(e.packed))
-	}
-	var right string
-	err := z.lock.open(func(password string) bool {
-		right = password
-		r, err := z.decrypt(e, password)
-		return errors.Is(err, container.ErrMethod) || err == nil && readsWell(r, len(e.packed))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return z.decrypt(e, right)
-}
-
-func (z *zipReader) decrypt(e zipEntry, password string) (io.Reader, error) {
-	decrypter := zipCryptoReader
-	if e.method == methodAES {
-		decrypter = aesReader
-	}
-	plain, err := decrypter(&e, password)
-	if err != nil {
-		return nil, err
-	}
-	return z.unpack(e, plain)
-}
-
-func (z *zipReader) unpack(e zipEntry, packed io.Reader) (io.Reader, error) {
-	r, err := z.decompressor(e, packed)
-	if err != nil || e.crc == 0 && !e.cut {
-		return r, err
-	}
-	return &checkedReader{Reader: r, want: e.crc}, nil
-}
-
-func (z *zipReader) decompressor(e zipEntry, packed io.Reader) (io.Reader, error) {
-	switch e.method {
-	case zip.Store:
-		return packed, nil
-	case zip.Deflate:
-		if resetter, ok := z.inflater.(flate.Resetter); ok {
-			return z.inflater, resetter.Reset(packed, nil)
-		}
-		z.inflater = flate.NewReader(packed)
-		return z.inflater, nil
-	case methodBzip2:
-		return bzip2.NewReader(packed), nil
-	case methodLZMA:
-		var header [4 + lzmaPropertiesSize]byte
-		if _, err := io.ReadFull(packed, header[:]); err != nil {
-			return nil, io.ErrUnexpectedEOF
-		}
-		return lzmaReader(header[4:], uint64(e.size), packed)
-	case methodZstd:
-		return zstdReader(packed)
-	case methodXZ:
-		return xzReader(packed)
-	}
-	return nil, container.ErrMethod
+	e.rest, e.packed, e.cut = rest, rest[:min(packedSize, int64(len(rest)))], packedSize > int64(len(rest))
 }

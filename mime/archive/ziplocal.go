@@ -10,9 +10,9 @@ import (
 const zipLocalSize = 30
 
 // unlistedEntries yields the members that have a header of their own but are
-// not among the listed spans: all of them, if the directory is lost.
-func unlistedEntries(data []byte, listed map[int]int) iter.Seq[zipEntry] {
-	return func(yield func(zipEntry) bool) {
+// not listed as it describes them: all of them, if the directory is lost.
+func unlistedEntries(data []byte, listed map[int]*zipEntry) iter.Seq[*zipEntry] {
+	return func(yield func(*zipEntry) bool) {
 		hasDescriptors := true // one search in vain is enough, or time is quadratic
 		for next := 0; ; {
 			at := bytes.Index(data[next:], []byte(zipLocal))
@@ -26,8 +26,8 @@ func unlistedEntries(data []byte, listed map[int]int) iter.Seq[zipEntry] {
 				next = at + len(zipLocal)
 				continue
 			}
-			if length, ok := listed[start]; ok {
-				next = start + length
+			if other := listed[start]; other != nil && other.agrees(e, packedSize) {
+				next = start + len(other.packed)
 				continue
 			}
 			sized := packedSize > 0 || e.flags&flagDescriptor == 0
@@ -39,13 +39,19 @@ func unlistedEntries(data []byte, listed map[int]int) iter.Seq[zipEntry] {
 				e.take(data[start:], packedSize)
 				next = start + len(e.packed)
 			} else {
-				e.packed, next = data[start:], start
+				e.rest, e.packed, next = data[start:], data[start:], start
 			}
-			if !yield(e) {
+			if !yield(&e) {
 				return
 			}
 		}
 	}
+}
+
+// agrees reports whether a member's own header leads to the same bytes.
+func (e *zipEntry) agrees(own zipEntry, packedSize int64) bool {
+	return e.method == own.method && (e.flags^own.flags)&flagEncrypted == 0 &&
+		(packedSize <= int64(len(e.packed)) || own.flags&flagDescriptor != 0)
 }
 
 // parseLocalHeader returns a headerSize of 0 for bytes that only happen to
@@ -96,4 +102,21 @@ func extraField(extra []byte, id uint16) []byte {
 		extra = extra[end:]
 	}
 	return nil
+}
+
+// headersExplain reports whether the members' own headers account for all the
+// data before the directory, so that none can hide from a reader who lacks it.
+func headersExplain(data []byte) bool {
+	const longestDescriptor = 24
+	end := 0
+	for e := range unlistedEntries(data, nil) {
+		start := len(data) - len(e.rest)
+		if start-len(e.extra)-len(e.name)-zipLocalSize > end+longestDescriptor {
+			return false
+		}
+		end = max(end, start+len(e.packed))
+	}
+	tail := data[end:]
+	return !bytes.Contains(tail, []byte(zipLocal)) &&
+		(len(tail) <= longestDescriptor+zipLocalSize || bytes.Contains(tail[:longestDescriptor+len(zipCentral)], []byte(zipCentral)))
 }

@@ -32,7 +32,6 @@ const (
 
 var (
 	errMalformed = errors.New("is not well-formed S/MIME")
-	errEnveloped = errors.New("is encrypted for its recipient")
 )
 
 // Is reports whether head starts signed or enveloped data.
@@ -47,7 +46,7 @@ func Members(name string, data []byte) container.Members {
 	return func(yield func(container.Member, error) bool) {
 		r := &reader{data: data}
 		if r.contentType() != signedData {
-			yield(container.Member{}, errEnveloped)
+			yield(container.Member{}, container.ErrEnveloped)
 			return
 		}
 		r.enter(tagContent)

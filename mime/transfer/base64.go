@@ -25,16 +25,41 @@ var batches = sync.Pool{New: func() any { return new([batch + slack]byte) }}
 // Base64Room returns the capacity with which Base64 does not allocate.
 func Base64Room(encoded int) int { return encoded/4*3 + 3 + slack }
 
+// Padding is a way to take an equals sign that is not at the end of the text.
+type Padding int
+
+const (
+	// EndsGroup lets it end a group of four that has a whole byte, as Python does.
+	EndsGroup Padding = iota
+	// FillsGroup counts it as one of the four and drops a byte for it, as Thunderbird does.
+	FillsGroup
+	// IsSkipped takes it for any other foreign character.
+	IsSkipped
+)
+
+// HasInnerPadding reports whether the ways to take padding may differ on text.
+func HasInnerPadding(text []byte) bool {
+	_, after, _ := bytes.Cut(text, []byte("="))
+	return slices.ContainsFunc(after, func(c byte) bool { return inAlphabet[c] })
+}
+
 // Base64 appends the decoded text to dst. It skips foreign characters and goes
-// on after padding. With a positive limit it stops soon after that many bytes.
+// on after padding.
+func Base64(dst, text []byte) []byte {
+	out, _ := EndsGroup.Decode(dst, text)
+	return out
+}
+
+// Decode is Base64 with this way to take padding.
 //
 // sure is the length of out at the first padding, or all of it if there is
 // none: what follows may be more of the file, or a mailing list's footer.
-func Base64(dst, text []byte, limit int) (out []byte, sure int) {
-	d := base64Decoder{out: dst, padded: -1}
+func (p Padding) Decode(dst, text []byte) (out []byte, sure int) {
+	d := base64Decoder{padding: p, out: dst, padded: -1}
 	buffer := batches.Get().(*[batch + slack]byte)
 	defer batches.Put(buffer)
-	for len(text) > 0 && (limit <= 0 || len(d.out)-len(dst) < limit) {
+	defer clear(buffer[:min(len(text), batch)])
+	for len(text) > 0 {
 		var n int
 		n, text = joinLines(buffer[:batch], text)
 		d.decode(buffer[:n])
@@ -73,10 +98,12 @@ func joinLines(dst, text []byte) (n int, rest []byte) {
 }
 
 type base64Decoder struct {
-	out    []byte
-	bits   uint32 // of an unfinished group of four
-	count  int    // characters in bits
-	padded int    // len(out) at the first padding, or -1
+	padding Padding
+	out     []byte
+	bits    uint32 // of an unfinished group of four
+	count   int    // characters in bits
+	fillers int    // equals signs among those
+	padded  int    // len(out) at the first padding, or -1
 }
 
 // decode gives the whole groups of text to the vector decoder, and takes the
@@ -103,24 +130,41 @@ func (d *base64Decoder) decode(text []byte) {
 func (d *base64Decoder) add(c byte) {
 	switch value := sextet(c); {
 	case value >= 0:
-		d.bits = d.bits<<6 | uint32(value)
-		if d.count++; d.count == 4 {
-			d.flush()
-		}
-	case c == '=' && d.count >= 2:
+		d.push(value)
+	case c != '=':
+	case d.padding == FillsGroup:
+		d.fillers++
+		d.push(0)
+	case d.padding == EndsGroup && d.count >= 2:
 		d.flush()
-		if d.padded < 0 {
-			d.padded = len(d.out)
-		}
+		d.notePadding(len(d.out))
+	case d.count >= 2:
+		d.notePadding(len(d.out) + d.count - 1)
+	}
+}
+
+func (d *base64Decoder) push(value int) {
+	d.bits = d.bits<<6 | uint32(value)
+	if d.count++; d.count == 4 {
+		d.flush()
+	}
+}
+
+func (d *base64Decoder) notePadding(length int) {
+	if d.padded < 0 {
+		d.padded = length
 	}
 }
 
 // flush writes the whole bytes of the current group.
 func (d *base64Decoder) flush() {
-	for spare := d.count*6 - 8; spare >= 0; spare -= 8 {
+	for spare := d.count*6 - 8; spare >= 8*min(d.fillers, 2); spare -= 8 {
 		d.out = append(d.out, byte(d.bits>>spare))
 	}
-	d.bits, d.count = 0, 0
+	if d.fillers > 0 {
+		d.notePadding(len(d.out))
+	}
+	d.bits, d.count, d.fillers = 0, 0, 0
 }
 
 func sextet(c byte) int {

@@ -20,13 +20,17 @@ func TestBase64(t *testing.T) {
 		"YQ====\r\nYmM": {"abc", 1},
 		"=Y=W*J j\x80Z": {"abc", 3},
 	} {
-		if got, sure := transfer.Base64(nil, []byte(text), 0); string(got) != want.data || sure != want.sure {
+		if got, sure := transfer.EndsGroup.Decode(nil, []byte(text)); string(got) != want.data || sure != want.sure {
 			t.Errorf("%q gives %q, sure of %d", text, got, sure)
 		}
 	}
-	data := bytes.Repeat([]byte("0123456789"), 10000)
-	if head, _ := transfer.Base64(nil, mimetest.Base64(data), 100); len(head) < 100 || len(head) > 10000 || !bytes.HasPrefix(data, head) {
-		t.Errorf("a head of %d bytes", len(head))
+}
+
+func TestWaysToTakeInnerPadding(t *testing.T) {
+	for padding, want := range map[transfer.Padding]string{transfer.EndsGroup: "a\x00\x00\x18Xf", transfer.FillsGroup: "a\x00\x00aaa", transfer.IsSkipped: "a\x00\x00\x01\x85\x85"} {
+		if got, _ := padding.Decode(nil, []byte("YQ===AAAYWFh")); string(got[:2]) != want[:2] || padding == transfer.FillsGroup && string(got) != want {
+			t.Errorf("way %d gives %q, want %q", padding, got, want)
+		}
 	}
 }
 
@@ -48,7 +52,7 @@ func FuzzBase64(f *testing.F) {
 	f.Add([]byte("seventeen letters"), uint16(1000), uint16(8190), byte('-'))
 	f.Fuzz(func(t *testing.T, piece []byte, repeats, at uint16, foreign byte) {
 		room := transfer.Base64Room(len(piece))
-		if got, _ := transfer.Base64(make([]byte, 0, room), piece, 0); cap(got) != room {
+		if got := transfer.Base64(make([]byte, 0, room), piece); cap(got) != room {
 			t.Error("the buffer grew")
 		}
 		if bytes.IndexByte([]byte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="), foreign) >= 0 {
@@ -57,7 +61,7 @@ func FuzzBase64(f *testing.F) {
 		data := bytes.Repeat(piece, int(repeats)%1024)
 		text := mimetest.Base64(data)
 		text = slices.Insert(text, min(int(at), len(text)), foreign)
-		if got, _ := transfer.Base64(nil, text, 0); !bytes.Equal(got, data) {
+		if got := transfer.Base64(nil, text); !bytes.Equal(got, data) {
 			t.Errorf("%d bytes came back as %d others", len(data), len(got))
 		}
 	})

@@ -9,6 +9,7 @@ import (
 type UUBlock struct {
 	Name   string
 	Text   []byte // the lines between begin and end
+	End    int    // of Text, in the whole text
 	Base64 bool   // written by uuencode -m
 }
 
@@ -16,20 +17,20 @@ type UUBlock struct {
 // next begins.
 func UUBlocks(text []byte) iter.Seq[UUBlock] {
 	return func(yield func(UUBlock) bool) {
-		for {
+		for size := len(text); ; {
 			at := bytes.Index(text, []byte("begin"))
 			if at < 0 {
 				return
 			}
 			startsLine := at == 0 || text[at-1] == '\n'
-			var line []byte
-			line, text, _ = bytes.Cut(text[at:], []byte("\n"))
-			block, ok := parseBegin(line)
+			block, ok := parseBegin(text[at:])
+			_, text, _ = bytes.Cut(text[at:], []byte("\n"))
 			if !ok || !startsLine {
 				continue
 			}
 			end := blockEnd(text)
 			block.Text, text = text[:end], text[end:]
+			block.End = size - len(text)
 			if !yield(block) {
 				return
 			}
@@ -37,26 +38,35 @@ func UUBlocks(text []byte) iter.Seq[UUBlock] {
 	}
 }
 
-// parseBegin reads a line such as "begin 644 name".
-func parseBegin(line []byte) (UUBlock, bool) {
-	line, ok := bytes.CutPrefix(line, []byte("begin"))
+// parseBegin reads a first line such as "begin 644 name". One without a mode
+// counts if an encoded line follows it.
+func parseBegin(text []byte) (UUBlock, bool) {
+	text, ok := bytes.CutPrefix(text, []byte("begin"))
 	if !ok {
 		return UUBlock{}, false
 	}
+	line, next, _ := bytes.Cut(text, []byte("\n"))
 	line, base64 := bytes.CutPrefix(line, []byte("-base64"))
 	line, ok = bytes.CutPrefix(line, []byte(" "))
-	mode, name, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
-	if !ok || len(mode) == 0 || len(bytes.Trim(mode, "01234567")) > 0 {
-		return UUBlock{}, false
+	line = bytes.TrimSpace(line)
+	mode, name, _ := bytes.Cut(line, []byte(" "))
+	if len(mode) == 0 || len(bytes.Trim(mode, "01234567")) > 0 {
+		return UUBlock{Name: string(line)}, ok && StartsUULine(next)
 	}
-	return UUBlock{Name: string(bytes.TrimSpace(name)), Base64: base64}, true
+	return UUBlock{Name: string(bytes.TrimSpace(name)), Base64: base64}, ok
+}
+
+// StartsUULine reports whether text starts with a full line of uuencode's.
+func StartsUULine(text []byte) bool {
+	const fullLength = 61
+	return len(text) >= fullLength && text[0] == 'M' && !bytes.ContainsFunc(text[:fullLength], func(r rune) bool { return r < ' ' || r > '`' })
 }
 
 func blockEnd(text []byte) int {
 	end := 0
 	for line := range bytes.Lines(text) {
 		word := bytes.TrimSpace(line)
-		if _, next := parseBegin(line); next || string(word) == "end" || string(word) == "====" {
+		if _, next := parseBegin(text[end:]); next || string(word) == "end" || string(word) == "====" {
 			break
 		}
 		end += len(line)

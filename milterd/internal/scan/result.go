@@ -13,7 +13,8 @@ type Settings struct {
 	Nesting         int   // containers inside containers
 	PDFs            int   // PDFs in one input
 	Objects         int   // objects in one PDF
-	DecodedBytes    int64 // everything unpacked or inflated for one input
+	DecodedBytes    int64 // what is kept unpacked or inflated for one input
+	UnpackedBytes   int64 // all that comes out of its archives
 	PasswordGuesses int   // candidates tried on a locked file
 
 	BlockedDomains []string

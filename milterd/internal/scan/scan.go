@@ -33,7 +33,7 @@ func New(s Settings) *Scanner {
 	brands := brand.New(s.Brands...)
 	return &Scanner{
 		settings: s,
-		walker:   mime.NewWalker(mime.Limits{Parts: s.Parts, Nesting: s.Nesting, PDFs: s.PDFs, Guesses: s.PasswordGuesses}),
+		walker:   mime.NewWalker(mime.Limits{Parts: s.Parts, Nesting: s.Nesting, PDFs: s.PDFs, Guesses: s.PasswordGuesses, Unpacked: s.UnpackedBytes}),
 		links:    link.NewRules(s.BlockedDomains, s.TrustedDomains, brands),
 		brands:   brands,
 		read:     features.Read,
@@ -110,10 +110,10 @@ func (j *job) problem(loss mime.Loss, text string) {
 
 // readPDF lists a PDF, and after it those that it holds.
 func (j *job) readPDF(found mime.PDF) {
-	doc := j.document(found.Data)
+	doc := j.document(found)
 	defer doc.Close()
 	if found.Cut != nil {
-		doc.Unread = "it is damaged or cut short: " + found.Cut.Error()
+		doc.Unread = "it was not unpacked in full: " + found.Cut.Error()
 	}
 	if doc.Password != "" {
 		j.walker.Worked(doc.Password)
@@ -131,12 +131,13 @@ func (j *job) readPDF(found mime.PDF) {
 }
 
 // document reads one PDF. A panic costs that PDF and not the others.
-func (j *job) document(data []byte) (doc features.Document) {
+func (j *job) document(found mime.PDF) (doc features.Document) {
+	data := found.Data
 	options := features.Options{
 		Budget:     j.budget.shareFor(len(data)),
 		MaxObjects: j.settings.Objects,
 		MaxNesting: j.settings.Nesting,
-		Passwords:  j.walker.Passwords,
+		Passwords:  sync.OnceValue(func() []string { return j.walker.Passwords(found) }),
 		Recipients: j.recipients(),
 		Links:      j.links,
 		Brands:     j.brands,

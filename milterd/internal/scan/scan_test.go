@@ -16,7 +16,7 @@ import (
 	mt "pdfverdict/mime/mimetest"
 )
 
-var defaults = Settings{Parts: 10000, Nesting: 64, PDFs: 2000, Objects: 2000000, DecodedBytes: 256 << 20, PasswordGuesses: 40}
+var defaults = Settings{Parts: 100000, Nesting: 64, PDFs: 2000, Objects: 2000000, DecodedBytes: 256 << 20, UnpackedBytes: 1 << 30, PasswordGuesses: 40}
 
 func named(name string, data []byte) mt.File { return mt.File{Name: name, Data: data} }
 

@@ -1,0 +1,194 @@
+package mime
+
+import (
+	"bytes"
+	"iter"
+
+	"pdfverdict/mime/archive"
+	"pdfverdict/mime/transfer"
+)
+
+const (
+	// minEncoded is less than any PDF takes in base64, packed or not.
+	minEncoded = 100
+	// encodedHead decodes to the kilobyte in which viewers look for a PDF's header.
+	encodedHead = 1500
+	// maxJunk is how much may lie between two runs of one file.
+	maxJunk = 16
+)
+
+// sweep walks the files that f carries without being a container of any known
+// kind: in a calendar invite, an electronic invoice, a data: URL, a PEM file or
+// a notebook. It goes by content alone.
+func (w *Walker) sweep(f file, at Place) {
+	if !f.isSourceCode() {
+		for start, end := range rawPDFs(f.data) {
+			if w.admit(at.deeper()) {
+				w.found(file{data: f.data[start:end]}, f.inside(at).within(f.data, end))
+			}
+		}
+	}
+	w.sweepEncoded(f, at)
+}
+
+func (w *Walker) sweepEncoded(f file, at Place) {
+	text, inside := f.data, f.inside(at)
+	if w.visitor.text != nil {
+		return
+	}
+	inside.rereading = inside.rereading || bytes.Contains(text, []byte("begin-base64"))
+	w.uuencoded(text, file{}, inside)
+	inside.guessed = true
+	done := 0
+	for start, end := range encodedFiles(text) {
+		if start < done || !w.admit(inside) {
+			continue
+		}
+		done = end
+		guess := file{name: nameBefore(text[:start]), isGuess: true}
+		if f.isBody && guess.name == "" {
+			guess.name = f.name
+		}
+		// Programs skip junk in base64, so the file may go on in the next run.
+		whole := false
+		w.decode(transfer.Unescape(text[start:end]), base64, guess, inside, func(f file) {
+			if !whole && !f.looksWhole() {
+				done = end + adjoiningRuns(text[end:])
+			}
+			if whole = done == end; whole {
+				w.attachment(inside.within(text, end))(f)
+			}
+		})
+		if done > end {
+			w.decode(transfer.Unescape(text[start:done]), base64, guess, inside, w.attachment(inside.within(text, done)))
+		}
+	}
+}
+
+// inside returns the place of what f carries. The text of a message is no container.
+func (f file) inside(at Place) Place {
+	if f.name == "" || f.isBody {
+		return at.deeper()
+	}
+	return at.Enter(f.label())
+}
+
+// nameBefore returns the file name that a calendar or an XML tag gives just before its base64.
+func nameBefore(text []byte) string {
+	const reach = 200
+	text = text[max(len(text)-reach, 0):]
+	if !containsFold(text, "filename") {
+		return ""
+	}
+	return likeliestName(namesIn([]string{string(bytes.ReplaceAll(text, []byte(":"), []byte(";")))}))
+}
+
+// encodedFiles yields the start and end of each run of base64 whose start
+// decodes to something that may lead to a PDF.
+func encodedFiles(text []byte) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		var buffer []byte
+		isFile := func(run []byte) bool {
+			buffer = transfer.Base64(buffer[:0], transfer.Unescape(run[:min(len(run), encodedHead)]))
+			f := file{data: buffer}
+			return f.deservesUnpacking() || bytes.Contains(buffer, []byte(transfer.PDFInBase64))
+		}
+		for run := range transfer.Base64Runs(text) {
+			if run.End-run.Lead < minEncoded && !bytes.HasPrefix(text[run.Start:], []byte(transfer.PDFInBase64)) {
+				continue
+			}
+			starts := []int{run.Start, run.Lead}
+			if run.Lead == run.Start {
+				starts = starts[:1]
+			} else if isMagic(text[run.Lead:run.End]) {
+				starts = starts[1:]
+			}
+			for _, start := range starts {
+				if isFile(text[start:run.End]) {
+					if !yield(start, run.End) {
+						return
+					}
+					break
+				}
+			}
+		}
+	}
+}
+
+// isMagic reports whether a run's first bytes are those of a PDF or a container.
+func isMagic(run []byte) bool {
+	f := file{data: transfer.Base64(nil, run[:min(len(run), minEncoded)])}
+	return startsAsPDF(f.data) || f.format() != noFormat
+}
+
+// adjoiningRuns returns the length of the runs that start text, with the junk between them.
+func adjoiningRuns(text []byte) (end int) {
+	const reach = 4 * maxJunk
+	if !hasRun(text[:min(len(text), reach)]) {
+		return 0
+	}
+	for run := range transfer.Base64Runs(text) {
+		if run.Start > end+maxJunk {
+			break
+		}
+		end = run.End
+	}
+	return end
+}
+
+func hasRun(text []byte) bool {
+	for range transfer.Base64Runs(text) {
+		return true
+	}
+	return false
+}
+
+// rawPDFs yields the start and end of each whole PDF in data. Programs that
+// write PDFs have pieces of them, which do not count.
+func rawPDFs(data []byte) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start := nextRawPDF(data, 0); start < len(data); {
+			firstEnd := bytes.Index(data[start:], []byte("%%EOF"))
+			if firstEnd < 0 {
+				return
+			}
+			next := nextRawPDF(data, start+firstEnd)
+			end := start + bytes.LastIndex(data[start:next], []byte("%%EOF")) + len("%%EOF")
+			end = next - len(bytes.TrimPrefix(bytes.TrimPrefix(data[end:next], []byte("\r")), []byte("\n")))
+			if pdf := data[start:end]; containsAny(pdf, markObject) && hasRoot(pdf) && !yield(start, end) {
+				return
+			}
+			start = next
+		}
+	}
+}
+
+// nextRawPDF returns where the next header with an object after it is, or the length of data.
+func nextRawPDF(data []byte, from int) int {
+	const reach = 1024
+	for {
+		at := bytes.Index(data[from:], []byte(markHeader))
+		if at < 0 {
+			return len(data)
+		}
+		from += at + len(markHeader)
+		head, _, _ := bytes.Cut(data[from:min(from+reach, len(data))], []byte(markBinary))
+		if head, _, _ = bytes.Cut(head, []byte(markHeader)); hasObject(head) {
+			return from - len(markHeader)
+		}
+	}
+}
+
+// hasFileMark reports whether a PDF or a container may start somewhere in data.
+func hasFileMark(data []byte) bool {
+	if bytes.Contains(data, []byte(markHeader)) || archive.HasZipMember(data) || archive.Find(data) >= 0 {
+		return true
+	}
+	for range transfer.UUBlocks(data) {
+		return true
+	}
+	for range encodedFiles(data) {
+		return true
+	}
+	return false
+}
