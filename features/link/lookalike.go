@@ -64,10 +64,10 @@ func show(server address.Server, loginPath bool) shownHost {
 	s.label, s.suffix = server.Name()
 	s.label, _ = idna.Punycode.ToUnicode(s.label)
 	s.subdomains, _ = idna.Punycode.ToUnicode(s.subdomains)
-	s.whole = word{s.label, skeleton(s.label), true}
+	s.whole = word{s.label, hostSkeleton(s.label), true}
 	for i, part := range [...]string{s.subdomains, s.label} {
 		for text := range strings.FieldsFuncSeq(part, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-			s.words = append(s.words, word{text, skeleton(text), i == 1})
+			s.words = append(s.words, word{text, hostSkeleton(text), i == 1})
 		}
 	}
 	return s

@@ -30,7 +30,7 @@ func newName(label string, domains []string) protectedName {
 		}
 	}
 	n.label, _ = idna.Punycode.ToUnicode(label)
-	n.skeleton = skeleton(n.label)
+	n.skeleton = hostSkeleton(n.label)
 	return n
 }
 
