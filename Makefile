@@ -48,9 +48,11 @@ bench:
 	go test -tags bench -timeout 1h -count 1 -v ./milterd/e2e/bench -pdfs $(abspath $(PDFS)) $(BENCH)
 
 model:
+	mkdir -p bin
+	go run ./classify/train/letters -weights features/letter/wording.weights $(DATA)/pdf $(DATA)/documents > bin/letters.csv
 	go run ./milterd train --config /dev/null --output classify/default.model \
 		$(sort $(wildcard $(DATA)/tables/layout/*.csv.gz)) $(sort $(wildcard $(DATA)/tables/keywords/*.csv.gz)) \
-		classify/train/producers/producers.csv
+		classify/train/producers/producers.csv bin/letters.csv
 
 fuzz:
 	@grep -rHo --include '*_test.go' '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \

@@ -93,9 +93,7 @@ func (c *Classifier) ask(view boundView, row []float64, t Thresholds) Opinion {
 	scratch := c.scratch.Get().(*[]float64)
 	defer c.scratch.Put(scratch)
 	*scratch = view.gather((*scratch)[:0], row)
-	opinion := t.Judge(view.Predictor.Predict(*scratch))
-	opinion.View = view.Name
-	return opinion
+	return view.Judge(*scratch, t)
 }
 
 // gather appends the view's own columns of the caller's row to dst.

@@ -52,6 +52,9 @@ func termFor(column string) term {
 	if t, ok := measuredThings()[column]; ok {
 		return t
 	}
+	if t, ok := letterTerms()[column]; ok {
+		return t
+	}
 	return term{column, asCount}
 }
 

@@ -3,7 +3,8 @@
 // Start with Default or Load, then Model.Bind and Classifier.Classify. A model
 // is a list of views, each a Predictor over some columns. The embedded model's is
 // in pair.go, which joins forest.go and mlp.go; stack.go, boost.go and svm.go serve
-// the other recipes. verdict.go holds the agreement rule, file.go and codec.go
+// the other recipes. verdict.go holds the agreement rule and letter.go what
+// is special about the letter view. file.go and codec.go
 // store a model, explain*.go account for a score, and package train makes models.
 package classify
 

@@ -12,7 +12,7 @@ type Config struct {
 	Thresholds    Thresholds          `toml:"thresholds" doc:"How the model's figures become a verdict. 'milterd eval --sweep' shows what other values would hold and miss."`
 	Actions       Actions             `toml:"actions" doc:"What happens to a message with each verdict: accept, quarantine, reject, tempfail or discard."`
 	Model         Model               `toml:"model" doc:"The classifier."`
-	Findings      map[string]Severity `toml:"findings" doc:"Changes the severity of a finding to note, suspicious or dangerous." example:"script-on-open = \"note\""`
+	Findings      map[string]Severity `toml:"findings" doc:"Changes the severity of a finding to note, suspicious or dangerous, or turns it off." example:"script-on-open = \"note\""`
 	Links         Links               `toml:"links" doc:"Domains that you know. An entry covers its subdomains."`
 	Authenticated Authenticated       `toml:"authenticated" doc:"Mail from clients that logged in."`
 	Limits        Limits              `toml:"limits" doc:"A message past a limit on its content is unscanned. Past a limit on load, the sender is asked to retry."`

@@ -59,7 +59,7 @@ func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 		"[limits]\nmessage_size = '1,5 GB'":                   "write a size",
 		"[limits]\nmessage_size = '1 GiB'":                    "line 2: limits.message_size: a message of 1 GiB would be deferred for ever",
 		"[findings]\nnope = 'note'":                           "line 2: findings.nope: no finding",
-		"[findings]\nscript-on-open = 'off'":                  "use one of note, suspicious, dangerous",
+		"[findings]\nscript-on-open = 'low'":                  "use one of off, note, suspicious, dangerous",
 		"[links]\ntrusted = 'a.example'":                      "this is a list",
 		"[links]\ntrusted = ['co.uk']":                        "line 2: links.trusted[0]: \"co.uk\" is not valid; anyone can register",
 		"[links]\nblocked = ['https://a.example/']":           "write a bare domain",

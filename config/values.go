@@ -41,9 +41,12 @@ func (a *Action) UnmarshalText(text []byte) error {
 // Severity is the weight that an operator gives a finding.
 type Severity string
 
+// Off is the Severity of a finding that is not raised at all.
+const Off Severity = "off"
+
 // UnmarshalText reads a severity in any letter case.
 func (s *Severity) UnmarshalText(text []byte) error {
-	return chooseWord(s, string(text), []Severity{"note", "suspicious", "dangerous"})
+	return chooseWord(s, string(text), []Severity{Off, "note", "suspicious", "dangerous"})
 }
 
 func chooseWord[T ~string](into *T, text string, words []T) error {

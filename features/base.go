@@ -32,11 +32,12 @@ func (in *inspection) resolveLinks() (readings [][]int) {
 func (in *inspection) shareCover(readings [][]int) {
 	for _, indexes := range readings {
 		var cover float64
+		var front bool
 		for _, i := range indexes {
-			cover = max(cover, in.links[i].Cover)
+			cover, front = max(cover, in.links[i].Cover), front || in.links[i].Front
 		}
 		for _, i := range indexes {
-			in.links[i].Cover = cover
+			in.links[i].Cover, in.links[i].Front = cover, front
 		}
 	}
 }

@@ -3,7 +3,8 @@
 //
 // Package raw measures the bytes and package reader finds the objects. The
 // inspection in this package follows their actions and files, and hands scripts,
-// attachments and links to the packages of those names.
+// attachments and links to the packages of those names. Package page reads the
+// first pages, and package letter what they ask of the reader.
 package features
 
 import (
@@ -11,17 +12,14 @@ import (
 	"image"
 	"slices"
 
-	"pdfverdict/features/brand"
 	"pdfverdict/features/finding"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 	"pdfverdict/features/payload"
 	"pdfverdict/features/raw"
 	"pdfverdict/features/reader"
 	"pdfverdict/features/script"
 )
-
-// Columns names the values of [Document.Columns], in order.
-var Columns = raw.Columns
 
 // Budget bounds the bytes that may be decoded.
 type Budget = reader.Budget
@@ -35,8 +33,10 @@ type Options struct {
 	Passwords  func() []string
 	Recipients []string
 	Links      *link.Rules
-	// Brands are the names that lures imitate. Nil means the built-in ones.
-	Brands *brand.Table
+	// Letters reads the first pages. Nil knows only the built-in brands.
+	Letters *letter.Reader
+	// Mail tells who sent the PDF, and is called only if it has pages to read. It is nil for a bare PDF.
+	Mail func() letter.Mail
 	// OCR reads the words in a picture. It is nil when OCR is off or tesseract
 	// is not installed. After an error the picture has not been read.
 	OCR func(*image.Gray) (string, error)
@@ -55,6 +55,9 @@ type Document struct {
 	Findings    []finding.Finding // distinct and capped, the attachments' too
 	Links       []string          // distinct and capped, not defanged
 	Attachments []Attachment
+	// Letter is what the first pages show, and Reading what was made of it.
+	Letter  letter.Letter
+	Reading letter.Reading
 	// Locked says that no password opened it. What is visible is still judged.
 	Locked bool
 	// Password is the candidate that opened it.
@@ -80,6 +83,7 @@ func (d Document) Close() {
 // Read reads a PDF. The result always has its columns, and a limit that was
 // passed is in Unread.
 func Read(data []byte, o Options) Document {
+	o.Letters = cmp.Or(o.Letters, letter.Default())
 	scan := raw.Pass(data)
 	file := reader.Open(data, scan, reader.Options{Budget: o.Budget, Passwords: o.Passwords, MaxObjects: o.MaxObjects, MaxNesting: o.MaxNesting})
 	in := newInspection(file, o)
@@ -91,26 +95,15 @@ func Read(data []byte, o Options) Document {
 	}
 	doc := in.document
 	doc.file, doc.Fragment = file, file.Fragment
-	doc.Columns, doc.Locked, doc.Password = scan.Columns, file.Locked || file.PartlyLocked, file.Password
+	doc.Locked, doc.Password = file.Locked || file.PartlyLocked, file.Password
+	doc.Columns = make([]float64, len(Columns))
+	copy(doc.Columns, scan.Columns)
+	copy(LetterColumns(doc.Columns), doc.Reading.Columns)
 	doc.Unread = cmp.Or(file.Unread, doc.Unread)
 	return doc
 }
 
 // Kinds lists every finding that Read can report.
 func Kinds() []finding.Kind {
-	return slices.Concat(script.Kinds, kinds, payload.Kinds, link.Kinds)
-}
-
-// WithoutActiveContent returns a copy of columns with the counts of scripts,
-// actions and attachments at zero.
-func WithoutActiveContent(columns []float64) []float64 {
-	calm := slices.Clone(columns)
-	for i, name := range Columns {
-		switch name {
-		case "count_js", "count_js_obs", "count_javascript", "count_javascript_obs", "count_action", "count_action_obs",
-			"JS", "JavaScript", "AA", "OpenAction", "Launch", "EmbeddedFile", "XFA":
-			calm[i] = 0
-		}
-	}
-	return calm
+	return slices.Concat(script.Kinds, kinds, payload.Kinds, link.Kinds, letter.Kinds)
 }

@@ -200,9 +200,7 @@ func (in *inspection) missing(n node, what string) {
 }
 
 func (in *inspection) judgeLinks() {
-	readings := in.resolveLinks()
-	length := in.readPages()
-	in.shareCover(readings)
+	length := in.readPages(in.resolveLinks())
 	if len(in.links) == 0 {
 		return
 	}

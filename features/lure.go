@@ -1,28 +1,107 @@
 package features
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pdfverdict/features/address"
 	"pdfverdict/features/link"
 	"pdfverdict/features/page"
 	"pdfverdict/features/qr"
 )
 
-// readPages adds what only the pages can tell: the links that cover them, and
-// the links in their QR codes. It returns the number of pages that are not blank.
-func (in *inspection) readPages() int {
+// readPages adds what only the pages can tell: how much of them each link covers,
+// the links in their QR codes and their text, and the letter that they make.
+// It returns the number of pages that are not blank.
+func (in *inspection) readPages(readings [][]int) int {
 	if in.file.Locked {
 		return in.file.PageCount()
 	}
 	doc := page.Read(in.file, page.Options{Budget: in.options.Budget, HasLinks: len(in.links) > 0})
 	spots := findHotspots(in.file, doc, in.links)
-	spots.setCover(in.links)
-	in.addCodes(qr.Find(doc))
+	spots.describe(in.links)
+	in.shareCover(readings)
+	in.notRead(doc.Unread)
+	if len(doc.Pages) > 0 {
+		in.readLetter(doc)
+	}
+	if !doc.Short() && in.document.Reading.Columns == nil {
+		in.document.Reading.Ordinary = true // it is far too long for a lure
+	}
 	return doc.Length
+}
+
+func (in *inspection) readLetter(doc *page.Document) {
+	l := &in.document.Letter
+	l.Text, l.Pages = visibleText(doc), doc.Length
+	if in.options.Mail != nil {
+		l.Mail = in.options.Mail()
+	}
+	l.Mail.Recipients = in.options.Recipients
+	l.Links = slices.Clone(in.links)
+	if doc.Length > len(doc.Pages) {
+		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Front && !on.Automatic })
+	}
+	in.addCodes(qr.Find(doc))
+	if first := doc.Pages[0]; first.IsPicture() || first.Outlined {
+		in.readPicture(first)
+	}
+	for _, url := range address.InText(l.Text) {
+		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true})
+	}
+	in.document.Reading = in.options.Letters.Read(*l)
+}
+
+func visibleText(doc *page.Document) string {
+	var text strings.Builder
+	for _, p := range doc.Pages {
+		for _, line := range p.Lines {
+			text.WriteString(line.Text)
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
+
+// readPicture spends the cost of OCR, and of a search for codes in a large
+// picture, only where the mail gives a reason.
+func (in *inspection) readPicture(p *page.Page) {
+	l := &in.document.Letter
+	l.Picture = true
+	if !in.options.Letters.Suspects(*l, p.Rendered) {
+		return
+	}
+	if p.ImagePixels() > page.ScreenshotPixels || l.Pages > 1 {
+		codes, _ := qr.InPicture(p) // Pixels fails in the same way below
+		in.addCodes(codes)
+	}
+	if in.options.OCR == nil {
+		return
+	}
+	pixels, err := p.Pixels()
+	if pixels != nil {
+		words, failure := in.options.OCR(pixels)
+		l.Text, err = words+"\n"+l.Text, cmp.Or(failure, err)
+	}
+	if err != nil {
+		in.notRead("the words in its picture could not be read: " + err.Error())
+	}
 }
 
 func (in *inspection) addCodes(codes []qr.Code) {
 	for _, code := range codes {
 		for _, url := range link.InText(code.Text) {
-			in.links = append(in.links, link.Link{URL: url, Object: code.Object, QR: true})
+			in.addShown(link.Link{URL: url, Object: code.Object, QR: true})
 		}
 	}
+}
+
+// addShown adds a link that the first pages show.
+func (in *inspection) addShown(l link.Link) {
+	in.links, in.document.Letter.Links = append(in.links, l), append(in.document.Letter.Links, l)
+}
+
+func (in *inspection) notRead(reason string) {
+	in.document.Unread = cmp.Or(in.document.Unread, reason)
 }

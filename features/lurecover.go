@@ -39,9 +39,9 @@ func findHotspots(f *reader.File, doc *page.Document, links []link.Link) (spots 
 	return spots
 }
 
-// setCover sets the Cover of the links. Links that differ only in query or
-// fragment count as tiles of one.
-func (spots hotspots) setCover(links []link.Link) {
+// describe sets the Cover, Front and Label of the links. Links that differ only
+// in query or fragment count as tiles of one.
+func (spots hotspots) describe(links []link.Link) {
 	type destination struct {
 		url  string
 		from *page.Page
@@ -55,8 +55,11 @@ func (spots hotspots) setCover(links []link.Link) {
 	for to, boxes := range tiles {
 		cover[to.url] = max(cover[to.url], to.from.Box.ShareUnder(boxes))
 	}
+	labels := spots.labels()
 	for i := range links {
-		links[i].Cover = cover[withoutQuery(links[i].URL)]
+		l := &links[i]
+		l.Cover, l.Front = cover[withoutQuery(l.URL)]
+		l.Label = labels[l.URL]
 	}
 }
 

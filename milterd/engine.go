@@ -93,7 +93,11 @@ func loadModel(cfg *config.Config) (*classify.Model, error) {
 	if cfg.Model.Path == "" {
 		return classify.Default()
 	}
-	return classify.Load(cfg.Model.Path)
+	model, err := classify.Load(cfg.Model.Path)
+	if err != nil {
+		return nil, err
+	}
+	return model, model.AddLetterView()
 }
 
 // loadClassifier refuses a model that it could only use in part.

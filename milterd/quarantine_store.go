@@ -8,6 +8,8 @@ import (
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/letter"
+	"pdfverdict/features/raw"
 	"pdfverdict/milterd/internal/cases"
 	"pdfverdict/milterd/internal/mta"
 	"pdfverdict/milterd/internal/quarantine"
@@ -42,8 +44,8 @@ func (a *app) withStore(work func(*config.Config, *cases.Store) error) error {
 	return work(cfg, store)
 }
 
-// reviewedTable has a row for each PDF that a decision has labelled. A row from
-// before one of today's columns existed is left out.
+// reviewedTable has a row for each PDF that a decision has labelled. A row that
+// was stored without the letter's columns counts as one that asks for nothing.
 func reviewedTable(ctx context.Context, cfg *config.Config) (*table.Table, error) {
 	store := newStore(cfg)
 	defer store.Close()
@@ -54,7 +56,10 @@ func reviewedTable(ctx context.Context, cfg *config.Config) (*table.Table, error
 	labels := map[cases.Label]table.Label{cases.Benign: table.Benign, cases.Malicious: table.Malicious}
 	reviewed := &table.Table{Name: "cases", Columns: features.Columns}
 	for _, row := range rows {
-		if values, ok := row.In(features.Columns); ok {
+		if build, ok := row.In(raw.Columns); ok {
+			values := make([]float64, len(features.Columns))
+			asked, _ := row.In(letter.Columns)
+			copy(values, slices.Concat(build, asked))
 			reviewed.Rows = append(reviewed.Rows, table.Row{Name: row.SHA256, Source: "cases", Label: labels[row.Label], Values: values})
 		}
 	}

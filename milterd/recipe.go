@@ -13,7 +13,8 @@ import (
 
 	"pdfverdict/classify"
 	"pdfverdict/classify/train"
-	"pdfverdict/features"
+	"pdfverdict/features/letter"
+	"pdfverdict/features/raw"
 )
 
 // addRecipeFlags declares the flags that `train` and `eval --folds` share.
@@ -38,10 +39,11 @@ func checkRecipe(recipe string, o train.Options) error {
 
 // extractedViews are the views whose columns we extract from PDFs.
 func extractedViews() []classify.View {
-	firstKeyword := slices.Index(features.Columns, "pdfsize")
+	firstKeyword := slices.Index(raw.Columns, "pdfsize")
 	return []classify.View{
-		{Name: "layout", Columns: features.Columns[:firstKeyword]},
-		{Name: "keywords", Columns: features.Columns[firstKeyword:]},
+		{Name: "layout", Columns: raw.Columns[:firstKeyword]},
+		{Name: "keywords", Columns: raw.Columns[firstKeyword:]},
+		{Name: classify.LetterView, Columns: letter.Columns},
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -111,15 +112,10 @@ func (f *trainFlags) fitNew(cmd *cobra.Command, cfg *config.Config, tables []*ta
 
 // weakness warns of a view with too few rows to learn from.
 func weakness(materials []train.Material) string {
-	const enough = 100
 	for _, m := range materials {
-		count := map[bool]int{}
-		for _, malicious := range m.Set.Y {
-			count[malicious]++
-		}
-		if min(count[false], count[true]) < enough {
+		if benign, malicious := m.Set.Count(); m.Weak() {
 			return fmt.Sprintf("warning: view %s has %d benign and %d malicious rows, and under %d of either makes a weak model: use --improve instead",
-				m.View, count[false], count[true], enough)
+				m.View, benign, malicious, train.EnoughRows)
 		}
 	}
 	return ""
@@ -130,19 +126,29 @@ func (f *trainFlags) fitImproved(cmd *cobra.Command, cfg *config.Config, tables 
 	if err != nil {
 		return nil, err
 	}
+	if tables = separateLures(tables, cmd.ErrOrStderr()); len(tables) == 0 {
+		return nil, errors.New("nothing was written: no file is left to learn from")
+	}
 	materials, err := train.Gather(tables, old.Views)
 	if err != nil {
 		return nil, err
 	}
-	model, err := train.Improve(old, materials, f.options)
+	thresholds := policy.ModelThresholds(cfg.Thresholds)
+	twins, lessons := honestTwins(tables, old, thresholds), materials
+	if len(twins.Rows) > 0 {
+		if lessons, err = train.Gather(append(tables, twins), old.Views); err != nil {
+			return nil, err
+		}
+	}
+	model, err := train.Improve(old, lessons, f.options)
 	if err != nil {
 		return nil, err
 	}
-	changes := train.Compare(old, model, materials, policy.ModelThresholds(cfg.Thresholds))
+	changes := train.Compare(old, model, materials, thresholds)
 	if err := writeChanges(cmd.OutOrStdout(), changes); err != nil {
 		return nil, err
 	}
-	if err := train.Harm(changes); err != nil {
+	if err := cmp.Or(train.Harm(changes), checkTwins(twins, model, thresholds)); err != nil {
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
 	return model, nil

@@ -7,11 +7,15 @@ import (
 	"pdfverdict/classify"
 )
 
-// Fit trains a new model with a view for each material.
+// Fit trains a new model with a view for each material. It leaves out a weak
+// letter view beside others, since the embedded one then takes its place.
 func Fit(materials []Material, recipeName string, o Options) (*classify.Model, error) {
 	recipe, err := Named(recipeName)
 	if err != nil {
 		return nil, err
+	}
+	if len(materials) > 1 {
+		materials = slices.DeleteFunc(slices.Clone(materials), func(m Material) bool { return m.View == classify.LetterView && m.Weak() })
 	}
 	model := &classify.Model{Views: make([]classify.View, len(materials))}
 	return model, inParallel(len(materials), func(i int) error {

@@ -24,6 +24,7 @@ func Forest(set Set, o Options) (classify.Predictor, error) {
 type variety struct {
 	offer int     // columns to choose from at each node
 	draws float64 // size of the bootstrap, over the size of the set
+	leaf  int     // a node with no more rows than this is not split
 }
 
 func usualVariety(set Set) variety {
@@ -35,6 +36,7 @@ func growForest(how variety, o Options, setFor func(tree int) Set) *classify.For
 	return buildForest(cmp.Or(o.trees, defaultTrees), o, func(i int, rng *rand.Rand) classify.Tree {
 		set := setFor(i)
 		g := newGrower(set, how.offer, rng)
+		g.leaf = how.leaf
 		g.grow(newUrn(set).draw(int(how.draws*float64(len(set.X))), rng), 0)
 		return g.tree
 	})

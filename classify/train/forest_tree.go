@@ -23,6 +23,8 @@ type grower struct {
 	tree classify.Tree
 	// offer is the number of columns that golearn chooses from at each node.
 	offer int
+	// leaf is the number of rows up to which a node is not split.
+	leaf int
 }
 
 func newGrower(set Set, offer int, rng *rand.Rand) *grower {
@@ -32,7 +34,7 @@ func newGrower(set Set, offer int, rng *rand.Rand) *grower {
 // grow appends the subtree that tells the rows apart. It reorders them.
 func (g *grower) grow(rows []int, depth int) {
 	malicious := partition(rows, func(row int) bool { return g.set.Y[row] })
-	if malicious > 0 && malicious < len(rows) && depth < maxTreeDepth {
+	if malicious > 0 && malicious < len(rows) && len(rows) > g.leaf && depth < maxTreeDepth {
 		if column, threshold, ok := g.choose(g.sample(rows[:malicious], rows[malicious:])); ok {
 			g.branch(classify.Node{Column: int32(column), Value: threshold}, rows, func(_ bool, side []int) { g.grow(side, depth+1) })
 			return

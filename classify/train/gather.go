@@ -17,6 +17,15 @@ type Material struct {
 	Inputs []string
 }
 
+// EnoughRows is the least number of rows of each label that makes a sound view.
+const EnoughRows = 100
+
+// Weak reports whether there are too few rows to fit a new view to.
+func (m Material) Weak() bool {
+	benign, malicious := m.Set.Count()
+	return min(benign, malicious) < EnoughRows
+}
+
 // Gather gives each table's labelled rows to every view whose columns it has,
 // and returns the views that got any. Only the views' names and columns are read.
 // Each row's group is its family if it is malicious, and else its source.
@@ -50,7 +59,8 @@ func (m *Material) add(t *table.Table, view classify.View) {
 	families := t.Families()
 	count := map[table.Label]int{}
 	for i, row := range t.Rows {
-		if row.Label == table.Unlabelled {
+		values := pick(row.Values, places)
+		if row.Label == table.Unlabelled || !view.Judges(values) {
 			continue
 		}
 		count[row.Label]++
@@ -58,10 +68,12 @@ func (m *Material) add(t *table.Table, view classify.View) {
 		if row.Label == table.Malicious {
 			group = families[i]
 		}
-		m.Set.add(pick(row.Values, places), row.Label == table.Malicious)
+		m.Set.add(values, row.Label == table.Malicious)
 		m.Set.Group = append(m.Set.Group, group)
 	}
-	m.Inputs = append(m.Inputs, fmt.Sprintf("%q: %d benign and %d malicious rows", t.Name, count[table.Benign], count[table.Malicious]))
+	if len(count) > 0 {
+		m.Inputs = append(m.Inputs, fmt.Sprintf("%q: %d benign and %d malicious rows", t.Name, count[table.Benign], count[table.Malicious]))
+	}
 }
 
 // ViewsFor returns the known views if a table has the columns of one, and else

@@ -57,7 +57,7 @@ func viewOf(model *classify.Model, m Material) *classify.View {
 
 func verdicts(view *classify.View, rows [][]float64, t classify.Thresholds) (v measure.Verdicts) {
 	for _, row := range rows {
-		v.Add(t.Judge(view.Predictor.Predict(row)).Verdict, 1)
+		v.Add(view.Judge(row, t).Verdict, 1)
 	}
 	return v
 }

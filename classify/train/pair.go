@@ -26,6 +26,8 @@ func Pair(set Set, o Options) (classify.Predictor, error) {
 		return hardenedPair(set, o), nil
 	case isKeywords(set):
 		return advisedPair(set, o), nil
+	case isLetters(set):
+		return letterPair(set, o), nil
 	}
 	forest := growForest(usualVariety(set), o, func(int) Set { return set })
 	return &classify.Pair{MLP: *fitMLP(set, o), Forest: *forest}, nil
@@ -67,6 +69,17 @@ func advisedPair(set Set, o Options) *classify.Pair {
 	pair := &classify.Pair{MLP: *fitMLP(set, o)}
 	advised := set.extended(pair.Inputs)
 	pair.Forest = *growForest(variety{offer: 3, draws: 3}, o, func(int) Set { return advised })
+	return pair
+}
+
+// letterPair also lets the trees split on the MLP's output. They see few lures,
+// because a quarter of their votes holds a message. Their leaves are large, because
+// some lures and honest letters are alike in every column.
+func letterPair(set Set, o Options) *classify.Pair {
+	const lureShare = 0.07
+	pair := &classify.Pair{MLP: *fitMLP(set, o)}
+	advised := set.withMaliciousShare(lureShare).extended(pair.Inputs)
+	pair.Forest = *growForest(variety{offer: 14, draws: 1, leaf: 100}, o, func(int) Set { return advised })
 	return pair
 }
 

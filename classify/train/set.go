@@ -69,10 +69,15 @@ func (s Set) class(malicious bool) Set {
 	return s.Subset(s.where(func(row int) bool { return s.Y[row] == malicious }))
 }
 
+// Count returns the numbers of benign and malicious rows.
+func (s Set) Count() (benign, malicious int) {
+	malicious = len(s.class(true).X)
+	return len(s.X) - malicious, malicious
+}
+
 // check fails unless a recipe can learn from the set.
 func (s Set) check() error {
-	malicious := len(s.class(true).X)
-	if benign := len(s.X) - malicious; benign == 0 || malicious == 0 {
+	if benign, malicious := s.Count(); benign == 0 || malicious == 0 {
 		return fmt.Errorf("there are %d benign and %d malicious rows: give rows of both kinds, or add these to the installed model with --improve", benign, malicious)
 	}
 	if len(s.Columns) == 0 {

@@ -41,8 +41,13 @@ func isLayout(set Set) bool { return slices.Contains(set.Columns, "len_obj_avg")
 
 func isKeywords(set Set) bool { return slices.Contains(set.Columns, "page_command") }
 
-// prepare cleans and balances a set of layouts or keywords. Any other set stays as it is.
+func isLetters(set Set) bool { return slices.Contains(set.Columns, "letter_link_wording") }
+
+// prepare cleans and balances the set of one of our own views. Any other set stays as it is.
 func prepare(set Set) Set {
+	if isLetters(set) {
+		return set.withMaliciousShare(0.3)
+	}
 	if !isLayout(set) && !isKeywords(set) {
 		return set
 	}
@@ -68,6 +73,10 @@ func (s Set) balanced() Set {
 		benign.damped(benign.families(), familyPower).damped(benign.Group, sourcePower).weighing(1-maliciousShare),
 		malicious.damped(malicious.families(), familyPower).weighing(maliciousShare),
 	)
+}
+
+func (s Set) withMaliciousShare(share float64) Set {
+	return join(s.class(false).weighing(1-share), s.class(true).weighing(share))
 }
 
 // damped weights the rows so that a group of n counts for n to the given power.

@@ -23,6 +23,8 @@ type Link struct {
 	Automatic bool    // opened without a click
 	Noted     bool    // a share that has a finding of its own, to which weak signals add nothing
 	Cover     float64 // the share of its page where a click opens it
+	Front     bool    // a click on one of the first pages opens it
+	Label     string  // the words under it there
 }
 
 const (

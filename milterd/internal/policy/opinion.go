@@ -46,9 +46,9 @@ func whyNotHarmless(file scan.PDF) string {
 		if found.Severity != finding.Note {
 			return found.ID + " is " + string(found.Severity)
 		}
-		// A lure has no active content; only its links tell it from a letter.
-		if strings.HasPrefix(found.ID, "link-") {
-			return "a link raises " + found.ID
+		// A lure has no active content; only its links and its words tell it from a letter.
+		if strings.HasPrefix(found.ID, "link-") && !file.Ordinary {
+			return "a link raises " + found.ID + ", and the page's words do not show an ordinary document"
 		}
 	}
 	if len(file.Doubts) > 0 {

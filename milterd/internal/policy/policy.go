@@ -1,8 +1,9 @@
 // Package policy turns what was read of a message into a Report. It is pure:
 // the same result, envelope, model and configuration give the same report.
 //
-// Start with Policy.Judge. pdf.go judges one file, opinion.go holds the second
-// opinion, and rules.go finds the settings that apply to each recipient.
+// Start with Policy.Judge. pdf.go judges one file by its findings (findings.go)
+// and the model (model.go), opinion.go holds the second opinion, and rules.go
+// finds the settings that apply to each recipient.
 package policy
 
 import (
@@ -13,9 +14,9 @@ import (
 	"pdfverdict/milterd/internal/scan"
 )
 
-// Classifier gives the model's opinion of a PDF's columns.
+// Classifier gives each view's opinion of a PDF's columns.
 type Classifier interface {
-	Classify(columns []float64, t classify.Thresholds) classify.Opinion
+	Views(columns []float64, t classify.Thresholds) []classify.Opinion
 }
 
 // Policy judges messages by one configuration and one model.

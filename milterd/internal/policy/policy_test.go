@@ -15,15 +15,16 @@ import (
 )
 
 var (
-	sizeColumn   = slices.Index(features.Columns, "size")
-	scriptColumn = slices.Index(features.Columns, "count_js")
-	digest       = strings.Repeat("ab", 32)
+	sizeColumn    = slices.Index(features.Columns, "size")
+	scriptColumn  = slices.Index(features.Columns, "count_js")
+	wordingColumn = slices.Index(features.Columns, "letter_link_wording")
+	digest        = strings.Repeat("ab", 32)
 )
 
 // toyModel gives a percent of its votes for each byte and each script.
 type toyModel struct{}
 
-func (toyModel) Classify(columns []float64, t classify.Thresholds) classify.Opinion {
+func (toyModel) Views(columns []float64, t classify.Thresholds) []classify.Opinion {
 	votes := (columns[sizeColumn] + columns[scriptColumn]) / 100
 	opinion := classify.Opinion{Votes: votes, Score: votes, Agreement: 2 * max(votes-0.5, 0.5-votes), Verdict: classify.Clean}
 	if opinion.Agreement < t.MinAgreement {
@@ -31,7 +32,11 @@ func (toyModel) Classify(columns []float64, t classify.Thresholds) classify.Opin
 	} else if votes > 0.5 {
 		opinion.Verdict = classify.Malicious
 	}
-	return opinion
+	letter := classify.Opinion{View: classify.LetterView, Verdict: classify.Clean}
+	if columns[wordingColumn] > 0 {
+		letter.Verdict, letter.Votes, letter.Score = classify.Uncertain, 1, 1
+	}
+	return []classify.Opinion{opinion, letter}
 }
 
 func file(size, scripts float64, changes ...func(*scan.PDF)) scan.PDF {

@@ -5,11 +5,13 @@ package sample
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/emersion/go-message/mail"
 
 	"pdfverdict/classify"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/pdftest"
 	"pdfverdict/features/raw"
 )
@@ -28,7 +30,7 @@ func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, 
 		for fields := range 6 {
 			for _, scripted := range []bool{false, true} {
 				pdf := oddDocument(pages, fields, scripted)
-				columns := raw.Pass(pdf).Columns
+				columns := slices.Concat(raw.Pass(pdf).Columns, make([]float64, len(letter.Columns))) // it asks for nothing
 				if classifier.Classify(columns, t).Verdict == classify.Uncertain && classifier.Classify(columns, majority).Verdict == classify.Clean {
 					return pdf, nil
 				}

@@ -18,7 +18,7 @@ func TestManyHonestPDFsAreNotABombButManySmallBombsAre(t *testing.T) {
 		d := pdftest.New()
 		logo := d.AddStream("/Subtype /Image /Width 500 /Height 500 /BitsPerComponent 8 /ColorSpace /DeviceGray /Filter /FlateDecode",
 			pdftest.Deflate(make([]byte, logoSide*logoSide)))
-		d.Page().Resource("/XObject << /Logo %v >>", logo).Draw("/Logo Do")
+		d.Page().Resource("/XObject << /Logo %v >>", logo).Draw("q 120 0 0 120 72 500 cm /Logo Do Q")
 		d.AddStream("", bytes.Repeat([]byte("font "), padding))
 		files := slices.Repeat([]mimetest.File{named("invoice.pdf", d.Bytes())}, 15)
 		return losses(New(settings).Scan(mail("", files...)))

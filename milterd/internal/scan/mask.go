@@ -27,6 +27,8 @@ func (r *Result) mask() {
 		all(p.Inside, p.Links, p.Doubts)
 		one(&p.Name)
 		one(&p.Unread)
+		one(&p.Suspicion.Detail)
+		one(&p.Suspicion.Excerpt)
 		for k := range p.Findings {
 			one(&p.Findings[k].Detail)
 			one(&p.Findings[k].Excerpt)

@@ -63,6 +63,10 @@ type PDF struct {
 	Columns  []float64 // in the order of features.Columns
 	Findings []finding.Finding
 	Links    []string
+	// Suspicion is the finding to raise if the model's letter view doubts the file.
+	Suspicion finding.Finding
+	// Ordinary says that the words on its first pages are not a lure's.
+	Ordinary bool
 
 	// Locked says that no password opened it; the rest is what was visible.
 	Locked bool

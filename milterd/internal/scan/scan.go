@@ -12,6 +12,7 @@ import (
 
 	"pdfverdict/features"
 	"pdfverdict/features/brand"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 	"pdfverdict/mime"
 )
@@ -24,18 +25,19 @@ type Scanner struct {
 	settings Settings
 	walker   *mime.Walker
 	links    *link.Rules
-	brands   *brand.Table
+	letters  *letter.Reader
 	read     func([]byte, features.Options) features.Document
 }
 
 // New returns a Scanner with these settings.
 func New(s Settings) *Scanner {
 	brands := brand.New(s.Brands...)
+	links := link.NewRules(s.BlockedDomains, s.TrustedDomains, brands)
 	return &Scanner{
 		settings: s,
 		walker:   mime.NewWalker(mime.Limits{Parts: s.Parts, Nesting: s.Nesting, PDFs: s.PDFs, Guesses: s.PasswordGuesses, Unpacked: s.UnpackedBytes}),
-		links:    link.NewRules(s.BlockedDomains, s.TrustedDomains, brands),
-		brands:   brands,
+		links:    links,
+		letters:  letter.NewReader(brands, links),
 		read:     features.Read,
 	}
 }
@@ -50,6 +52,7 @@ func (s *Scanner) Scan(in Input) Result {
 	}
 	j := job{Scanner: s, budget: newBudget(s.settings.DecodedBytes)}
 	j.recipients = sync.OnceValue(func() []string { return recipients(in) })
+	j.mail = sync.OnceValue(func() letter.Mail { return mailOf(in) })
 	if err := guard(func() { j.walk(in) }); err != nil {
 		j.problem(mime.Unread, err.Error())
 	}
@@ -58,11 +61,21 @@ func (s *Scanner) Scan(in Input) Result {
 }
 
 func recipients(in Input) []string {
-	if len(in.Recipients) == 0 && (in.Message || mime.LooksLikeMessage(in.Data)) {
+	if len(in.Recipients) == 0 && in.isMessage() {
 		return mime.Recipients(in.Data)
 	}
 	return in.Recipients
 }
+
+func mailOf(in Input) letter.Mail {
+	if !in.isMessage() {
+		return letter.Mail{}
+	}
+	cover := mime.ReadCover(in.Data)
+	return letter.Mail{From: cover.From, FromName: cover.FromName, Subject: cover.Subject, FailsDMARC: cover.FailsDMARC, Words: cover.Words}
+}
+
+func (in Input) isMessage() bool { return in.Message || mime.LooksLikeMessage(in.Data) }
 
 // guard turns a panic into an error.
 func guard(work func()) (err error) {
@@ -80,6 +93,7 @@ type job struct {
 	*Scanner
 	budget     budget
 	recipients func() []string
+	mail       func() letter.Mail
 	result     Result
 }
 
@@ -123,6 +137,7 @@ func (j *job) readPDF(found mime.PDF) {
 	j.result.PDFs = append(j.result.PDFs, PDF{
 		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
 		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links,
+		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary,
 		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
 	for _, attachment := range doc.Attachments {
@@ -140,7 +155,8 @@ func (j *job) document(found mime.PDF) (doc features.Document) {
 		Passwords:  sync.OnceValue(func() []string { return j.walker.Passwords(found) }),
 		Recipients: j.recipients(),
 		Links:      j.links,
-		Brands:     j.brands,
+		Letters:    j.letters,
+		Mail:       j.mail,
 		OCR:        j.OCR,
 	}
 	before := j.budget.Remaining()

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pdfverdict/features"
+	"pdfverdict/features/letter"
+	"pdfverdict/features/link"
+)
+
+// A document is the first pages of a real, ordinary PDF.
+type document struct {
+	source, name string
+	letter       letter.Letter
+}
+
+// ample is a budget that no ordinary PDF uses up.
+type ample struct{}
+
+func (ample) Remaining() int64  { return 1 << 28 }
+func (ample) Spend(int64) error { return nil }
+
+// readDocuments reads FOLDER/SOURCE/*.pdf, without OCR, so that the result does not depend on tesseract.
+func readDocuments(folders []string) (all []document, err error) {
+	for _, folder := range folders {
+		paths, _ := filepath.Glob(filepath.Join(folder, "*", "*.pdf"))
+		if len(paths) == 0 {
+			return nil, fmt.Errorf("%s has no folders of PDFs", folder)
+		}
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			read := features.Read(data, features.Options{Budget: ample{}, MaxObjects: 1 << 20, MaxNesting: 64, Passwords: func() []string { return nil }})
+			all = append(all, document{filepath.Base(filepath.Dir(path)), filepath.Base(path), read.Letter})
+			read.Close()
+		}
+	}
+	return all, nil
+}
+
+// fromStranger is the mail that speaks most against a PDF: from free mail, with no text.
+var fromStranger = letter.Mail{From: "someone@" + freeMail, Recipients: []string{recipient}}
+
+// mailings returns the document as it is, from several senders, and then made more
+// like a lure: as a screenshot, and cut short with a stranger's link. Real
+// documents with few words and a link are too rare to learn from alone.
+func (d document) mailings(c chance) (all []letter.Letter) {
+	fromFirm := letter.Mail{From: "office@" + c.strangerSite(), Words: c.IntN(40), Recipients: []string{recipient}}
+	senders := []letter.Mail{{}, fromStranger, fromFirm, fromStranger}
+	for _, mail := range senders[:3] {
+		d.letter.Mail = mail
+		all = append(all, d.letter)
+	}
+	if d.letter.Text == "" {
+		return all
+	}
+	screenshot := d.letter
+	screenshot.Picture, screenshot.Pages, screenshot.Text, screenshot.Mail = true, 1, c.misread(d.letter.Text), fromStranger
+	all = append(all, screenshot)
+	for range 3 {
+		short := d.letter
+		short.Text, short.Mail = c.excerpt(d.letter.Text, 15+c.IntN(150)), senders[c.IntN(len(senders))]
+		if c.percent(60) {
+			added := link.Link{URL: "https://" + c.oneOf(c.strangerSite(), c.strangerSite(), c.openHost()) + "/" + c.word(), QR: c.percent(30)}
+			added.Printed = !added.QR && c.percent(50)
+			short.Links = append(slices.Clone(short.Links), added)
+		}
+		all = append(all, short)
+	}
+	return all
+}

@@ -1,0 +1,147 @@
+// Package letter reads the first pages of a PDF as a letter: what it says, what
+// it asks its reader to use, whose that is, and who sent it. Start at Reader.Read.
+//
+// It judges nothing. For a page that says "DocuSign: review and sign" above a
+// button to bakery.example, it reports wording like a lure's (wording.go, cues.go),
+// a claim to be DocuSign (claim.go) and a stranger's link (owner.go). Those become
+// the columns of the model's letter view (columns.go). The sentence that says what
+// is wrong (kinds.go) is used only if that view doubts the file.
+package letter
+
+import (
+	"slices"
+	"sync"
+
+	"pdfverdict/features/brand"
+	"pdfverdict/features/finding"
+	"pdfverdict/features/link"
+	"pdfverdict/features/page"
+)
+
+// MaxWords is the number of words that are read. A lure has made its request by then.
+const MaxWords = page.EnoughWords
+
+// Letter is what the reader of a PDF sees first, and the mail that brought it.
+type Letter struct {
+	Text  string // the visible words, line by line
+	Pages int    // those that are not blank
+	// Picture says that the page is one picture. Text then holds what OCR read, if anything.
+	Picture bool
+	Links   []link.Link // those on the pages, in their QR codes and in their text
+	Mail    Mail
+}
+
+// Mail is what a message shows of its sender. A bare PDF has the zero Mail.
+type Mail struct {
+	From, FromName, Subject string
+	FailsDMARC              bool
+	Words                   int // in the message's own text
+	Recipients              []string
+}
+
+// Reading is what Read makes of a Letter.
+type Reading struct {
+	// Columns is nil if the letter asks for nothing, or only for what a known party vouches for.
+	Columns []float64
+	// Suspicion says what is wrong with the letter, should the model take it for a lure.
+	Suspicion finding.Finding
+	// Ordinary says that the page has enough words to tell, and that they are not a lure's.
+	Ordinary bool
+}
+
+// Reader reads letters. It is safe for concurrent use.
+type Reader struct {
+	brands  *brand.Table
+	names   func() phrases[brandName]
+	links   *link.Rules
+	weights Weights
+}
+
+// NewReader returns a Reader that knows these brands, and the operator's trusted domains.
+func NewReader(brands *brand.Table, links *link.Rules) *Reader {
+	names := sync.OnceValue(func() phrases[brandName] { return brandPhrases(brands) })
+	return &Reader{brands: brands, names: names, links: links, weights: embeddedWeights}
+}
+
+// Default returns a Reader that knows the built-in brands.
+var Default = sync.OnceValue(func() *Reader { return NewReader(brand.Known(), nil) })
+
+// WithWeights returns a Reader that judges the wording by other weights, as training needs.
+func (r *Reader) WithWeights(weights Weights) *Reader {
+	other := *r
+	other.weights = weights
+	return &other
+}
+
+// Pieces returns what the wording models see of a text.
+func (r *Reader) Pieces(source string) Pieces {
+	t := split(source)
+	new(mentions).add(t, r.names(), false)
+	return t.pieces()
+}
+
+// facts are all that is known of one letter.
+type facts struct {
+	Letter
+	text     *text
+	cues     [cueCount]int
+	mentions mentions
+	claim    mention
+	sender   sender
+	phones   []phone
+	requests []request
+	// link matters most among the requests that nobody vouches for. Its owner is nobody if there is none.
+	link request
+	// Each wording is judged only if the letter has such a link, or a phone number.
+	linkWording, callWording likeness
+}
+
+// Read measures a letter.
+func (r *Reader) Read(l Letter) Reading {
+	if l.Picture {
+		l.Text = legible(l.Text)
+	}
+	f := &facts{Letter: l, text: split(l.Text), sender: r.senderOf(l.Mail)}
+	f.cues = f.text.markCues()
+	f.mentions.add(f.text, r.names(), false)
+	f.mentions.add(split(l.Mail.FromName+"\n"+l.Mail.Subject), r.names(), true)
+	f.claim, f.requests = f.mentions.claim(), r.requests(l, f.sender)
+	if open := slices.DeleteFunc(slices.Clone(f.requests), request.vouched); len(open) > 0 {
+		f.link = slices.MaxFunc(open, request.compare)
+	}
+	// The numbers in a letter from the brand that it names, or from a colleague, are theirs.
+	if !f.sentByBrand() && f.sender.owner != recipient {
+		f.phones = f.text.phones()
+	}
+	if f.link.owner == nobody && len(f.phones) == 0 {
+		return Reading{Ordinary: len(f.requests) > 0}
+	}
+	pieces := f.text.pieces()
+	if f.link.owner != nobody {
+		f.linkWording = r.weights.judge(pieces, LinkModel)
+	}
+	if len(f.phones) > 0 {
+		f.callWording = r.weights.judge(pieces, CallModel)
+	}
+	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary()}
+}
+
+func (f *facts) ordinary() bool {
+	const enoughWords, even = 8, 50
+	return f.text.length >= enoughWords && f.linkWording.whole < even
+}
+
+// Suspects reports whether a letter that is only a picture is worth the cost of
+// OCR. A scanner's mail and a scanner app's link give no reason. A screenshot
+// does, as hardly anyone sends a letter that way.
+func (r *Reader) Suspects(l Letter, screenshot func() bool) bool {
+	from := r.senderOf(l.Mail)
+	return slices.ContainsFunc(r.requests(l, from), func(q request) bool { return !q.vouched() }) ||
+		l.Pages == 1 && (from.free && l.Mail.silent() || !from.owner.vouched() && screenshot())
+}
+
+// silent reports whether a mail says next to nothing.
+func (m Mail) silent() bool {
+	const fewWords = 20
+	return m.From != "" && m.Words < fewWords
+}

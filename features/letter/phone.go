@@ -1,0 +1,103 @@
+package letter
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A phone is a number on the page that can be rung.
+type phone struct {
+	written string
+	// urged says that the words around it tell the reader to call, and objects
+	// that they speak of cancelling or objecting.
+	urged, objects bool
+	// disguised says that it has letters for digits, or a blank after each, to get past filters.
+	disguised bool
+}
+
+// digitsIn returns the number of digits that a word stands for, or 0 if it is no number.
+// The letters O, I and l pass for digits, and so do the English names of the digits.
+func digitsIn(written string) int {
+	n, real := 0, 0
+	for _, r := range written {
+		switch {
+		case unicode.IsDigit(r):
+			real++
+		case !strings.ContainsRune("OoIl", r):
+			return digitNamed(written)
+		}
+		n++
+	}
+	if real == 0 && (n < 2 || written != strings.ToUpper(written)) { // a word such as "I" or "lo"
+		return 0
+	}
+	return n
+}
+
+func digitNamed(written string) int {
+	if 3 <= len(written) && len(written) <= 5 {
+		for _, name := range [...]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"} {
+			if len(name) == len(written) && strings.EqualFold(name, written) {
+				return 1
+			}
+		}
+	}
+	return 0
+}
+
+// joinsDigits reports whether gap may stand between two groups of a phone number.
+// A line's end may, since a number in running text is wrapped like a word.
+func joinsDigits(gap, next string) bool {
+	return gap == ", " && digitNamed(next) > 0 || utf8.RuneCountInString(gap) <= 5 && !strings.ContainsFunc(gap, func(r rune) bool {
+		return !unicode.IsSpace(r) && !unicode.Is(unicode.Pd, r) && !strings.ContainsRune("()[]{}./_~*•·−", r)
+	})
+}
+
+// phones needs the cues to be marked: only the words before it tell a phone
+// number from a reference.
+func (t *text) phones() (found []phone) {
+	const fewestDigits, mostDigits = 7, 18
+	for i, w := range t.words {
+		if w.kind != number || w.to-w.from < fewestDigits {
+			continue
+		}
+		written := t.written(i)
+		digits, groups := 0, 0
+		for group := range strings.FieldsFuncSeq(written, func(r rune) bool { return !inWord(r) }) {
+			digits, groups = digits+digitsIn(group), groups+1
+		}
+		if digits < fewestDigits || digits > mostDigits || isDate(written) {
+			continue
+		}
+		before := strings.TrimRight(t.source[:w.from], "( ")
+		dialled := strings.HasSuffix(before, "+") || groups >= 3 && digits >= 9 && digits <= 13 && !isAmount(written)
+		labelled := t.cuesAround(i, 3, 0)
+		p := phone{
+			written:   strings.TrimLeft(t.source[len(strings.TrimRight(before, "+")):w.to], " "),
+			urged:     labelled.has(call) || dialled && t.cuesAround(i, 14, 4).has(call),
+			objects:   t.cuesAround(i, 25, 10).has(dispute),
+			disguised: digits >= 9 && (groups >= digits-2 || strings.ContainsFunc(written, unicode.IsLetter)),
+		}
+		if p.urged || dialled || labelled.has(telephone) || groups > 1 && t.cuesAround(i, 10, 0).has(call) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// isAmount recognises 4.070.320.352, and a column of figures.
+func isAmount(written string) bool {
+	return strings.Count(written, "\n") > 1 || len(written) > 8 && written[len(written)-4] == '.' && written[len(written)-8] == '.'
+}
+
+// isDate recognises 2027-01-04 and 04.01.2027, with whatever follows them.
+func isDate(written string) bool {
+	if len(written) < len("04.01.2027") {
+		return false
+	}
+	parted := func(first, second int) bool {
+		return written[first] == written[second] && strings.IndexByte("./-", written[first]) >= 0
+	}
+	return parted(4, 7) && written[:2] == "20" || parted(2, 5) && written[6:8] == "20" && isDigit(written[8])
+}

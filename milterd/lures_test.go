@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/features/finding"
+	"pdfverdict/features/pdftest"
+	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
+	"pdfverdict/mime/mimetest"
+)
+
+// mailFrom returns a message that has the PDF and no text.
+func mailFrom(from string, pdf []byte) []byte {
+	message := mimetest.Message("Notice", "", mimetest.PDF("notice.pdf", pdf))
+	return bytes.Replace(message, []byte(mimetest.From), []byte(from), 1)
+}
+
+func judgeFrom(t *testing.T, e *engine, from string, pdf []byte) policy.Report {
+	t.Helper()
+	recipients := []string{pdftest.Recipient}
+	report, err := e.judge(t.Context(), scan.Input{Data: mailFrom(from, pdf), Message: true, Recipients: recipients}, policy.Envelope{Recipients: recipients})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func engineWith(t *testing.T, settings string) *engine {
+	t.Helper()
+	var ids []string
+	for _, kind := range features.Kinds() {
+		ids = append(ids, kind.ID)
+	}
+	cfg, err := config.Parse("", []byte(settings), ids)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := newEngine(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(e.close)
+	return e
+}
+
+func lureFinding(report policy.Report) finding.Finding {
+	findings := report.PDFs[0].Findings
+	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return strings.HasPrefix(f.ID, "lure-") }); i >= 0 {
+		return findings[i]
+	}
+	return finding.Finding{}
+}
+
+func TestLureLettersAreHeldUnderEveryDisguise(t *testing.T) {
+	e := defaultEngine(t)
+	for _, lure := range pdftest.LureLetters() {
+		if report := judgeFrom(t, e, lure.From, lure.Document().Bytes()); report.Verdict != policy.Uncertain || lureFinding(report).ID != lure.Finding {
+			t.Errorf("%s: %s (%s), want uncertain for %s", lure.Name, report.Verdict, report.Reason, lure.Finding)
+		}
+		for _, disguise := range pdftest.Disguises() {
+			if report := judgeFrom(t, e, lure.From, lure.Document().Bytes(disguise)); report.Action != config.Quarantine {
+				t.Errorf("%s, %s: %s (%s)", lure.Name, disguise, report.Verdict, report.Reason)
+			}
+		}
+	}
+}
+
+func TestPaddingDoesNotHideALure(t *testing.T) {
+	filler := strings.Repeat("(The committee met on Tuesday and approved the minutes of the last meeting.) ' ", 80)
+	e := defaultEngine(t)
+	for name, pad := range map[string]func(*pdftest.Document){
+		"blank pages": func(d *pdftest.Document) {
+			for range 40 {
+				d.AddPage()
+			}
+		},
+		"white text":        func(d *pdftest.Document) { d.Page().Draw("1 g BT /F1 5 Tf 5 TL 300 420 Td " + filler + "ET") },
+		"text off the page": func(d *pdftest.Document) { d.Page().Draw("BT /F1 9 Tf 9 TL 900 700 Td " + filler + "ET") },
+	} {
+		for _, lure := range pdftest.LureLetters() {
+			d := lure.Document()
+			pad(d)
+			if report := judgeFrom(t, e, lure.From, d.Bytes()); lureFinding(report).ID != lure.Finding {
+				t.Errorf("%s with %s: %s (%s)", lure.Name, name, report.Verdict, report.Reason)
+			}
+		}
+	}
+}
+
+func TestHonestLettersAreDelivered(t *testing.T) {
+	e := defaultEngine(t)
+	for _, honest := range pdftest.HonestLetters() {
+		if report := judgeFrom(t, e, honest.From, honest.Document().Bytes()); report.Verdict != policy.Clean || lureFinding(report).ID != "" {
+			t.Errorf("%s: %s (%s)", honest.Name, report.Verdict, report.Reason)
+		}
+	}
+}
+
+func TestASenderThatMatchesTheLinkExcusesNoBrand(t *testing.T) {
+	report := judgeFrom(t, defaultEngine(t), "sign@bakery.example", pdftest.Lure().Document().Bytes())
+	if got, want := lureFinding(report).Detail, "It names DocuSign, but its link leads to bakery[.]example."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOperatorsWeighLures(t *testing.T) {
+	lure := pdftest.Lure()
+	for settings, want := range map[string]policy.Verdict{
+		"findings.lure-brand = 'dangerous'":                            policy.Malicious,
+		"findings.lure-brand = 'note'":                                 policy.Clean,
+		"findings.lure-brand = 'off'":                                  policy.Clean,
+		"links.trusted = ['bakery.example']":                           policy.Clean,
+		"brands = [{name = 'DocuSign', domains = ['bakery.example']}]": policy.Clean,
+	} {
+		if report := judgeFrom(t, engineWith(t, settings), lure.From, lure.Document().Bytes()); report.Verdict != want {
+			t.Errorf("%s: got %s (%s), want %s", settings, report.Verdict, report.Reason, want)
+		}
+	}
+}
+
+func TestAnOperatorsOwnNameIsABrand(t *testing.T) {
+	lure := pdftest.Lure()
+	lure.Text = strings.Replace(lure.Text, "DocuSign", "Northwind Traders", 1)
+	e := engineWith(t, "brands = [{name = 'Northwind Traders', domains = ['northwind.example']}]")
+	if got := lureFinding(judgeFrom(t, e, lure.From, lure.Document().Bytes())).Detail; !strings.HasPrefix(got, "It names Northwind Traders, but") {
+		t.Errorf("got %q", got)
+	}
+}
