@@ -22,10 +22,10 @@ func (in *inspection) readPages(readings [][]int) int {
 	spots := findHotspots(in.file, doc, in.links)
 	spots.describe(in.links)
 	in.shareCover(readings)
-	in.notRead(doc.Unread)
 	if len(doc.Pages) > 0 {
 		in.readLetter(doc)
 	}
+	in.notRead(doc.Unread)
 	if !doc.Short() && in.document.Reading.Columns == nil {
 		in.document.Reading.Ordinary = true // it is far too long for a lure
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -43,15 +44,17 @@ func (d *Document) newGray(width, height int) *image.Gray {
 func (m *Image) decode() (*image.Gray, error) {
 	d, pixels := m.doc, m.Width*m.Height
 	space, bits := d.colourSpace(m.space), max(d.integer(m.dict["BitsPerComponent"], 16), 1) // a stencil needs none
-	// Overdrawing the budget would make the whole message unscanned.
 	size := int64(pixels + pixels*space.components*bits/8)
 	switch {
 	case m.lacksCodec():
 		return nil, fmt.Errorf("%w (%s)", ErrCodec, m.codec())
 	case pixels == 0:
 		return nil, ErrDamaged
-	case max(m.Width, m.Height) > longestSide || pixels > maxPixels || size-int64(pixels) > maxSamples,
-		size > d.options.Budget.Remaining() || !d.affordPixels(pixels) || d.options.Budget.Spend(int64(pixels)) != nil:
+	case max(m.Width, m.Height) > longestSide || pixels > maxPixels || size-int64(pixels) > maxSamples || !d.affordPixels(pixels):
+		return nil, ErrLimit
+	case size > d.options.Budget.Remaining() || d.options.Budget.Spend(int64(pixels)) != nil:
+		// Other files may have used up the budget, so that this one's code would go unseen.
+		d.Unread = cmp.Or(d.Unread, "its images need more than limits.decoded_bytes leaves")
 		return nil, ErrLimit
 	}
 	inverted := false
