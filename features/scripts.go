@@ -18,17 +18,16 @@ func (in *inspection) addScripts(n node, key string, when trigger) {
 	}
 	readable := n.Dict[key] == nil
 	for _, v := range versions {
-		source := in.file.Text(v.Object)
+		data := in.file.Bytes(v.Object)
 		if stream, isStream := v.Object.(*reader.Stream); isStream {
-			data, _ := in.file.Contents(stream)
+			data, _ = in.file.Contents(stream)
 			if !in.file.Afford(len(data)) {
 				return
 			}
-			source = reader.DecodeText(data)
 			in.explained[stream] = true
 		}
-		if (!in.file.Locked || isText(source)) && in.affordCopy(len(source)) {
-			in.scripts = append(in.scripts, script.Script{Source: source, Object: n.object, Automatic: when.automatic(), OnField: when == onFieldEvent})
+		if (!in.file.Locked || isText(reader.DecodeText(data))) && in.affordCopy(len(data)) {
+			in.scripts = append(in.scripts, script.Script{Source: string(data), Object: n.object, Automatic: when.automatic(), OnField: when == onFieldEvent})
 			readable = true
 		}
 	}

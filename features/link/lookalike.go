@@ -8,6 +8,7 @@ import (
 
 	"pdfverdict/features/address"
 	"pdfverdict/features/brand"
+	"pdfverdict/features/internal/typo"
 )
 
 // Shorter names meet their twins and typing errors by chance.
@@ -141,7 +142,7 @@ func (s *shownHost) suspectSuffix() bool {
 }
 
 func (s *shownHost) resembles(n *protectedName) bool {
-	if s.hasName(n) || len(n.label) >= shortestTypo && oneTypoApart(s.label, n.label) {
+	if s.hasName(n) || len(n.label) >= shortestTypo && typo.OneApart(s.label, n.label) {
 		return true
 	}
 	if before, after, found := strings.Cut(s.label, n.label); found && (n.own || len(n.label) >= shortestTypo) && asksForLogin(before+"-"+after) {
@@ -155,22 +156,4 @@ func (s *shownHost) resembles(n *protectedName) bool {
 // eye misses.
 func (w word) twinOf(n *protectedName) bool {
 	return w.skeleton == n.skeleton && w.text != n.label && (len(n.label) >= shortestTwin || !isASCII(w.text))
-}
-
-// oneTypoApart allows one letter added, dropped, changed, or swapped with its
-// neighbour.
-func oneTypoApart(a, b string) bool {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	if len(a)-len(b) > 1 || a == b {
-		return false
-	}
-	for b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if len(a) > len(b) {
-		return a[1:] == b
-	}
-	return a[1:] == b[1:] || a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
 }

@@ -73,6 +73,23 @@ func InText(text string) (urls []string) {
 	return urls
 }
 
+// InTails returns the addresses that a script could get by cutting off the start
+// of text, as it does with the menu line "Data sheet: https://maker.example/a".
+func InTails(text string) []string {
+	const longestScheme = len("ms-appinstaller:")
+	urls := address.InText(text)
+	for i := range len(text) {
+		tail := text[i:]
+		if !strings.HasPrefix(tail, `\\`) && (tail[0] <= ' ' || !strings.Contains(tail[:min(len(tail), longestScheme)], ":")) {
+			continue
+		}
+		if t := address.ParsePath(tail); t.Host != "" || schemeSignal(t).kind != nil {
+			urls = append(urls, tail)
+		}
+	}
+	return urls
+}
+
 func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }

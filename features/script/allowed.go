@@ -51,14 +51,15 @@ func acrobatRole(name string) role {
 		"alert", "beep", "goBack", "goForward", "clearTimeOut", "clearInterval", "findComponent",
 		"println", "show", "hide", "clear", "equal",
 		"print", "calculateNow", "resetForm", "closeDoc", "gotoNamedDest", "scroll", "bringToFront", "getPageRotation",
-		"getPageNumWords", "setFocus", "isBoxChecked", "isDefaultChecked", "checkThisBox", "defaultIsChecked",
+		"getPageNumWords", "selectPageNthWord", "setFocus", "isBoxChecked", "isDefaultChecked", "checkThisBox", "defaultIsChecked",
 		"setItems", "clearItems", "insertItemAt", "deleteItemAt", "setExportValues",
 		"buttonSetCaption", "buttonSetIcon", "setLock", "signatureValidate", "setPersistent",
 		"load", "enable", "visible", "focus", "end", "insertEntryInList", "removeAllEntriesFromList":
 		return numberMethod
 	case "printf", "printd", "printx", "scand", "convert", "crackURL", "spansToXML", "xmlToSpans",
 		"AFMergeChange", "AFParseDate", "AFParseDateEx", "AFParseTime", "AFExtractNums", "AFMakeArrayFromList",
-		"AFStringReplace", "AFBuildRegExps", "response", "popUpMenu", "popUpMenuEx", "execDialog", "getPageBox":
+		"AFStringReplace", "AFBuildRegExps", "response", "popUpMenu", "popUpMenuEx", "execDialog", "getPageBox",
+		"Matrix2D", "fromRotated", "invert", "transform":
 		return textMethod
 	case "getNthFieldName", "getItemAt", "buttonGetCaption", "getPageLabel", "getPageNthWord", "store":
 		return contentMethod
@@ -77,7 +78,7 @@ func xfaRole(name string) role {
 		"absPageCountInBatch", "sheet", "sheetCount", "sheetInBatch", "sheetCountInBatch", "h", "w", "x", "y",
 		"addItem", "deleteItem", "getItemState", "setItemState", "isPropertySpecified", "setAttribute", "setElement",
 		"removeInstance", "moveInstance", "setInstances", "append", "insert", "remove", "loadXML",
-		"message", "trace", "traceEnabled", "reset", "isRecordGroup", "gotoRecord":
+		"message", "trace", "traceEnabled", "reset", "isRecordGroup", "gotoRecord", "restore":
 		return numberMethod
 	case "boundItem", "getDisplayItem", "getSaveItem", "getAttribute", "saveXML", "saveFilteredXML", "currentDateTime":
 		return contentMethod
@@ -94,7 +95,7 @@ func xfaRole(name string) role {
 func propertyRole(name string) role {
 	switch name {
 	case "length", "index", "count", "numFields", "numItems", "numPages", "pageNum", "instanceIndex", "selectedIndex",
-		"selStart", "selEnd":
+		"selStart", "selEnd", "mouseX", "mouseY":
 		return numberProperty
 	case "type", "display", "presence", "access", "mandatory", "readonly", "required", "hidden", "className",
 		"fillColor", "strokeColor", "textColor", "borderColor", "fontColor", "textFont", "textSize", "relevant":

@@ -8,7 +8,7 @@ func (c *call) known() {
 		c.derive(returned)
 	case objectMaker:
 		c.derive(0)
-		c.flow(c.newObject(), c.result)
+		c.flow(c.made(), c.result)
 	case decoder:
 		c.derive(decoded)
 		c.checkCharacterCodes()
@@ -46,6 +46,18 @@ func (c *call) derive(t traits) {
 	for _, arg := range c.args {
 		c.carry(arg, c.result, fromArguments)
 	}
+}
+
+// made returns the new object of a function such as Object, split or match.
+func (c *call) made() *value {
+	if c.name == "Object" {
+		return c.newRecord()
+	}
+	v := c.newObject()
+	if c.name == "match" || c.name == "exec" { // these keep text under names too: input, groups
+		c.eachContainer(v, func(inside *container) { c.mark(inside.loose, text|returned) })
+	}
+	return v
 }
 
 // array models the constructor and methods of arrays.
@@ -149,6 +161,9 @@ func (c *call) checkArguments() {
 		c.carry(c.trigger, c.event("exit"), unattended)
 	case "execDialog": // the viewer calls the dialog's handlers
 		c.probe(c.arg(0))
+		c.when(c.arg(0), returned, c.probeAll)
+		c.eachContainer(c.arg(0), func(dialog *container) { c.mayCall(dialog.named) })
+		c.mark(c.heap, returned)
 	}
 }
 

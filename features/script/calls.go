@@ -21,7 +21,7 @@ func (p *place) construct(e *js.NewExpr) *value {
 	if name, ok := e.X.(*js.Var); ok && roleOf(string(name.Data)).isMethod() && v.has(containers) {
 		return v
 	}
-	return p.either(v, p.newObject())
+	return p.either(v, p.either(p.newObject(), p.unknown(text|returned)))
 }
 
 func (p *place) call(callee js.IExpr, args []js.Arg, discarded bool) *value {
@@ -35,12 +35,19 @@ func (p *place) call(callee js.IExpr, args []js.Arg, discarded bool) *value {
 		if arg.Rest {
 			return p.notFollowed()
 		}
-		c.args = append(c.args, p.expr(arg.Value))
+		if len(c.args) == 1 && c.name == "replace" && !c.bare && c.owner != nil {
+			c.args = append(c.args, c.replacer(arg.Value))
+		} else {
+			c.args = append(c.args, p.expr(arg.Value))
+		}
 	}
-	if named {
-		c.dispatch()
-	} else {
+	switch {
+	case !named:
 		c.invoke(p.expr(callee))
+	case c.key != nil:
+		c.dispatchByKey()
+	default:
+		c.dispatch()
 	}
 	return c.result
 }
@@ -56,6 +63,7 @@ func (c *call) dispatch() {
 	replacement := c.fetch(c.reference)
 	c.follow(replacement)
 	c.known()
+	c.noteChoice(replacement)
 	c.unknownCalls = append(c.unknownCalls, func() {
 		if replacement.has(unlisted) {
 			c.unknownCall(replacement)
@@ -76,6 +84,7 @@ func (c *call) callee() *value {
 func (c *call) bind() {
 	c.when(c.slot.all, function, func() {
 		fn := c.signatureOf(c.slot)
+		c.giveReceiver(c.owner)
 		for i, arg := range c.args {
 			c.flow(arg, c.param(fn, i))
 		}
@@ -100,6 +109,15 @@ func (c *call) unknownCall(callee *value) {
 		name = "a function"
 	}
 	c.result.opaque = true
+	if c.isMistyped() {
+		c.derive(returned)
+		c.later(func() {
+			if !c.isMistyped() {
+				c.doubt("calls "+name+", which is not on the allow-list", name)
+			}
+		})
+		return
+	}
 	c.mark(c.result, text|host)
 	for _, arg := range c.args { // it could be Object.values
 		c.when(arg, document|viewer, func() { c.reachAnything(c.result) })
@@ -121,17 +139,10 @@ func (c *call) unknownCall(callee *value) {
 	})
 }
 
-// isLeftOver reports a call of a helper that has been deleted, as many tax
-// forms have. It throws an error. Were it a function of the viewer after all,
-// it would be given nothing, and only by a click or a field's event.
-func (c *call) isLeftOver() bool {
-	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
-		len(c.args) == 0 && c.discarded && (!c.trigger.has(unattended) || c.trigger == c.onField)
-}
-
 // follow judges what the document may have put in the callee's place.
 func (c *call) follow(callee *value) {
 	c.when(callee, escaped, func() {
+		c.giveReceiver(c.owner)
 		c.flow(c.heap, c.result)
 		for _, arg := range c.args {
 			c.pool(arg, c.heap)
@@ -173,6 +184,11 @@ func (p *place) exchange(array *value) {
 
 // checkCallback judges a value that the viewer may call.
 func (p *place) checkCallback(v *value) {
+	p.mayCall(v)
+	p.when(v, function, func() {
+		p.mark(p.heap, returned) // what the viewer passes to it
+		p.giveReceiver(p.heap)
+	})
 	p.later(func() {
 		switch {
 		case v.has(anything | evaluator | guarded | receiver):

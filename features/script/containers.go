@@ -13,17 +13,31 @@ type container struct {
 	probed *value // escaped once it is read by a computed key; unattended if that needs no click
 }
 
-// newObject returns an array or object that a script makes.
+// recordTraits is how many of the container traits go to plain objects. They hold
+// a script's functions, and should not be mistaken for one of hundreds of arrays.
+const (
+	recordTraits        = 14
+	records      traits = (1<<recordTraits - 1) << firstMade
+)
+
+// newObject returns an array, or another object that a script makes.
 func (a *analysis) newObject() *value {
-	const first, count = firstMade, 64 - firstMade
+	const first, count = firstMade + recordTraits, 64 - firstMade - recordTraits
 	a.objects++
 	return a.unknown(text | 1<<(first+a.objects%count))
+}
+
+// newRecord returns a plain object: {} or new Object().
+func (a *analysis) newRecord() *value {
+	a.recordsMade++
+	return a.unknown(text | 1<<(firstMade+a.recordsMade%recordTraits))
 }
 
 func (a *analysis) containerOf(trait traits) *container {
 	c := &a.containers[bits.TrailingZeros64(uint64(trait))]
 	if c.items == nil {
 		*c = container{items: a.unknown(0), loose: a.unknown(0), named: a.unknown(0), probed: a.value(0)}
+		a.carry(a.allProbed, c.probed, escaped|unattended)
 	}
 	return c
 }
@@ -57,7 +71,11 @@ func (p *place) items(owner *value) *value {
 // is stored there may turn up in any object.
 func (p *place) addItem(owner, v *value) {
 	p.eachContainer(owner, func(c *container) { p.pool(v, c.items) })
-	p.when(owner, receiver, func() { p.pool(v, p.containerOf(inherited).items) })
+	p.carry(owner, p.extended, basic|computed|anything)
+	p.when(owner, receiver, func() {
+		p.pool(v, p.containerOf(inherited).items)
+		p.flow(p.receivers, p.extended)
+	})
 }
 
 // element is owner[key]. A key that may be text reaches the constructor of any
@@ -67,16 +85,29 @@ func (p *place) element(owner, key *value) *value {
 	v := p.items(owner)
 	p.when(owner, document|viewer, func() { p.reachAnything(v) })
 	p.when(key, text, func() {
-		p.mark(v, computed|builtIn)
 		p.probe(owner)
-		p.flow(p.containerOf(inherited).named, v)
-		p.eachContainer(owner, func(c *container) { p.flow(c.named, v) })
-		p.when(owner, host|field|builtIn, func() { p.reachAnything(v) })
-		p.when(key, decoded, func() {
-			p.when(owner, document|viewer, func() { p.mark(v, concealed) })
-		})
+		p.flow(p.members(owner, key), v)
 	})
 	return v
+}
+
+// members returns what owner has under the names that key may spell.
+func (p *place) members(owner, key *value) *value {
+	v := p.unknown(text | computed | builtIn)
+	p.carry(owner, v, origins)
+	p.flow(p.containerOf(inherited).named, v)
+	p.watchContainers(owner, containers&^(host|field|builtIn), func(c *container) { p.flow(c.named, v) })
+	p.when(owner, host|field|builtIn, func() { p.reachAnything(v) })
+	p.when(key, decoded, func() {
+		p.when(owner, document|viewer, func() { p.mark(v, concealed) })
+	})
+	return v
+}
+
+// addNamed notes that v is stored in owner under a name, for computed keys to find.
+func (p *place) addNamed(owner, v *value) {
+	p.eachContainer(owner, func(c *container) { p.pool(v, c.named) })
+	p.when(owner, receiver, func() { p.pool(v, p.containerOf(returned).named) })
 }
 
 func (p *place) reachAnything(v *value) {
@@ -92,31 +123,59 @@ func (p *place) probe(owner *value) {
 	})
 }
 
+// mayCall says that v can be called without being named. A method that it got
+// from a prototype, a constructor or a copy could be that of any object.
+func (p *place) mayCall(v *value) {
+	p.when(v, computed, func() { p.when(v, function, p.probeAll) })
+}
+
+func (p *place) probeAll() {
+	p.mark(p.allProbed, escaped)
+	p.carry(p.trigger, p.allProbed, unattended)
+}
+
 // storeElement is owner[key] = v. With a computed key, v may replace a method
 // on the allow-list.
 func (p *place) storeElement(r reference, v *value) {
 	p.addItem(r.owner, v)
+	if !r.index {
+		p.pool(v, p.slotNamed("undefined").property)
+	}
 	p.when(r.key, text, func() {
-		renamed := p.renamed(r, v)
-		p.eachContainer(r.owner, func(c *container) { p.pool(renamed, c.loose) })
-		p.when(r.owner, document, func() { p.pool(renamed, p.looseGlobals) })
-		p.when(r.owner, receiver, func() { p.pool(renamed, p.containerOf(inherited).loose) })
+		// One computed step finds a method such as map, which is harmless until it is given a callback.
+		renamed := p.unknown(0)
+		p.carry(v, renamed, data&^computed)
+		p.when(v, computed, func() { p.mark(renamed, escaped|borrowed) })
+		p.mayCall(v)
+		p.addLoose(r.owner, renamed)
 	})
 }
 
-// renamed is v as it looks to those who read it back under a fixed name.
-func (p *place) renamed(r reference, v *value) *value {
-	result := p.unknown(0)
-	if r.copiedFrom != nil { // a[k] = b[k] renames only what was renamed in b, or was a global
-		p.carry(v, result, text|origins|containers&^(host|field|builtIn|inherited))
-		p.eachContainer(r.copiedFrom, func(c *container) { p.flow(c.loose, result) })
-		p.when(r.copiedFrom, document, func() { p.flow(v, result) })
-		return result
-	}
-	// One computed step finds a method such as map, which is harmless until it is given a callback.
-	p.carry(v, result, data&^computed)
-	p.when(v, computed, func() { p.mark(result, escaped|borrowed) })
-	return result
+// addLoose stores v so that it may be read back under any name.
+func (p *place) addLoose(owner, v *value) {
+	p.eachContainer(owner, func(c *container) { p.pool(v, c.loose) })
+	p.when(owner, document, func() { p.pool(v, p.looseGlobals) })
+	p.when(owner, receiver, func() { p.pool(v, p.containerOf(inherited).loose) })
+}
+
+// copyMember is a[k] = b[k], which keeps the member's name. Calls by that name
+// are followed anyway, so the methods of b need not escape. It returns
+// the items that are copied.
+func (p *place) copyMember(to reference, from *value) *value {
+	items := p.items(from)
+	p.when(from, document|viewer, func() { p.reachAnything(items) })
+	p.addItem(to.owner, items)
+	p.when(to.key, text, func() {
+		named, loose := p.members(from, to.key), p.unknown(0)
+		p.addNamed(to.owner, named)
+		p.eachContainer(from, func(c *container) { p.flow(c.loose, loose) })
+		// The names that the viewer gives, and the globals, are not followed by name.
+		p.when(from, host|field|returned, func() { p.carry(named, loose, text|origins|containers&^(host|field|builtIn|inherited)) })
+		p.when(from, document, func() { p.flow(items, loose) })
+		p.when(to.key, containers, func() { p.flow(named, loose) }) // an object may turn into another name each time
+		p.addLoose(to.owner, loose)
+	})
+	return items
 }
 
 // inherit is Type.prototype = v.

@@ -1,6 +1,10 @@
 package script
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"slices"
+
+	"github.com/tdewolff/parse/v2/js"
+)
 
 // expr walks an expression, which may be absent, and returns its value.
 func (p *place) expr(e js.IExpr) *value {
@@ -11,9 +15,15 @@ func (p *place) expr(e js.IExpr) *value {
 	case *js.LiteralExpr:
 		return p.literal(e)
 	case *js.Var, *js.DotExpr, *js.IndexExpr:
+		if v, ok := p.pick(e); ok {
+			return v
+		}
 		r, _ := p.reference(e)
 		return p.read(r)
 	case *js.CallExpr:
+		if v, ok := p.copyOfArguments(e); ok {
+			return v
+		}
 		return p.call(e.X, e.Args.List, false)
 	case *js.NewExpr:
 		return p.construct(e)
@@ -24,7 +34,7 @@ func (p *place) expr(e js.IExpr) *value {
 	case *js.GroupExpr:
 		return p.expr(e.X)
 	case *js.CondExpr:
-		p.expr(e.Cond)
+		p.test(e.Cond)
 		return p.either(p.expr(e.X), p.expr(e.Y))
 	case *js.CommaExpr:
 		return p.sequence(e.List)
@@ -45,6 +55,18 @@ func (p *place) expr(e js.IExpr) *value {
 	return p.notFollowed()
 }
 
+// test walks an expression whose value is only asked whether it exists. A member
+// that is looked up for that goes nowhere.
+func (p *place) test(e js.IExpr) {
+	if index, ok := e.(*js.IndexExpr); ok && p.step() {
+		if r, _ := p.reference(index); r.key == nil {
+			p.read(r)
+		}
+	} else {
+		p.expr(e)
+	}
+}
+
 func (p *place) either(x, y *value) *value {
 	v := p.value(0)
 	p.flow(x, v)
@@ -60,14 +82,23 @@ func (p *place) sequence(list []js.IExpr) (last *value) {
 }
 
 func (p *place) unary(e *js.UnaryExpr) *value {
-	x := p.expr(e.X)
 	switch e.Op {
 	case js.TypeofToken:
+		p.test(e.X)
 		return p.unknown(text)
+	case js.NotToken:
+		p.test(e.X)
+		return p.value(0)
+	}
+	x := p.expr(e.X)
+	switch e.Op {
 	case js.AwaitToken:
 		return p.notFollowed()
 	case js.PreDecrToken, js.PostDecrToken:
 		p.bounds(x)
+		p.storeNumber(e.X)
+	case js.PreIncrToken, js.PostIncrToken:
+		p.storeNumber(e.X)
 	}
 	return p.value(0)
 }
@@ -86,6 +117,9 @@ func (p *place) binary(e *js.BinaryExpr) *value {
 		p.bounds(y)
 	case js.GtToken, js.GtEqToken:
 		p.bounds(x)
+	case js.SubEqToken, js.MulEqToken, js.DivEqToken, js.ModEqToken, js.ExpEqToken, js.LtLtEqToken, js.GtGtEqToken, js.GtGtGtEqToken,
+		js.BitAndEqToken, js.BitOrEqToken, js.BitXorEqToken:
+		p.storeNumber(e.X)
 	case js.SubToken, js.MulToken, js.DivToken, js.LtLtToken:
 		v := p.value(sizeOf(e))
 		p.carry(x, v, large)
@@ -132,7 +166,7 @@ func (p *place) template(e *js.TemplateExpr) *value {
 }
 
 func (p *place) array(e *js.ArrayExpr) *value {
-	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value))
+	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value), p.newObject)
 	for _, element := range e.List {
 		if element.Spread {
 			return p.notFollowed()
@@ -145,7 +179,11 @@ func (p *place) array(e *js.ArrayExpr) *value {
 }
 
 func (p *place) objectLiteral(e *js.ObjectExpr) *value {
-	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value))
+	hasMethods := slices.ContainsFunc(e.List, func(property js.Property) bool {
+		_, ok := asFunction(property.Value)
+		return ok
+	})
+	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value) && !hasMethods, p.newRecord)
 	for _, property := range e.List {
 		name := property.Name
 		if method, ok := property.Value.(*js.MethodDecl); ok {
@@ -159,11 +197,11 @@ func (p *place) objectLiteral(e *js.ObjectExpr) *value {
 	return v
 }
 
-func (p *place) literalObject(isTable bool) *value {
+func (p *place) literalObject(isTable bool, otherwise func() *value) *value {
 	if isTable {
 		return p.unknown(text | table)
 	}
-	return p.newObject()
+	return otherwise()
 }
 
 func isPlainData(e js.IExpr) bool {

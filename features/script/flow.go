@@ -18,6 +18,7 @@ const (
 	unlisted                     // a member of a host that is on no list
 	guarded                      // a function whose arguments must be checked
 	evaluator                    // a function that runs text
+	basic                        // the prototype of Array, Object or the like, and not of a function of the document
 	quoted                       // made from a string literal
 	decoded                      // made by unescape, from character codes, or from halves of words
 	staged                       // read from a field, an annotation or the metadata
@@ -51,6 +52,7 @@ type value struct {
 	constant    string
 	isConstant  bool
 	opaque      bool
+	isAnyParam  bool
 }
 
 func (v *value) has(t traits) bool { return v.traits&t != 0 }

@@ -59,6 +59,12 @@ var formScripts = map[string]string{
 	"library":       `function send() { if (check()) this.mailDoc(true, "hr@forms.example"); } function check() { return true; }`,
 	"own submit":    `function submitForm() { this.submitForm({cURL: "mailto:hr@forms.example", cSubmitAs: "PDF"}); }`,
 	"net amount":    `Net.rawValue = Gross.rawValue - Tax.rawValue; _Row.addInstance(1); xfa.form.recalculate(true);`,
+	"select word":   `var m = (new Matrix2D).fromRotated(this, 0).invert(); if (m.transform(getPageNthWordQuads(0, 1))) this.selectPageNthWord(0, 1);`,
+	"deltas":        `var l = this.getDeltas(); for (var i = 0; i < l.length; i++) l.item(i).restore();`,
+	"mistyped":      `event.value = event.value.toUppercase().trim(); getField("a").value.lenght();`,
+	"listed method": `function fix(n, i) { var how = ["toFixed", "toPrecision"][i % 2]; return n[how](2); } fix(1, 0);`,
+	"registry":      `var shapes = {}; shapes.box = function (o) { return o.wide; }; function make(o) { if (shapes[o.shape]) shapes[o.shape](o); } make({shape: "box"});`,
+	"rest":          `function check(rule) { var rest = Array.prototype.slice.call(arguments, 1); rule(rest[0]); } check(function (f) { f.setFocus(); }, form1.surname);`,
 	"message slip":  `var m = ""; m += m + "Name is missing"; app.alert(m);`,
 }
 
@@ -67,6 +73,7 @@ var buttonScripts = map[string]string{
 	"link":       `app.launchURL("https://forms.example/help", true);`,
 	"submit":     `var base = "https://forms.example"; this.submitForm({cURL: base + "/in?id=" + getField("id").value});`,
 	"mail":       `var u = "mailto:" + getField("to").value; u += "?subject=x"; this.submitForm(encodeURI(u));`,
+	"menu":       `var line = app.popUpMenu("Value: 1k", ["More", "Sheet: https://maker.example/a"]); if (line) app.launchURL(line.substr(line.search(/http/)));`,
 	"mail doc":   `this.mailDoc({cTo: "hr@forms.example"});`,
 	"left over":  `updateTotals(); getField("a").value = "";`,
 	"save":       `app.execMenuItem("SaveAs");`,

@@ -17,6 +17,8 @@ type signature struct {
 func (a *analysis) signatureOf(s *slot) *signature {
 	if s.fn == nil {
 		s.fn = &signature{anyParam: a.value(0), arguments: a.value(0), result: a.value(0)}
+		s.fn.anyParam.isAnyParam = true
+		a.flow(s.fn.anyParam, s.fn.arguments)
 	}
 	return s.fn
 }
@@ -30,6 +32,21 @@ func (a *analysis) param(fn *signature, i int) *value {
 		fn.params = append(fn.params, v)
 	}
 	return fn.params[i]
+}
+
+// isNeverGiven reports whether v is a parameter that no call fills, as in a
+// library that the document does not use.
+func (p *place) isNeverGiven(v *value) bool {
+	const mostSteps = 32
+	pending := []*value{v}
+	for i := 0; i < len(pending); i++ {
+		v := pending[i]
+		if v.has(text) || len(v.sources) == 0 && !v.isAnyParam || len(pending)+len(v.sources) > mostSteps {
+			return false
+		}
+		pending = append(pending, v.sources...)
+	}
+	return true
 }
 
 type functionLiteral struct {
@@ -106,4 +123,65 @@ func (p *place) argumentsObject() *value {
 		p.flow(p.items(p.fn.list), p.fn.anyParam)
 	}
 	return p.fn.list
+}
+
+// giveReceiver notes a value, if any, that a function of the document gets as "this".
+func (a *analysis) giveReceiver(v *value) {
+	if v != nil {
+		a.carry(v, a.receivers, basic|computed|anything)
+	}
+}
+
+// replacer walks the second argument of replace. A function that is named there
+// gets pieces of text and its result becomes text, so it need not escape, unless
+// the document has a replace of its own.
+func (c *call) replacer(e js.IExpr) *value {
+	name, ok := e.(*js.Var)
+	if !ok || c.with != nil {
+		return c.expr(e)
+	}
+	r := c.variable(name)
+	if r.shared {
+		return c.read(r)
+	}
+	held, v := c.fetch(r), c.unknown(0)
+	c.carry(held, v, data&^function)
+	c.when(held, function, func() {
+		fn, pieces := c.signatureOf(r.slot), c.unknown(text|returned)
+		c.carry(c.owner, pieces, origins)
+		c.flow(pieces, fn.anyParam)
+		c.carry(fn.result, v, origins)
+	})
+	asValue := func() { c.flow(c.read(r), v) }
+	c.when(held, escaped, asValue)
+	c.when(c.fetch(c.reference), function, asValue)
+	c.when(c.fetch(c.member(c.args[0], "replace")), function, asValue) // a pattern may bring one too
+	return v
+}
+
+// copyOfArguments returns the value of Array.prototype.slice.call(arguments).
+// Unlike the arguments object, the copy cannot change the parameters.
+func (p *place) copyOfArguments(e *js.CallExpr) (*value, bool) {
+	const idiom = "(((Array.prototype).slice).call)"
+	args := e.Args.List
+	outer, _ := e.X.(*js.DotExpr)
+	if p.fn == nil || p.with != nil || outer == nil || len(args) == 0 || len(args) > 2 || !sameReference(outer, outer) || outer.String() != idiom {
+		return nil, false
+	}
+	if list, ok := args[0].Value.(*js.Var); !ok || args[0].Rest || string(list.Data) != "arguments" || !p.variable(list).shared {
+		return nil, false
+	}
+	if len(args) == 2 {
+		if _, ok := number(args[1].Value); !ok {
+			return nil, false
+		}
+	}
+	v := p.newObject()
+	p.addItem(v, p.fn.arguments)
+	// If the document has put something else under one of the names, it is an ordinary call.
+	slice, _ := p.reference(outer.X)
+	replaced := p.either(p.fetch(slice), p.fetch(p.member(p.readInPlace(slice), "call")))
+	p.flow(p.slotNamed("arguments").all, replaced)
+	p.when(replaced, text, func() { p.flow(p.call(e.X, args, false), v) })
+	return v, true
 }

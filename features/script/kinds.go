@@ -36,7 +36,7 @@ var (
 	computedCall = finding.Kind{
 		ID: "script-computed-call", Severity: finding.Suspicious,
 		Summary:   "A script calls a function whose name is computed, or calls a guarded function under another name.",
-		LookAlike: "Arrays and tables indexed by variables; computed field names.",
+		LookAlike: "Arrays and tables indexed by variables; computed field names; a method picked from a fixed list.",
 	}
 	obfuscated = finding.Kind{
 		ID: "script-obfuscated", Severity: finding.Suspicious,

@@ -190,5 +190,11 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// isName tells a property's name from an array's index.
-func isName(key string) bool { return key != "" && !isDigit(key[0]) }
+// isName tells a property's name from what a key that is no text can spell.
+func isName(key string) bool {
+	switch key {
+	case "", "undefined", "null", "true", "false", "NaN", "Infinity":
+		return false
+	}
+	return !isDigit(key[0]) && key[0] != '-'
+}

@@ -2,9 +2,11 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
@@ -17,10 +19,16 @@ const (
 	// binding patterns, and its work on scopes grows with their depth.
 	maxDepth    = 50
 	maxBrackets = 1 << 16
+	maxStrays   = 8 // in one script
 )
 
 // javaScript parses the place's source and walks it.
-func (p *place) javaScript() {
+func (p *place) javaScript() { p.javaScriptReading(true) }
+
+// javaScriptReading judges one reading of a script. A stray character keeps it
+// from running at all. The usual reading is judged without such characters even
+// so, in case a viewer drops them.
+func (p *place) javaScriptReading(usual bool) {
 	if !p.admit() {
 		return
 	}
@@ -29,12 +37,32 @@ func (p *place) javaScript() {
 		return
 	}
 	tree, err := parseScript(p.source)
+	for range maxStrays {
+		stray, ok := errors.AsType[*strayError](err)
+		if !ok || !p.spend(len(p.source)/bytesPerStep) {
+			break
+		}
+		if stray.character == 0 { // a viewer written in C may end the script here
+			tree, _ = parseScript(stray.before)
+			p.walk(tree)
+		}
+		if !usual {
+			return
+		}
+		tree, err = parseScript(stray.before + stray.after)
+	}
 	if err != nil {
 		p.broken(err)
-		return
 	}
-	p.globals = newTopScope(tree)
-	p.statements(tree.List)
+	p.walk(tree)
+}
+
+func (p *place) walk(tree *js.AST) {
+	if tree != nil {
+		inner := *p
+		inner.globals = newTopScope(tree)
+		inner.statements(tree.List)
+	}
 }
 
 // admit reports whether the source is new and within the document's budget.
@@ -61,19 +89,39 @@ func (p *place) spend(steps int) bool {
 	return p.stepsLeft >= 0
 }
 
+// A strayError says that the first fault of a script is a stray character.
+type strayError struct {
+	character     rune
+	before, after string
+}
+
+func (e *strayError) Error() string { return fmt.Sprintf("unexpected %q", e.character) }
+
 func parseScript(source string) (*js.AST, error) {
 	// Engines disagree on whether <!-- starts a comment or an XML literal.
 	// Spoilt like this, it parses only inside strings and comments.
-	source = strings.ReplaceAll(strings.TrimRight(source, "\x00"), "<!--", "<!-@")
-	options := js.Options{Inline: true}
-	tree, err := js.Parse(parse.NewInputString(source), options)
+	source = strings.ReplaceAll(source, "<!--", "<!-@")
+	tree, err := parseModern(source)
 	if err != nil {
-		tree, err = js.Parse(parse.NewInputString(modernise(source)), options)
-	}
-	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		err = errors.New(syntax.Message)
+		tree, err = parseModern(modernise(source))
 	}
 	return tree, err
+}
+
+func parseModern(source string) (*js.AST, error) {
+	input := parse.NewInputString(source)
+	tree, err := js.Parse(input, js.Options{Inline: true})
+	syntax, ok := errors.AsType[*parse.Error](err)
+	if !ok {
+		return tree, err
+	}
+	// The lexer stops just after a character that it does not know.
+	end := min(input.Offset(), len(source))
+	last, size := utf8.DecodeLastRuneInString(source[:end])
+	if size > 0 && isStray(last) && strings.HasPrefix(syntax.Message, "unexpected "+parse.Printable(last)) {
+		return nil, &strayError{last, source[:end-size], source[end:]}
+	}
+	return nil, errors.New(syntax.Message)
 }
 
 var (

@@ -50,10 +50,9 @@ type reference struct {
 	slot   *slot  // nil under a computed key
 	owner  *value // nil for a variable
 	key    *value // the computed key
+	index  bool   // which is a number as it stands
 	shared bool   // a global or property, which the viewer may have defined too
 	bare   bool   // written without an owner
-
-	copiedFrom *value // b, if this is the target of a[k] = b[k]
 }
 
 func (p *place) reference(e js.INode) (reference, bool) {
@@ -64,11 +63,15 @@ func (p *place) reference(e js.INode) (reference, bool) {
 		return p.reference(e.X)
 	case *js.DotExpr:
 		name, _ := e.Y.(js.LiteralExpr) // otherwise private to a class, and classes are refused
+		if owner, ok := e.X.(*js.Var); ok && string(name.Data) == "prototype" {
+			return p.member(p.readInPlace(p.variable(owner)), "prototype"), true
+		}
 		return p.member(p.expr(e.X), p.identifier(name.Data)), true
 	case *js.IndexExpr:
 		owner, key := p.expr(e.X), p.expr(e.Y)
 		if !key.isConstant || !isName(key.constant) {
-			return reference{owner: owner, key: key}, true
+			_, index := number(e.Y)
+			return reference{owner: owner, key: key, index: index}, true
 		}
 		r := p.member(owner, key.constant)
 		if r.role != unknownName && (key.has(decoded) || key.left != nil) {
@@ -138,11 +141,16 @@ func (p *place) identifier(written []byte) string {
 
 // read returns the value of a reference that is not being called.
 func (p *place) read(r reference) *value {
-	v := p.fetch(r)
 	if s := r.slot; s != nil && !s.read {
 		s.read = true
 		p.when(s.all, function, func() { p.escape(s) })
 	}
+	return p.readInPlace(r)
+}
+
+// readInPlace is read for a value that is handed to no other code.
+func (p *place) readInPlace(r reference) *value {
+	v := p.fetch(r)
 	if r.shared {
 		p.readBuiltIn(r, v)
 		p.mark(p.unchecked, r.role.traits())
@@ -184,6 +192,9 @@ func (p *place) readBuiltIn(r reference, v *value) {
 		p.carry(r.owner, v, staged)
 		p.when(r.owner, staged, func() { v.opaque = true })
 	}
+	if r.role == prototype && r.owner != nil {
+		p.when(r.owner, builtIn|anything|evaluator|document, func() { p.mark(v, basic) })
+	}
 	switch {
 	case r.role == unknownName:
 		p.readUnlisted(r, v)
@@ -215,7 +226,11 @@ func (p *place) readUnlisted(r reference, v *value) {
 		if r.slot.defined {
 			return
 		}
-		v.opaque = true
+		if r.bare || !p.isNeverGiven(r.owner) {
+			v.opaque = true
+		} else {
+			p.when(r.owner, text, func() { v.opaque = true })
+		}
 		if r.bare {
 			p.mark(v, text|host|unlisted)
 		} else {

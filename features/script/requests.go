@@ -11,6 +11,9 @@ import (
 func (p *place) checkAddress(how string, target *value) {
 	p.checkPaths(how, target)
 	automatic := p.trigger.has(unattended)
+	if !automatic && p.linkChoices(target, maxCuts) {
+		return
+	}
 	for _, s := range p.spell(target) {
 		to := address.Parse(s.text)
 		known := s.complete || destinationIsFixed(s.text)

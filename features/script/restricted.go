@@ -42,7 +42,7 @@ func forbiddenRole(name string) role {
 		"hideToolbarButton", "createChild", "insertChild", "addLink", "getLinks", "removeLinks", "addWeblinks",
 		"removeWeblinks", "removeScript", "addRequirement", "addRecipientListCryptFilter", "addThumbnails",
 		"addWatermarkFromText", "createTemplate", "removeTemplate", "newPage", "setPageBoxes", "setPageLabels",
-		"setPageTransitions", "setPageTabOrder", "setOCGOrder", "selectPageNthWord", "colorConvertPage", "preflight",
+		"setPageTransitions", "setPageTabOrder", "setOCGOrder", "colorConvertPage", "preflight",
 		"embedOutputIntent", "applyRedactions", "getLegalWarnings", "encryptUsingPolicy", "encryptForRecipients",
 		"certifyInvisibleSign", "timestampSign", "createDataObject", "getDataObjectContents", "setDataObjectContents",
 		"streamFromString", "stringFromStream", "streamDecode", "iconStreamFromIcon", "applyXSL", "addStateModel",

@@ -1,11 +1,24 @@
 // Package script judges the JavaScript and FormCalc in a PDF without running
-// them. Start at [Judge]; [JudgeXFA] finds the scripts in XML and joins it.
+// them. Take this script, on a button:
 //
-// A script is recognised when every function it can call is on the allow-list
-// (allowed.go) or is written in the document itself. Since functions can be
-// passed around, one walk over the syntax trees builds a graph of where values
-// may flow (flow.go), and each call is judged by what may reach it (calls.go).
-// The graph ignores order and conditions: what could happen counts.
+//	var run = app[getField("a").value];
+//	function go(f) { f("x"); }
+//	go(run);
+//
+// [Judge] parses it and walks the tree once. Each expression becomes a value with
+// traits that say what it may be (flow.go). The field's value is text, and app
+// is a viewer's object, so looking up the one in the other gives the trait
+// "anything": it may be any function at all (containers.go). The assignment to
+// run and the call of go each add an edge, and traits spread along edges, so f is
+// "anything" too. When all scripts have been walked, each call is judged by what
+// may reach it (calls.go), and f("x") raises script-computed-call. Had the first
+// line been "var run = app.alert", f could only be a function on the allow-list
+// (allowed.go), and the script would be recognised.
+//
+// So a script is recognised when every function it can call is on the allow-list
+// or is written in the document itself. The graph ignores order and conditions:
+// what could happen counts. [JudgeXFA] finds the scripts in XML and judges them
+// the same way.
 package script
 
 import (
@@ -16,7 +29,7 @@ import (
 
 // Script is one piece of JavaScript.
 type Script struct {
-	Source    string
+	Source    string // the bytes as the file has them
 	Object    int
 	Automatic bool // runs without a click: on open, page events, name tree
 	OnField   bool // Automatic only in that a field is formatted, calculated or pointed at
@@ -47,7 +60,9 @@ func Judge(scripts []Script) Result {
 		} else if s.Automatic {
 			trigger = a.automatic
 		}
-		a.at(s.Source, s.Object, trigger).javaScript()
+		for i, reading := range readings(s.Source) {
+			a.at(reading, s.Object, trigger).javaScriptReading(i == 0)
+		}
 	}
 	return a.finish()
 }
@@ -55,11 +70,17 @@ func Judge(scripts []Script) Result {
 // An analysis is the state that the scripts of one document share.
 type analysis struct {
 	graph
-	containers   [64]container
-	objects      int
-	heap         *value // exceptions, and what escaped functions take and return
-	looseGlobals *value // stored under a computed key on the global object
-	unchecked    *value // the worst that any script has fetched
+	containers           [64]container
+	objects, recordsMade int
+	heap                 *value // what escaped functions take and return
+	thrown               *value
+	looseGlobals         *value // stored under a computed key on the global object
+	unchecked            *value // the worst that any script has fetched
+	receivers            *value // what is ever "this" in a function of the document
+	extended             *value // what is ever given items
+	allProbed            *value // reaches the probed of every container
+	choices              map[*value]*menuChoice
+	xfa                  bool
 
 	named     map[string]*slot
 	automatic *value            // the trigger of whatever needs no click
@@ -72,7 +93,7 @@ type analysis struct {
 	bytesLeft, stepsLeft int
 
 	// Work that must wait until every script has been walked, in this order.
-	unresolved, unknownCalls, checks []func()
+	unresolved, keyedCalls, unknownCalls, checks []func()
 
 	outcome Result
 }
@@ -88,7 +109,9 @@ func newAnalysis() *analysis {
 		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
 	}
 	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
-	a.heap, a.looseGlobals, a.unchecked = a.unknown(text|returned), a.unknown(0), a.value(0)
+	a.heap, a.looseGlobals, a.unchecked = a.unknown(text), a.unknown(0), a.value(0)
+	a.thrown = a.unknown(text | returned)
+	a.receivers, a.extended, a.allProbed, a.choices = a.value(0), a.value(0), a.value(0), map[*value]*menuChoice{}
 	return a
 }
 
@@ -102,7 +125,7 @@ func (a *analysis) event(activity string) *value {
 }
 
 func (a *analysis) finish() Result {
-	for _, stage := range []*[]func(){&a.unresolved, &a.unknownCalls, &a.checks} {
+	for _, stage := range []*[]func(){&a.unresolved, &a.keyedCalls, &a.unknownCalls, &a.checks} {
 		for _, work := range *stage {
 			work()
 		}

@@ -22,7 +22,7 @@ func (p *place) statement(s js.IStmt) {
 	case *js.LabelledStmt:
 		p.statement(s.Value)
 	case *js.IfStmt:
-		p.expr(s.Cond)
+		p.test(s.Cond)
 		p.statement(s.Body)
 		p.statement(s.Else)
 	case *js.SwitchStmt:
@@ -36,7 +36,7 @@ func (p *place) statement(s js.IStmt) {
 			p.flow(v, p.fn.result)
 		}
 	case *js.ThrowStmt:
-		p.pool(p.expr(s.Value), p.heap)
+		p.pool(p.expr(s.Value), p.thrown)
 	case *js.TryStmt:
 		p.try(s)
 	case *js.WithStmt:
@@ -104,7 +104,7 @@ func (p *place) declare(d *js.VarDecl) {
 func (p *place) try(s *js.TryStmt) {
 	p.block(s.Body)
 	if s.Binding != nil {
-		p.storeIn(s.Binding, p.heap)
+		p.storeIn(s.Binding, p.thrown)
 	}
 	p.block(s.Catch)
 	p.block(s.Finally)

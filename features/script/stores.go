@@ -25,9 +25,11 @@ func (p *place) assignment(e *js.BinaryExpr, discarded bool) *value {
 	case isFunction && discarded:
 		p.assign(target, e.Y)
 		return p.value(0)
-	case copiesMember(e):
+	case copiesMember(e) && discarded && target.key != nil && p.with == nil:
 		source, _ := p.reference(e.Y)
-		v, target.copiedFrom = p.read(source), source.owner
+		v = p.copyMember(target, source.owner)
+		p.checkGrowth(e, v)
+		return v
 	default:
 		v = p.expr(e.Y)
 	}
@@ -44,6 +46,19 @@ func copiesMember(e *js.BinaryExpr) bool {
 	to, isIndexed := e.X.(*js.IndexExpr)
 	from, ok := e.Y.(*js.IndexExpr)
 	return isIndexed && ok && sameReference(to.Y, from.Y) && sameReference(from.X, from.X)
+}
+
+// storeNumber notes that arithmetic may have replaced a variable's text. Any
+// property may be a number anyway.
+func (p *place) storeNumber(e js.IExpr) {
+	switch e := e.(type) {
+	case *js.GroupExpr:
+		p.storeNumber(e.X)
+	case *js.Var:
+		if r := p.variable(e); !r.shared {
+			p.flow(p.value(0), r.slot.all)
+		}
+	}
 }
 
 func (p *place) storeIn(e js.INode, v *value) {
@@ -66,8 +81,7 @@ func (p *place) store(r reference, v *value) {
 		return
 	}
 	p.flow(v, r.slot.property)
-	p.eachContainer(r.owner, func(c *container) { p.pool(v, c.named) })
-	p.when(r.owner, receiver, func() { p.pool(v, p.containerOf(returned).named) })
+	p.addNamed(r.owner, v)
 	switch {
 	case r.name == "href":
 		p.later(func() { p.checkPaths("an image", v) })

@@ -11,6 +11,7 @@ const maxXMLDepth = 512
 // JudgeXFA judges an XFA form, given as its packets joined in order.
 func JudgeXFA(xml []byte, object int) Result {
 	a := newAnalysis()
+	a.xfa = true
 	f := form{place: a.at("", object, a.automatic)}
 	xml = bytes.TrimRight(toUTF8(xml), "\x00")
 	if bytes.IndexByte(xml, 0) >= 0 {
@@ -191,7 +192,7 @@ func (f *form) closeElement() {
 
 // judgeScript judges the source in each language that a viewer may take it for.
 func (f *form) judgeScript(e *element, source string) {
-	if strings.TrimSpace(source) == "" {
+	if strings.TrimSpace(source) == "" || isXMLData(source) {
 		return
 	}
 	trigger := e.trigger

@@ -183,3 +183,31 @@ func keepsASCII(encoding string) bool {
 	}
 	return false
 }
+
+// isXMLData reports whether a script's text is one XML element and nothing else,
+// as in forms that keep their lists there. No engine runs any of it: to the old
+// ones it is a literal, which holds code only in braces, and to the rest an error.
+func isXMLData(source string) bool {
+	source = strings.TrimSpace(source)
+	if !strings.HasPrefix(source, "<") || strings.ContainsAny(source, "{}") {
+		return false
+	}
+	var token xmlToken
+	for data, depth := []byte(source), 0; len(data) > 0; {
+		length, err := token.scan(data)
+		if data = data[length:]; err != nil || token.kind == xmlInstruction || token.kind == xmlDeclaration || string(token.name) == "script" {
+			return false
+		}
+		switch token.kind {
+		case xmlStart:
+			depth++
+		case xmlEnd:
+			depth--
+		default:
+		}
+		if depth <= 0 {
+			return len(data) == 0 && (token.kind == xmlEnd || token.kind == xmlEmpty)
+		}
+	}
+	return false
+}

@@ -1,0 +1,50 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"pdfverdict/features/internal/typo"
+)
+
+// Real forms call functions that do not exist. Such a call only throws an error.
+
+// isLeftOver reports a call of a helper that has been deleted, as many tax
+// forms have. It throws an error. Were it a function of the viewer after all,
+// it would be given nothing, and only by a click or a field's event.
+func (c *call) isLeftOver() bool {
+	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
+		len(c.args) == 0 && c.discarded && (!c.trigger.has(unattended) || c.trigger == c.onField)
+}
+
+// active are the traits of what can do more than hold data.
+const active = document | viewer | function | computed | anything | unlisted | guarded | evaluator
+
+// isMistyped reports a call of an unknown method on a string, number or date,
+// such as value.toUppercase(). Unlike a viewer's objects, these have no
+// undocumented methods. But a field's text is not always known to be text: in
+// XFA any property may be a node of that name, and a dialog passes objects to
+// its handlers. Then the name must be close to that of a real method.
+func (c *call) isMistyped() bool {
+	if c.owner == nil || c.bare || c.slot == nil || c.role.isCallable() || c.fetch(c.reference).has(active|host) ||
+		slices.ContainsFunc(c.args, func(arg *value) bool { return arg.has(active&^unlisted | decoded | large) }) {
+		return false
+	}
+	// An array's newer methods, such as "at", hand out its items.
+	isData := !c.owner.has(active|containers&^returned) && !c.items(c.owner).has(active|host)
+	if isData && !c.xfa && c.named["xfa"] == nil && c.named["execDialog"] == nil {
+		return true
+	}
+	return (isData || c.owner.has(staged) && !c.owner.has(viewer|anything)) && resemblesTextMethod(c.name)
+}
+
+// resemblesTextMethod allows for the wrong case, and in longer names for one
+// typing error. The lists have some names from other languages too.
+func resemblesTextMethod(name string) bool {
+	const short = "getdate getday gettime match split test trim"
+	const long = "charat charcodeat concat contains endswith equals getfullyear getmonth includes indexof isempty lastindexof length" +
+		" replace startswith substr substring tofixed tolower tolowercase toprecision tostring toupper touppercase valueof"
+	name = strings.ToLower(name)
+	return slices.Contains(strings.Fields(short), name) ||
+		slices.ContainsFunc(strings.Fields(long), func(method string) bool { return name == method || typo.OneApart(name, method) })
+}
