@@ -2,13 +2,18 @@ package features
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
+	"pdfverdict/features/link"
 	"pdfverdict/features/payload"
 	"pdfverdict/features/reader"
 )
+
+// languageMark is a tag between two escapes, which viewers drop from a file's name.
+var languageMark = regexp.MustCompile("\x1b[^\x1b]*\x1b?")
 
 // readFileSpec takes any stream under /EF for an attachment, whatever its /Type says.
 func (in *inspection) readFileSpec(spec node) {
@@ -18,6 +23,11 @@ func (in *inspection) readFileSpec(spec node) {
 	names := in.texts(spec, fileNameKeys...)
 	if in.file.Locked {
 		names = slices.DeleteFunc(names, func(name string) bool { return !isText(name) })
+	}
+	for _, name := range names {
+		if shown := languageMark.ReplaceAllString(name, ""); shown != name {
+			names = append(names, shown)
+		}
 	}
 	if len(names) == 0 {
 		names = []string{""}
@@ -33,6 +43,9 @@ func (in *inspection) readFileSpec(spec node) {
 
 // attach judges a file under each of its names, since viewers choose differently.
 func (in *inspection) attach(stream *reader.Stream, names []string) {
+	if in.isLargeText(stream, names) {
+		return
+	}
 	data, ok := in.contents(stream)
 	if !ok || in.isPlayer(stream, data) {
 		return
@@ -41,18 +54,50 @@ func (in *inspection) attach(stream *reader.Stream, names []string) {
 		if !in.file.Afford(len(data)) {
 			return
 		}
-		findings, recognised := payload.Judge(name, data)
-		for _, found := range findings {
-			in.report(found.In(stream.Number))
-		}
-		if !recognised {
-			in.doubt("the attachment %q is not known to be harmless", name)
-		}
+		in.judgeFile(name, data, stream.Number)
 	}
 	if !in.explained[stream] {
 		in.explained[stream] = true
 		in.document.Attachments = append(in.document.Attachments, Attachment{names[0], data, stream.Number})
 	}
+}
+
+func (in *inspection) judgeFile(name string, data []byte, object int) {
+	if urls, static := payload.StaticPage(name, data); static {
+		for _, url := range urls {
+			in.links = append(in.links, link.Link{URL: url, Object: object})
+		}
+		return
+	}
+	findings, recognised := payload.Judge(name, data)
+	for _, found := range findings {
+		in.report(found.In(object))
+	}
+	if !recognised {
+		in.doubt("the attachment %q is not known to be harmless", name)
+	}
+}
+
+// isLargeText passes plain text that outgrows this PDF's budget. It is read
+// piece by piece and not kept, so only the overall budget bounds it.
+func (in *inspection) isLargeText(stream *reader.Stream, names []string) bool {
+	if in.options.Overall == nil || len(names) > 1 {
+		return false
+	}
+	if name, read := in.largeTexts[stream]; read {
+		return name != "" && name == names[0]
+	}
+	in.largeTexts[stream] = ""
+	file := in.file.Inflater(stream)
+	if file == nil {
+		return false
+	}
+	size, plain := payload.LargeText(names[0], file, in.options.Overall.Remaining())
+	if !plain || size <= in.options.Budget.Remaining() || in.options.Overall.Spend(size) != nil {
+		return false
+	}
+	in.largeTexts[stream], in.explained[stream] = names[0], true
+	return true
 }
 
 // contents takes an image as it is: its codec hides nothing from the viewer that saves it.

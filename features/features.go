@@ -26,7 +26,9 @@ type Budget = reader.Budget
 
 // Options bound and inform the reading of one PDF.
 type Options struct {
-	Budget     Budget
+	Budget Budget
+	// Overall, if not nil, is the budget of which Budget is this PDF's share.
+	Overall    Budget
 	MaxObjects int
 	MaxNesting int // arrays and dictionaries inside one another
 	// Passwords gives the candidates, and is called only for a locked file.

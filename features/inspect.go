@@ -32,7 +32,9 @@ type inspection struct {
 	links     []link.Link
 	linkBases []string
 	// explained holds the streams that were read as an attachment or a form.
-	explained  map[*reader.Stream]bool
+	explained map[*reader.Stream]bool
+	// largeTexts has the name under which a stream passed as one, or "" if it did not.
+	largeTexts map[*reader.Stream]string
 	playsMedia bool
 }
 
@@ -44,7 +46,7 @@ type node struct {
 }
 
 func newInspection(file *reader.File, options Options) *inspection {
-	return &inspection{file: file, options: options, followed: map[identity]trigger{}, explained: map[*reader.Stream]bool{}}
+	return &inspection{file: file, options: options, followed: map[identity]trigger{}, explained: map[*reader.Stream]bool{}, largeTexts: map[*reader.Stream]string{}}
 }
 
 // run looks at every active dictionary, whether or not the catalog leads to it.

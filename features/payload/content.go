@@ -111,11 +111,13 @@ func isText(data []byte) bool {
 	})
 }
 
-// lowerText is lower for text, which may start with a byte order mark.
-func lowerText(data []byte) []byte {
+// decodeText converts text that starts with a byte order mark.
+func decodeText(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad input is replaced, never refused
-	return lower(text)
+	return text
 }
+
+func lowerText(data []byte) []byte { return lower(decodeText(data)) }
 
 // lower returns a copy with the ASCII letters in lower case. Unlike
 // bytes.ToLower it leaves binary data as it is.

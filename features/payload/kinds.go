@@ -30,8 +30,8 @@ var (
 	}
 	webPage = finding.Kind{
 		ID: "payload-web-page", Severity: finding.Suspicious,
-		Summary:   "An embedded file is a web page, or an SVG or XML file with a script.",
-		LookAlike: "E-invoice XML; drawings without scripts; the style sheets and MathML of tagged LaTeX.",
+		Summary:   "An embedded file is a web page that can do more than show text and links, or an SVG or XML file with a script.",
+		LookAlike: "A report in plain HTML; e-invoice XML; drawings without scripts; the style sheets and MathML of tagged LaTeX.",
 	}
 	macro = finding.Kind{
 		ID: "payload-macro", Severity: finding.Dangerous,

@@ -6,7 +6,11 @@ import (
 	"strings"
 )
 
-const blanks = " \t\r\n\f"
+const (
+	blanks = " \t\r\n\f"
+	// plainPage describes a web page in which nothing graver was found.
+	plainPage = "a web page"
+)
 
 func judgeText(name fileName, data []byte) judgement {
 	text := bytes.TrimLeft(lowerText(data), blanks)
@@ -53,7 +57,7 @@ func judgeMarkup(name fileName, text []byte, cut bool) judgement {
 	case contains(text, "<hta:application"), contains(head, "<job", "<scriptlet") && hasScript(text):
 		return raises(&hostScript, "a Windows script")
 	case name.isPage() && (cut || !isStyleSheet(text)), rootIsHTML(text):
-		return raises(&webPage, "a web page")
+		return raises(&webPage, plainPage)
 	case drawing && isInteractive(text),
 		contains(text, "/1999/xhtml", "/2000/svg", "urn:schemas-microsoft-com:xslt") && hasScript(text):
 		return raises(&webPage, "markup with a script")

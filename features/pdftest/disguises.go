@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf16"
 )
 
@@ -52,7 +53,7 @@ func Disguises() []Disguise {
 func Locked(password string) Disguise { return encrypting("locked", 4, password) }
 
 func encrypting(name string, revision int, password string) Disguise {
-	return Disguise{name, func(w *writer) { w.lock = newLock(revision, password) }}
+	return Disguise{name, func(w *writer) { w.lock = lockRecipe{revision: revision, password: password}.lock() }}
 }
 
 func editing(name string, when stage, edit func(*Document)) Disguise {
@@ -83,13 +84,29 @@ const (
 	namePattern   = `/[^\s\x00/<>\[\]()%]+`
 )
 
+var patterns sync.Map
+
+// compiled spares the tests that write files by the hundred thousand most of their time.
+func compiled(pattern string) *regexp.Regexp {
+	search, known := patterns.Load(pattern)
+	if !known {
+		search, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return search.(*regexp.Regexp)
+}
+
 // rewrite changes the matches in every object. change may add objects.
 func (d *Document) rewrite(pattern string, change func(match string) string) {
-	search := regexp.MustCompile(pattern)
+	search := compiled(pattern)
 	for i := range len(d.objects) {
 		body := search.ReplaceAllStringFunc(d.objects[i].body, change)
 		d.objects[i].body = body
 	}
+}
+
+func (d *Document) replace(pattern, template string) {
+	search := compiled(pattern)
+	d.rewrite(pattern, func(match string) string { return search.ReplaceAllString(match, template) })
 }
 
 func chainOpenAction(d *Document) {

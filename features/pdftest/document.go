@@ -4,6 +4,7 @@
 // Start with [New], add objects in PDF syntax, and call [Document.Bytes].
 // [Attacks] and [LookAlikes] list ready-made files, [Disguises] the ways to
 // write the same document so that a careless reader misses its content, and
+// [Quirks] those on which viewers differ. [Mutated] damages a file at random, and
 // [Inject] adds an attack to a real file.
 package pdftest
 
@@ -22,6 +23,14 @@ type object struct {
 	body   string
 	data   []byte
 	stream bool
+
+	// These bend the syntax around a stream's data.
+	length, afterKeyword string
+	lengthElsewhere      bool
+}
+
+func (o object) hasFilter() bool {
+	return strings.Contains(o.body, "/Filter") || strings.Contains(o.body, "/F /")
 }
 
 // Document is a PDF in the making. Its pages are 612 by 792 points.

@@ -2,6 +2,7 @@ package pdftest
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/md5"
@@ -14,9 +15,8 @@ import (
 // lock encrypts with the standard security handler. It shares no code with the
 // reader, which it is there to test. A nil lock leaves everything in the clear.
 type lock struct {
-	revision int
-	key      []byte
-	entries  string
+	lockRecipe
+	key []byte
 }
 
 const (
@@ -26,28 +26,47 @@ const (
 	padding = "(\xbfN^Nu\x8aAd\x00NV\xff\xfa\x01\b..\x00\xb6\xd0h>\x80/\f\xa9\xfedSiz"
 )
 
-func newLock(revision int, password string) *lock {
-	l := &lock{revision: revision}
+// lockRecipe describes a lock. With only a revision and a password it follows the standard.
+type lockRecipe struct {
+	revision int // chooses the algorithms, whatever the entries say
+	password string
+
+	entries            string // in place of /V, /R and those about the ciphers
+	keySize, ownerSize int
+	hashesFlag         bool // the key says that metadata is in the clear
+	unused             bool // nothing is encrypted
+}
+
+func (r lockRecipe) lock() *lock {
 	const filters = "/CF << /StdCF << /CFM /%s /Length %d >> >> /StmF /StdCF /StrF /StdCF"
-	switch revision {
+	standard := map[int]string{
+		2: "/V 1 /R 2", 3: "/V 2 /R 3 /Length 128",
+		4: fmt.Sprintf("/V 4 /R 4 /Length 128 "+filters, "AESV2", 16), 5: fmt.Sprintf("/V 5 /R 5 /Length 256 "+filters, "AESV3", 32),
+	}
+	l := &lock{lockRecipe: r}
+	l.entries = cmp.Or(r.entries, standard[r.revision]) + " "
+	switch r.revision {
 	case 2:
-		l.entries = "/V 1 " + l.deriveKey(password, 5)
-	case 3:
-		l.entries = "/V 2 /Length 128 " + l.deriveKey(password, 16)
-	case 4:
-		l.entries = fmt.Sprintf("/V 4 /Length 128 "+filters+" %s", "AESV2", 16, l.deriveKey(password, 16))
+		l.entries += l.deriveKey(r.password, 5)
+	case 3, 4:
+		l.entries += l.deriveKey(r.password, cmp.Or(r.keySize, 16))
 	default:
-		l.entries = fmt.Sprintf("/V 5 /Length 256 "+filters+" %s", "AESV3", 32, l.wrapKey(password))
+		l.entries += l.wrapKey(r.password)
 	}
 	return l
 }
 
 func (l *lock) deriveKey(password string, size int) (entries string) {
-	sum := md5.Sum([]byte((password + padding)[:32] + noOwner[:32] + "\xfc\xff\xff\xff" + fileID))
+	owner := noOwner[:cmp.Or(l.ownerSize, 32)]
+	seed := (password + padding)[:32] + owner + "\xfc\xff\xff\xff" + fileID
+	if l.hashesFlag {
+		seed += "\xff\xff\xff\xff"
+	}
+	sum := md5.Sum([]byte(seed))
 	proof, rounds := []byte(padding), 1
 	if l.revision >= 3 {
 		for range 50 {
-			sum = md5.Sum(sum[:])
+			sum = md5.Sum(sum[:size])
 		}
 		hashed := md5.Sum([]byte(padding + fileID))
 		proof, rounds = hashed[:], 20
@@ -56,7 +75,7 @@ func (l *lock) deriveKey(password string, size int) (entries string) {
 	for round := range rounds {
 		proof = withRC4(xorEach(l.key, byte(round)), proof)
 	}
-	return fmt.Sprintf("/O <%x> /U <%x>", noOwner[:32], append(proof, padding...)[:32])
+	return fmt.Sprintf("/O <%x> /U <%x>", owner, append(proof, padding...)[:32])
 }
 
 func xorEach(key []byte, with byte) (changed []byte) {
@@ -79,16 +98,17 @@ func (l *lock) trailerEntries() string {
 	if l == nil {
 		return ""
 	}
-	return fmt.Sprintf("/ID [<%x> <%[1]x>] /Encrypt << /Filter /Standard /R %d /P -4 %s >> ", fileID, l.revision, l.entries)
+	return fmt.Sprintf("/ID [<%x> <%[1]x>] /Encrypt << /Filter /Standard /P -4 %s >> ", fileID, l.entries)
 }
 
 func (l *lock) encrypt(ref Ref, o object) object {
-	if l == nil {
+	if l == nil || l.unused {
 		return o
 	}
 	single := &Document{objects: []object{o}}
 	rewritingStrings(func(text []byte) string { return inHex(l.encryptBytes(ref, text)) })(single)
-	return object{single.objects[0].body, l.encryptBytes(ref, o.data), o.stream}
+	o.body, o.data = single.objects[0].body, l.encryptBytes(ref, o.data)
+	return o
 }
 
 func (l *lock) encryptBytes(ref Ref, data []byte) []byte {

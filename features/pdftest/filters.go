@@ -5,16 +5,26 @@ import (
 	"compress/lzw"
 	"compress/zlib"
 	"encoding/ascii85"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
+	"sync"
+
+	"github.com/andybalholm/brotli"
 )
 
 // Deflate encodes data for /FlateDecode.
 func Deflate(data []byte) []byte {
-	return encodeWith(data, func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) })
+	deflater := deflaters.Get().(*zlib.Writer)
+	defer deflaters.Put(deflater)
+	return encodeWith(data, func(w io.Writer) io.WriteCloser {
+		deflater.Reset(w)
+		return deflater
+	})
 }
+
+var deflaters = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
 
 func encodeWith(data []byte, newEncoder func(io.Writer) io.WriteCloser) []byte {
 	var encoded bytes.Buffer
@@ -28,8 +38,9 @@ func encodeWith(data []byte, newEncoder func(io.Writer) io.WriteCloser) []byte {
 func encoding(filter string, encode func([]byte) []byte) func(*Document) {
 	return func(d *Document) {
 		for i, o := range d.objects {
-			if o.stream && !strings.Contains(o.body, "/Filter") {
-				d.objects[i] = object{strings.TrimSuffix(o.body, ">>") + "/Filter " + filter + " >>", encode(o.data), true}
+			if o.stream && !o.hasFilter() {
+				adding("/Filter " + filter)(&d.objects[i])
+				d.objects[i].data = encode(o.data)
 			}
 		}
 	}
@@ -41,7 +52,43 @@ func encodeChain(data []byte) []byte {
 	for run := range slices.Chunk(Deflate(data), longestRun) {
 		runs = append(append(runs, byte(len(run)-1)), run...)
 	}
-	return fmt.Appendf(nil, "% x>", append(encodeWith(append(runs, end), ascii85.NewEncoder), "~>"...))
+	return encodeHex(append(encodeWith(append(runs, end), ascii85.NewEncoder), "~>"...))
+}
+
+func encodeHex(data []byte) []byte { return fmt.Appendf(nil, "% x>", data) }
+
+func encodeBrotli(data []byte) []byte {
+	return encodeWith(data, func(w io.Writer) io.WriteCloser { return brotli.NewWriterLevel(w, brotli.BestSpeed) })
+}
+
+// inRows fills the last row up with spaces.
+func inRows(data []byte, size int) [][]byte {
+	return slices.Collect(slices.Chunk(slices.Concat(data, bytes.Repeat([]byte(" "), (size-len(data)%size)%size)), size))
+}
+
+// encodeWords applies the TIFF predictor to samples of 16 bits.
+func encodeWords(columns int) func([]byte) []byte {
+	return func(data []byte) []byte {
+		var encoded []byte
+		for _, row := range inRows(data, 2*columns) {
+			left := uint16(0)
+			for sample := range slices.Chunk(row, 2) {
+				value := binary.BigEndian.Uint16(sample)
+				encoded, left = binary.BigEndian.AppendUint16(encoded, value-left), value
+			}
+		}
+		return Deflate(encoded)
+	}
+}
+
+// encodeBits applies it to rows of 16 samples of one bit.
+func encodeBits(data []byte) []byte {
+	var encoded []byte
+	for _, row := range inRows(data, 2) {
+		bits := binary.BigEndian.Uint16(row)
+		encoded = binary.BigEndian.AppendUint16(encoded, bits^bits>>1)
+	}
+	return Deflate(encoded)
 }
 
 func encodeLZW(data []byte) []byte {

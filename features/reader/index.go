@@ -11,25 +11,33 @@ import (
 func (f *File) index(keywords []int) {
 	floor := 0
 	for _, keyword := range keywords {
-		if number, generation, start, ok := headerBefore(f.data[floor:keyword]); ok {
-			if f.addAt(number, generation, floor+start, keyword+len("obj")) == nil {
-				break
-			}
+		if !f.addHeader(floor, keyword) {
+			break
 		}
 		floor = keyword
 	}
 	f.measureStreams()
 }
 
-// headerBefore reads "7 0" backwards from the end of text.
-func headerBefore(text []byte) (number, generation, start int, ok bool) {
-	if generation, text, ok = lastInteger(text); ok {
-		number, text, ok = lastInteger(text)
+// addHeader reads "7 0" backwards from the keyword. It files "1.7 0 obj" under
+// both numbers, as viewers take either. It reports false past a limit.
+func (f *File) addHeader(floor, keyword int) bool {
+	generation, text := lastNumber(f.data[floor:keyword])
+	word, text := lastNumber(text)
+	if len(generation) == 0 || len(word) == 0 {
+		return true
 	}
-	return number, generation, len(text), ok
+	add := func(number int) bool {
+		return f.addAt(number, leadingInteger(generation), floor+len(text), keyword+len("obj")) != nil
+	}
+	first := leadingInteger(word)
+	if last, ok := atoi(word[bytes.LastIndexAny(word, "+-.")+1:]); ok && last != first && !add(last) {
+		return false
+	}
+	return add(first)
 }
 
-func lastInteger(text []byte) (n int, before []byte, ok bool) {
+func lastNumber(text []byte) (word, before []byte) {
 	for {
 		endsLine := false
 		for len(text) > 0 && (classOf[text[len(text)-1]] == blank || classOf[text[len(text)-1]] == pdfiumBlank) {
@@ -48,7 +56,7 @@ func lastInteger(text []byte) (n int, before []byte, ok bool) {
 	for start > 0 && isNumeric(text[start-1]) {
 		start--
 	}
-	return leadingInteger(text[start:]), text[:start], start < len(text)
+	return text[start:], text[:start]
 }
 
 // addAt adds the object whose value starts at offset. It returns nil past a limit.
@@ -60,7 +68,7 @@ func (f *File) addAt(number, generation, start, offset int) *entry {
 	e.generation, e.start, e.offset = generation, start, offset
 	after := lexer{data: f.data, at: offset + e.size}
 	after.skipBlanks()
-	if f.Afford(after.at-offset-e.size) && after.keyword("stream") {
+	if f.Afford(after.at-offset-e.size) && !e.open && after.keyword("stream") {
 		f.findData(e, after.at)
 		if e.hasF {
 			e.marks |= markActive | markGrave

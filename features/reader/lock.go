@@ -46,7 +46,8 @@ func (f *File) newLock(s *scheme, id types.Object) *lock {
 		f.fail("its encryption dictionary is damaged")
 		return nil
 	}
-	l.sow(uint32(f.integer(get("P"), 0)), get("EncryptMetadata") == types.Boolean(false))
+	plainMetadata := get("EncryptMetadata") == types.Boolean(false) || s.version < 4 && s.revision >= 4 // pdf.js assumes it there
+	l.sow(uint32(f.integer(get("P"), 0)), plainMetadata)
 	ids := f.Array(id)
 	plainID := id == nil || ids != nil && (len(ids) == 0 || f.Bytes(ids[0]) != nil)
 	knownLength := (s.bits == 0 && get("Length") == nil || s.bits >= 8 && s.bits <= 128) && s.filterLength >= 0 && s.filterLength <= 128

@@ -150,6 +150,7 @@ func (j *job) document(found mime.PDF) (doc features.Document) {
 	data := found.Data
 	options := features.Options{
 		Budget:     j.budget.shareFor(len(data)),
+		Overall:    &j.budget,
 		MaxObjects: j.settings.Objects,
 		MaxNesting: j.settings.Nesting,
 		Passwords:  sync.OnceValue(func() []string { return j.walker.Passwords(found) }),
