@@ -49,6 +49,8 @@ func TestScriptsThatOnlySomeViewersSeeAreFound(t *testing.T) {
 		"word for a key":                action("/S/JavaScript junk /JS(SCRIPT)"),
 		"NUL in the key":                action("/S/JavaScript/JS#00x(SCRIPT)"),
 		"bad escape in another key":     action("/#zz 1/S/JavaScript/JS(SCRIPT)"),
+		"letter as a digit in the key":  action("/S/JavaScript/#3QS(SCRIPT)"),
+		"after a minus":                 opening + scriptIn5 + decoy + "-" + hidden + closing,
 		"no type":                       action("/JS(SCRIPT)"),
 		"null after the script":         action("/S/JavaScript/JS(SCRIPT)/JS null"),
 		"reference with a plus":         action("/S/JavaScript/JS +5 0 R") + hidden,

@@ -19,18 +19,19 @@ type writer struct {
 	streamEdits []func(*object)
 	mutator     *mutator
 
-	lock         *lock
-	packed       bool   // in an object stream
-	packsStreams bool   // those too, though the standard forbids it
-	decoysFirst  bool   // each object has a harmless definition before the real one
-	prefix       string // before the header
-	gap          string // between the tokens of an object's header
-	noEndobj     bool
-	lengthError  int
-	offsetError  int
-	noTable      bool
-	replacements map[Ref]string // objects defined again after the end
-	listed       bool           // the replacements are a proper update
+	lock          *lock
+	packed        bool   // in an object stream
+	packsStreams  bool   // those too, though the standard forbids it
+	buriesTrailer bool   // in a string that is never closed
+	decoysFirst   bool   // each object has a harmless definition before the real one
+	prefix        string // before the header
+	gap           string // between the tokens of an object's header
+	noEndobj      bool
+	lengthError   int
+	offsetError   int
+	noTable       bool
+	replacements  map[Ref]string // objects defined again after the end
+	listed        bool           // the replacements are a proper update
 
 	out         bytes.Buffer
 	offsets     map[Ref]int
@@ -149,6 +150,9 @@ func (w *writer) objectStream(d *Document, members []Ref) object {
 }
 
 func (w *writer) table(size Ref, trailer string) int {
+	if w.buriesTrailer {
+		w.out.WriteString("99 0 obj (\nendobj\n")
+	}
 	start := w.out.Len()
 	if !w.noTable {
 		w.out.WriteString("xref\n0 1\n0000000000 65535 f \n")

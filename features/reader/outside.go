@@ -36,16 +36,23 @@ func (f *File) readGap(after *entry, from, to int) {
 		if from += len(gap) + len("trailer"); !found {
 			return
 		}
-		trailer := f.newEntry(0, f.data[from:to])
-		if trailer == nil {
+		if trailer := f.addTrailer(from, to); trailer != nil {
+			after, from = trailer, from+trailer.size
+		} else if f.steps < 0 {
 			return
 		}
-		trailer.start, trailer.offset = from, from
-		if trailer.depth > 0 {
-			f.trailers = append(f.trailers, trailer)
-			after, from = trailer, from+trailer.size
-		}
 	}
+}
+
+// addTrailer returns nil unless a dictionary starts at from.
+func (f *File) addTrailer(from, to int) *entry {
+	trailer := f.newEntry(0, f.data[from:to])
+	if trailer == nil || trailer.depth == 0 {
+		return nil
+	}
+	trailer.start, trailer.offset = from, from
+	f.trailers = append(f.trailers, trailer)
+	return trailer
 }
 
 // failUnlessLocked is for damage that missing the key would explain.

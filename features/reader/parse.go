@@ -33,20 +33,33 @@ func (f *File) readings(e *entry) []types.Object {
 	if e.flaws = t.flaws; t.varies && t.flaws != 0 {
 		e.flaws |= hiddenEntries // the other dialects could nest without bound
 	}
-	if e.flaws&hiddenEntries != 0 && e.marks&markActive != 0 || e.marks&markGrave != 0 {
-		f.checkFlaws(e)
-	}
 	if t.varies = t.varies && t.flaws == 0; t.varies || len(f.crypts) > 1 {
 		f.parseOtherWays(e, text, t.varies)
+	}
+	// A link with a bracket too few is common, and checkGap sees to what follows it.
+	if e.flaws&^unbalanced != 0 && e.marks&markActive != 0 || e.marks&(markGrave|markEncrypted) != 0 {
+		f.checkFlaws(e)
 	}
 	return e.parsed
 }
 
 // checkFlaws is for an object on which the verdict depends.
 func (f *File) checkFlaws(e *entry) {
-	if e.flaws != 0 && !f.isCutOff(e) {
+	if e.flaws != 0 && (!f.isCutOff(e) || !f.endsEarly() || e != f.lastWritten()) {
 		f.fail("object %d may be active, and its syntax is so damaged that viewers read it in different ways", e.number)
 	}
+}
+
+// lastWritten returns the object or trailer that starts last in the file.
+func (f *File) lastWritten() (last *entry) {
+	for _, list := range [][]*entry{f.entries, f.trailers} {
+		for i := 0; i < len(list) && f.Afford(1); i++ {
+			if e := list[i]; !e.packed && (last == nil || e.offset > last.offset) {
+				last = e
+			}
+		}
+	}
+	return last
 }
 
 func (f *File) parseOtherWays(e *entry, first string, varies bool) {
@@ -61,6 +74,7 @@ func (f *File) parseOtherWays(e *entry, first string, varies bool) {
 				seen = append(seen, text)
 				f.parseBothWays(e, text, t)
 			}
+			e.flaws |= t.flaws & hiddenEntries
 		}
 	}
 }

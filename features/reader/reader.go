@@ -109,6 +109,7 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	}
 	f.index(scan.Objects)
 	f.findTrailers()
+	f.findBuriedLocks(scan.Names)
 	f.unlock()
 	f.openObjectStreams(f.entries)
 	if f.redefined || len(f.stored)+len(f.guests) > 0 || f.has(markGrave) {

@@ -69,6 +69,8 @@ func skim(data []byte) outline {
 			depth--
 		case nameToken:
 			o.noteEscapedName(text, &l, depth)
+		case literalToken, hexToken:
+			o.noteString(text)
 		case wordToken:
 			if endsValue(text) {
 				o.size, o.open = before, depth > 0
@@ -112,8 +114,9 @@ func (l *lexer) hidesType() bool {
 	if l.skipBlanks(); l.take('/') {
 		return false
 	}
-	if _, indirect := l.integer(); indirect {
-		return l.reference()
+	if _, indirect := l.looseInteger(); indirect {
+		_, indirect = l.looseInteger()
+		return indirect && l.keyword("R")
 	}
 	const longest = 128 // of an active name, with every letter escaped
 	l.data = l.data[:min(len(l.data), l.at+longest)]
@@ -123,6 +126,28 @@ func (l *lexer) hidesType() bool {
 
 func endsValue(word []byte) bool {
 	return word[0] > '9' && (bytes.HasPrefix(word, []byte("endobj")) || string(word) == "stream" || string(word) == "startxref")
+}
+
+// noteString has an object parsed if one of its strings spells an active name.
+// Where a key belongs, PDFium reads what is in a string as entries.
+func (o *outline) noteString(text []byte) {
+	for l := (lexer{data: text}); o.marks&markActive == 0; {
+		if l.until('/'); l.at == len(text) {
+			return
+		}
+		if _, marks := l.looseName(); marks&(markActive|markObjectStream|markEncrypted) != 0 {
+			o.marks |= markActive
+		}
+	}
+}
+
+// looseName reads what follows a slash outside any object, and returns the marks that it would give to one.
+func (l *lexer) looseName() ([]byte, marks) {
+	const reach = 256 // of the look at its value
+	var o outline
+	name, _ := l.name()
+	o.noteEscapedName(name, &lexer{data: l.data[:min(len(l.data), l.at+reach)], at: l.at}, 0)
+	return name, o.marks
 }
 
 func (o *outline) noteEscapedName(text []byte, l *lexer, depth int) {

@@ -28,7 +28,7 @@ func (f *File) checkFileGap(after *entry, gap []byte) {
 	}
 	f.checkGap(live)
 	if name := f.strayName(dead); name != nil && f.mayBeRead(dead) {
-		f.fail("/%s stands outside every object", name)
+		f.fail("/%.40s stands outside every object", name)
 	}
 }
 
@@ -36,24 +36,21 @@ func (f *File) checkFileGap(after *entry, gap []byte) {
 // in another way, may take for part of an object.
 func (f *File) checkGap(gap []byte) {
 	if name := f.strayName(gap); name != nil {
-		f.fail("/%s stands outside every object", name)
+		f.fail("/%.40s stands outside every object", name)
 	}
 }
 
 // strayName returns the first active name in gap, or nil.
 func (f *File) strayName(gap []byte) []byte {
-	for l := (lexer{data: gap}); f.Unread == ""; {
+	for l := (lexer{data: gap}); f.Unread == "" && !f.Locked; {
 		if l.until('/'); l.at == len(gap) {
 			break
 		}
-		text, _ := l.name()
-		for _, d := range dialects {
-			// Megabytes of binary padding spell a name of two letters by chance. That
-			// is harmless unless other objects offer it the rest of an action.
-			name := d.name(text)
-			if markOf(name) != 0 && !f.Locked && (len(name) > 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
-				return name
-			}
+		// Megabytes of binary padding spell a name of two letters by chance. That
+		// is harmless unless other objects offer it the rest of an action.
+		name, marks := l.looseName()
+		if marks&markActive != 0 && (len(name) != 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
+			return name
 		}
 	}
 	return nil

@@ -94,7 +94,7 @@ func (t *tidier) dict() {
 		start := len(t.out)
 		t.value(kind, text)
 		if kind != nameToken {
-			t.dropKey(kind, start)
+			t.dropKey(kind, text, start)
 			continue
 		}
 		if t.quoteWidths(text) {
@@ -119,19 +119,28 @@ func (t *tidier) dict() {
 func (t *tidier) nextKey() (tokenKind, []byte) {
 	kind, text := t.next()
 	for t.dialect == pdfium && kind != nameToken && kind != closeDict && kind != endToken {
+		t.noteDropped(kind, text)
 		kind, text = t.next()
 	}
 	return kind, text
 }
 
 // dropKey takes back junk that stood where a key belongs.
-func (t *tidier) dropKey(kind tokenKind, start int) {
+func (t *tidier) dropKey(kind tokenKind, text []byte, start int) {
+	t.noteDropped(kind, text)
 	if kind == openDict || kind == openArray {
 		t.flaws |= hiddenEntries
 	} else if bytes.HasSuffix(t.out, []byte(" 0 R ")) {
 		t.flaws |= strayReference
 	}
 	t.out = t.out[:start]
+}
+
+// noteDropped is for a token where a key belongs. PDFium starts no string there.
+func (t *tidier) noteDropped(kind tokenKind, text []byte) {
+	if (kind == literalToken || kind == hexToken) && bytes.ContainsAny(text, "/>") {
+		t.flaws |= hiddenEntries
+	}
 }
 
 func (t *tidier) name(text []byte) {

@@ -1,9 +1,14 @@
 package reader
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
+
+	"pdfverdict/features/raw"
 )
 
 // unlock finds the key, or marks the file as locked. A locked file is delivered,
@@ -31,6 +36,36 @@ func (f *File) unlock() {
 	}
 	if l != nil && (s.mixesRevisions() || key == nil && !l.regular) {
 		f.fail("its encryption dictionary breaks the standard, and viewers make different keys of it")
+	}
+}
+
+// findBuriedLocks adds the trailers with /Encrypt that lie inside a string, or
+// inside a stream if the tables are damaged. A viewer gets there by startxref or
+// by searching, and would decrypt what is noise to us.
+func (f *File) findBuriedLocks(names []raw.Name) {
+	inStream := sync.OnceValue(f.streams)
+	connected := sync.OnceValue(func() bool { return f.sectionsConnect(f.headerOffset()) })
+	floor, before := 0, len(f.trailers)
+	for _, name := range names {
+		holdsName := func(e *entry) bool {
+			return e.offset <= name.Offset && name.Offset < e.offset+e.size && e.marks&markEncrypted != 0
+		}
+		if name.Kind != "Encrypt" || !f.Afford(len(f.trailers)+len(f.guests)) {
+			continue
+		}
+		between := f.data[floor:name.Offset]
+		floor = name.Offset
+		if slices.ContainsFunc(f.trailers, holdsName) || streamAround(inStream(), name.Offset) != nil && connected() {
+			continue
+		}
+		if i := slices.IndexFunc(f.guests, holdsName); i >= 0 && f.guests[i].dataStart > 0 {
+			f.trailers = append(f.trailers, f.guests[i])
+		} else if at := bytes.LastIndex(between, []byte("trailer")); at >= 0 {
+			f.addTrailer(name.Offset-len(between)+at+len("trailer"), len(f.data))
+		}
+	}
+	if len(f.trailers) > before {
+		slices.SortStableFunc(f.trailers, func(a, b *entry) int { return cmp.Compare(a.offset, b.offset) })
 	}
 }
 

@@ -72,8 +72,8 @@ func isStopped(file []byte) bool {
 // reached returns the viewers that get the attack.
 func reached(viewers []viewer, a attack, file []byte) (names []string) {
 	hasMarker := func(text string) bool {
-		// A program or a target works only from its first byte. Poppler prints a table of links.
-		return strings.HasPrefix(text, a.marker) || a.Name != "program" && a.Name != "launch" && strings.Contains(text, a.marker)
+		// Only a script still works with something before it.
+		return strings.HasPrefix(text, a.marker) || strings.HasPrefix(a.Name, "script") && strings.Contains(text, a.marker)
 	}
 	for _, v := range viewers {
 		if slices.ContainsFunc(v.read(file), hasMarker) {

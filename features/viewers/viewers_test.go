@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -127,6 +128,6 @@ func startPoppler(t *testing.T) func([]byte) []string {
 		run("pdfdetach", "-save", "1", "-o", saved)
 		attachment, err := os.ReadFile(saved)
 		must(t, err)
-		return []string{run("pdfinfo", "-js"), run("pdfinfo", "-url"), string(attachment)}
+		return append(strings.Fields(run("pdfinfo", "-url")), run("pdfinfo", "-js"), string(attachment))
 	}
 }
