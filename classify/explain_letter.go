@@ -19,6 +19,7 @@ func letterTerms() map[string]term {
 		"letter_cue_threat":    {"words about a problem or a loss", asCount},
 		"letter_cue_deadline":  {"words that hurry the reader", asCount},
 		"letter_cue_charge":    {"words about a charge or a renewal", asCount},
+		"letter_cue_fee":       {"words about a parcel, a fee or a card", asCount},
 		"letter_cue_dispute":   {"words about cancelling or objecting", asCount},
 		"letter_cue_call":      {"words that ask for a call", asCount},
 		"letter_cue_telephone": {"labels of telephone numbers", asCount},
@@ -31,7 +32,7 @@ func letterTerms() map[string]term {
 		"letter_brands":          {"brands named", asCount},
 		"letter_claim":           {"prominence of a brand's name, up to 9", asCount},
 		"letter_claim_documents": {"it names an office, file or staff service, or one of your own brands", asAnswer},
-		"letter_claim_consumer":  {"it names a shop, a payment service or security software", asAnswer},
+		"letter_claim_consumer":  {"it names a shop, a payment service, a social network or security software", asAnswer},
 		"letter_claim_official":  {"it names a bank, a carrier or an authority", asAnswer},
 		"letter_claim_linked":    {"it links to a brand that it names", asAnswer},
 

@@ -64,31 +64,6 @@ func visibleText(doc *page.Document) string {
 	return text.String()
 }
 
-// readPicture spends the cost of OCR, and of a search for codes in a large
-// picture, only where the mail gives a reason.
-func (in *inspection) readPicture(p *page.Page) {
-	l := &in.document.Letter
-	l.Picture = true
-	if !in.options.Letters.Suspects(*l, p.Rendered) {
-		return
-	}
-	if p.ImagePixels() > page.ScreenshotPixels || l.Pages > 1 {
-		codes, _ := qr.InPicture(p) // Pixels fails in the same way below
-		in.addCodes(codes)
-	}
-	if in.options.OCR == nil {
-		return
-	}
-	pixels, err := p.Pixels()
-	if pixels != nil {
-		words, failure := in.options.OCR(pixels)
-		l.Text, err = words+"\n"+l.Text, cmp.Or(failure, err)
-	}
-	if err != nil {
-		in.notRead("the words in its picture could not be read: " + err.Error())
-	}
-}
-
 func (in *inspection) addCodes(codes []qr.Code) {
 	for _, code := range codes {
 		for _, url := range link.InText(code.Text) {

@@ -42,7 +42,7 @@ var claimColumns = []column{
 	{"brands", func(f *facts) float64 { return float64(min(len(f.mentions), 5)) }},
 	{"claim", func(f *facts) float64 { return float64(f.claim.strength()) }},
 	{"claim_documents", claims(brand.Documents, brand.Staff, brand.Local)},
-	{"claim_consumer", claims(brand.Security, brand.Shop, brand.Payment)},
+	{"claim_consumer", claims(brand.Security, brand.Shop, brand.Payment, brand.Social)},
 	{"claim_official", claims(brand.Bank, brand.Parcel, brand.Authority)},
 	{"claim_linked", func(f *facts) float64 {
 		return flag(slices.ContainsFunc(f.requests, func(q request) bool { return q.vouched() && f.mentions.include(q.brand) }))

@@ -17,6 +17,7 @@ const (
 	threat
 	deadline
 	charge
+	fee
 	dispute
 	call
 	telephone
@@ -30,7 +31,7 @@ const (
 
 // cueNames are the headings of cues.txt, in the order of the constants.
 var cueNames = [cueCount]string{
-	"waiting", "open", "login", "threat", "deadline", "charge", "dispute", "call", "telephone", "scan", "staff", "reward", "nameless", "business",
+	"waiting", "open", "login", "threat", "deadline", "charge", "fee", "dispute", "call", "telephone", "scan", "staff", "reward", "nameless", "business",
 }
 
 // cueSet has a bit for each cue.

@@ -97,6 +97,7 @@ func (f *facts) pretext() string {
 		{login, "It wants a login or a confirmation"},
 		{threat, "It warns of a problem"},
 		{charge, "It announces a charge"},
+		{fee, "It wants a fee or payment details"},
 		{staff, "It poses as a notice to staff"},
 		{reward, "It promises a reward"},
 	} {

@@ -131,13 +131,17 @@ func (f *facts) ordinary() bool {
 	return f.text.length >= enoughWords && f.linkWording.whole < even
 }
 
-// Suspects reports whether a letter that is only a picture is worth the cost of
-// OCR. A scanner's mail and a scanner app's link give no reason. A screenshot
-// does, as hardly anyone sends a letter that way.
-func (r *Reader) Suspects(l Letter, screenshot func() bool) bool {
-	from := r.senderOf(l.Mail)
-	return slices.ContainsFunc(r.requests(l, from), func(q request) bool { return !q.vouched() }) ||
-		l.Pages == 1 && (from.free && l.Mail.silent() || !from.owner.vouched() && screenshot())
+// LinksToStranger reports whether a letter has a link that nobody vouches for.
+func (r *Reader) LinksToStranger(l Letter) bool {
+	return slices.ContainsFunc(r.requests(l, sender{}), func(q request) bool { return !q.vouched() })
+}
+
+// OddlySent reports whether it is unusual for this sender to send a picture so:
+// from free mail and without a word, or as a screenshot from outside. Finding
+// out whether it is a screenshot takes time.
+func (r *Reader) OddlySent(m Mail, screenshot func() bool) bool {
+	from := r.senderOf(m)
+	return from.free && m.silent() || !from.owner.vouched() && screenshot()
 }
 
 // silent reports whether a mail says next to nothing.

@@ -74,11 +74,12 @@ func (t *text) phones() (found []phone) {
 		dialled := strings.HasSuffix(before, "+") || groups >= 3 && digits >= 9 && digits <= 13 && !isAmount(written)
 		labelled := t.cuesAround(i, 3, 0)
 		p := phone{
-			written:   strings.TrimLeft(t.source[len(strings.TrimRight(before, "+")):w.to], " "),
-			urged:     labelled.has(call) || dialled && t.cuesAround(i, 14, 4).has(call),
-			objects:   t.cuesAround(i, 25, 10).has(dispute),
-			disguised: digits >= 9 && (groups >= digits-2 || strings.ContainsFunc(written, unicode.IsLetter)),
+			written: strings.TrimLeft(t.source[len(strings.TrimRight(before, "+")):w.to], " "),
+			urged:   labelled.has(call) || dialled && t.cuesAround(i, 14, 4).has(call),
+			objects: t.cuesAround(i, 25, 10).has(dispute),
 		}
+		// The scale of a chart is spaced out too, but nobody is told to ring it.
+		p.disguised = digits >= 9 && (groups >= digits-2 && p.urged || strings.ContainsFunc(written, unicode.IsLetter))
 		if p.urged || dialled || labelled.has(telephone) || groups > 1 && t.cuesAround(i, 10, 0).has(call) {
 			found = append(found, p)
 		}

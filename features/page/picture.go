@@ -145,6 +145,13 @@ func (m *Image) isBilevel() bool {
 	return m.Width*m.Height >= large && m.doc.integer(m.dict["BitsPerComponent"], 16) <= 1
 }
 
+// Scanned reports whether the page's main image is of a kind that only scanners
+// and cameras make: in JBIG2, or larger than any screen.
+func (p *Page) Scanned() bool {
+	m := p.mainImage()
+	return m != nil && (m.codec() == "JBIG2Decode" || m.Width*m.Height > ScreenshotPixels)
+}
+
 // isEven reports whether most short runs of pixels are of one grey.
 func isEven(grey *image.Gray) bool {
 	const run, rowStep = 32, 7

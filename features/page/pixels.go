@@ -44,15 +44,15 @@ func (d *Document) newGray(width, height int) *image.Gray {
 func (m *Image) decode() (*image.Gray, error) {
 	d, pixels := m.doc, m.Width*m.Height
 	space, bits := d.colourSpace(m.space), max(d.integer(m.dict["BitsPerComponent"], 16), 1) // a stencil needs none
-	size := int64(pixels + pixels*space.components*bits/8)
+	samples := int64(pixels * space.components * bits / 8)
 	switch {
 	case m.lacksCodec():
 		return nil, fmt.Errorf("%w (%s)", ErrCodec, m.codec())
 	case pixels == 0:
 		return nil, ErrDamaged
-	case max(m.Width, m.Height) > longestSide || pixels > maxPixels || size-int64(pixels) > maxSamples || !d.affordPixels(pixels):
+	case max(m.Width, m.Height) > longestSide || pixels > maxPixels || samples > maxSamples || !d.affordPixels(pixels):
 		return nil, ErrLimit
-	case size > d.options.Budget.Remaining() || d.options.Budget.Spend(int64(pixels)) != nil:
+	case samples > d.options.Budget.Remaining():
 		// Other files may have used up the budget, so that this one's code would go unseen.
 		d.Unread = cmp.Or(d.Unread, "its images need more than limits.decoded_bytes leaves")
 		return nil, ErrLimit
@@ -62,6 +62,9 @@ func (m *Image) decode() (*image.Gray, error) {
 		inverted = d.number(ranges[0], 0) > d.number(ranges[1], 1)
 	}
 	data, codec := m.data()
+	if codec != "" { // other samples were charged as they were inflated
+		_ = d.options.Budget.Spend(min(samples, int64(pixels))) // it fits, and the next image finds out what is left
+	}
 	switch codec {
 	case "DCTDecode":
 		return m.fromJPEG(data, inverted)

@@ -7,10 +7,7 @@ import (
 	"pdfverdict/features/letter"
 )
 
-const (
-	folds         = 5
-	mailingsOfOne = 8 // draft
-)
+const folds = 5
 
 // A corpus is everything that the letter view learns from.
 type corpus struct {
@@ -50,19 +47,42 @@ func (c corpus) table() *table.Table {
 		reader := letter.Default().WithWeights(fitWording(seen))
 		add := func(source, name string, label table.Label, mailings []letter.Letter) {
 			for _, l := range mailings {
-				if values := reader.Read(l).Columns; values != nil {
+				if values := reader.Read(l).Columns; values != nil && (label == table.Benign || showsASign(values)) {
 					t.Rows = append(t.Rows, table.Row{Source: source, Name: name, Label: label, Values: values})
 				}
 			}
 		}
 		for _, d := range unseen.drafts {
-			add(d.file, d.name(), map[bool]table.Label{false: table.Benign, true: table.Malicious}[d.lure], unseen.mailings(d, mailingsOfOne))
+			add(d.file, d.name(), map[bool]table.Label{false: table.Benign, true: table.Malicious}[d.lure], unseen.mailings(d, d.mailingCount()))
 		}
 		for _, d := range unseen.documents {
 			add(d.source, d.name, table.Benign, d.mailings(chanceFor(d.name)))
 		}
 	}
 	return t
+}
+
+// showsASign reports whether a lure's row has anything that tells it from an
+// ordinary document. From the others the view would only learn to guess.
+func showsASign(values []float64) bool {
+	value := func(column string) float64 { return values[slices.Index(letter.Columns, "letter_"+column)] }
+	wording := max(value("link_passage"), value("call_passage"))
+	switch words := value("words"); {
+	case words < 10:
+		return true
+	case words < 120:
+		return wording >= 45 || value("claim") >= 5
+	}
+	return wording >= 60 || wording >= 45 && value("claim") >= 5
+}
+
+// mailingCount favours lures that name a brand. The honest letters name one beside
+// a stranger's link far more often than real documents do.
+func (d draft) mailingCount() int {
+	if d.lure && d.brand != "" {
+		return 12
+	}
+	return 8
 }
 
 // mailings returns n ways in which a draft may arrive.

@@ -36,7 +36,10 @@ func readDocuments(folders []string) (all []document, err error) {
 				return nil, err
 			}
 			read := features.Read(data, features.Options{Budget: ample{}, MaxObjects: 1 << 20, MaxNesting: 64, Passwords: func() []string { return nil }})
-			all = append(all, document{filepath.Base(filepath.Dir(path)), filepath.Base(path), read.Letter})
+			// The daemon would read a picture with a stranger's link, so it never sees one without words.
+			if !read.Letter.Picture || !letter.Default().LinksToStranger(read.Letter) {
+				all = append(all, document{filepath.Base(filepath.Dir(path)), filepath.Base(path), read.Letter})
+			}
 			read.Close()
 		}
 	}
@@ -52,7 +55,7 @@ var fromStranger = letter.Mail{From: "someone@" + freeMail, Recipients: []string
 func (d document) mailings(c chance) (all []letter.Letter) {
 	fromFirm := letter.Mail{From: "office@" + c.strangerSite(), Words: c.IntN(40), Recipients: []string{recipient}}
 	senders := []letter.Mail{{}, fromStranger, fromFirm, fromStranger}
-	for _, mail := range senders[:3] {
+	for _, mail := range senders {
 		d.letter.Mail = mail
 		all = append(all, d.letter)
 	}

@@ -111,7 +111,7 @@ func (m *mailing) chooseHonestSites() {
 		m.linkSite = ourSite
 	case m.link == "other":
 		m.linkSite = m.strangerSite()
-	case m.link == "service" && m.percent(25), m.from != "brand" && m.from != "own" && m.percent(4):
+	case m.link == "service" && m.brand == "" && m.percent(15), m.from != "brand" && m.from != "own" && m.percent(4):
 		m.linkSite = m.openHost()
 	case m.link == "service":
 		m.linkSite = m.serviceSite()
@@ -123,7 +123,7 @@ func (m *mailing) chooseHonestSites() {
 }
 
 func (m *mailing) serviceSite() string {
-	if m.brand != "" && m.percent(70) {
+	if m.brand != "" {
 		return m.brandSite
 	}
 	return m.oneOf("stripe.com", "eventbrite.com", "zoom.us", "paypal.com")

@@ -1,0 +1,162 @@
+package letter
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pdfverdict/features/link"
+)
+
+// columnOf reads a letter and returns one of its columns, or -1 if it has none.
+func columnOf(l Letter, name string) float64 {
+	l.Mail.Recipients = []string{"ann@northwind.example"}
+	if values := Default().Read(l).Columns; values != nil {
+		return values[slices.Index(Columns, "letter_"+name)]
+	}
+	return -1
+}
+
+func TestWhoseALinkIs(t *testing.T) {
+	const vouched = ""
+	for _, c := range []struct{ from, url, want string }{
+		{"a@firm.example", "https://bakery.example/x", "link_strangers"},
+		{"a@firm.example", "https://pay.firm.example/x", "link_senders"},
+		{"a@gmail.com", "https://sites.google.com/view/x", "link_anyones"},
+		{"a@firm.example", "https://bit.ly/x", "link_anyones"},
+		{"a@firm.example", "https://www.google.com/url?q=https://bakery.example/", "link_strangers"},
+		{"a@firm.example", "https://www.linkedin.com/away?url=https://bakery.example/", "link_strangers"},
+		{"a@firm.example", "https://bakery.example/?url=https://docusign.net/", "link_strangers"},
+		{"a@firm.example", "https://eu.docusign.net/x", vouched},
+		{"a@firm.example", "https://id.northwind.example/x", vouched},
+		{"a@firm.example", "https://www.hmrc.gov.uk/x", vouched},
+		{"a@firm.example", "http://192.168.1.1/", vouched},
+	} {
+		l := Letter{Text: "Open", Links: []link.Link{{URL: c.url}}, Mail: Mail{From: c.from}}
+		if c.want == vouched && columnOf(l, "words") != -1 || c.want != vouched && columnOf(l, c.want) != 1 {
+			t.Errorf("%s from %s is not %q", c.url, c.from, c.want)
+		}
+	}
+}
+
+func TestALinkToTheBrandDoesNotExcuseTheButton(t *testing.T) {
+	links := []link.Link{{URL: "https://www.paypal.com/privacy"}, {URL: "https://bakery.example/x"}, {URL: "https://paypal.com/help"}}
+	got := Default().Read(Letter{Text: "PayPal\nConfirm your account", Links: links}).Suspicion.Detail
+	if want := "It names PayPal, but its link leads to bakery[.]example."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhoMayGiveANumberInABrandsName(t *testing.T) {
+	for _, c := range []struct {
+		mail   Mail
+		judged bool
+	}{
+		{Mail{From: "billing@mcafee.com"}, false},
+		{Mail{From: "it@northwind.example"}, false},
+		{Mail{From: "billing@mcafee.com", FailsDMARC: true}, true},
+		{Mail{From: "billing@mcafee.com.example"}, true},
+		{Mail{From: "mcafee@outlook.com"}, true},
+		{Mail{From: "service@paypal.com"}, true},
+		{Mail{}, true},
+	} {
+		if got := columnOf(Letter{Text: "McAfee renewal. To cancel, call 808 555 0142.", Mail: c.mail}, "phones"); got == 1 != c.judged {
+			t.Errorf("%+v gives %v numbers", c.mail, got)
+		}
+	}
+}
+
+func TestBrandsInAnySpelling(t *testing.T) {
+	for text, want := range map[string]string{
+		"PAYPAL": "PayPal", "PаyPaI": "PayPal", "P a y P a l": "PayPal", "Pay\u200bPal": "PayPal", "Micr0soft": "Microsoft",
+		"GEEK\nSQUAD": "Geek Squad", "Societe Generale": "Société Générale", "Apple": "Apple", "UPS": "UPS",
+		"an apple a day": "", "Ups and downs": "", "paypalooza": "", "1 of 1, 3 to 4": "",
+	} {
+		var found mentions
+		if found.add(split(text), Default().names(), false); found.claim().name != want {
+			t.Errorf("%q names %q, want %q", text, found.claim().name, want)
+		}
+	}
+}
+
+func TestPhoneNumbers(t *testing.T) {
+	for text, want := range map[string]string{
+		"Call +1 (808) 555-0142 now":                         "urged",
+		"Call (808) 555-\n0142":                              "urged",
+		"Rufen Sie 030 23125042 an":                          "urged",
+		"Tel. 0199001276":                                    "listed",
+		"Leeds, 020 7946 0958":                               "listed",
+		"Call 8 0 8 5 5 5 0 1 4 2":                           "disguised",
+		"composez le O1 99 OO 12 76":                         "disguised",
+		"Dial eight zero eight, five five five, zero one 42": "disguised",
+		"Invoice 20270104881":                                "",
+		"Call by 04.01.2027":                                 "",
+		"Total 4.070.320.352":                                "",
+		"IBAN DE02 1001 0010 0006 8201 01":                   "",
+	} {
+		t.Run(text, func(t *testing.T) {
+			words, got := split(text), ""
+			words.markCues()
+			for _, p := range words.phones() {
+				switch got = "listed"; {
+				case p.disguised:
+					got = "disguised"
+				case p.urged:
+					got = "urged"
+				}
+			}
+			if got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestEveryCueHasWordsAndEveryHeadingIsACue(t *testing.T) {
+	var phrases [cueCount]int
+	for _, list := range cuePhrases() {
+		for _, p := range list {
+			phrases[p.value]++ // an unknown heading is out of range
+		}
+	}
+	if i := slices.Index(phrases[:], 0); i >= 0 {
+		t.Errorf("cues.txt has nothing under %s", cueNames[i])
+	}
+}
+
+func TestFillerDoesNotDiluteAPassage(t *testing.T) {
+	const lure = "Your mailbox password expires today. Sign in now to verify your account and keep your messages, or access will be suspended within 24 hours. Click the button below to confirm your identity. "
+	const filler = "The parish council met on Tuesday, approved the minutes, and thanked the volunteers who painted the village hall. " +
+		"Apples and pears from the orchard go on sale in autumn beside the old mill. Choir practice moves to the library while the roof is repaired. "
+	l := Letter{Text: lure + filler, Links: []link.Link{{URL: "https://bakery.example/x"}}}
+	if whole, passage := columnOf(l, "link_wording"), columnOf(l, "link_passage"); passage <= whole || passage < 60 {
+		t.Errorf("the whole has %v and its worst passage %v", whole, passage)
+	}
+}
+
+func TestWhatOCRMakesOfABlurIsNotWords(t *testing.T) {
+	l := Letter{Picture: true, Text: "ee - Ss ow\n\n~<a ee ee\nView document\n", Links: []link.Link{{URL: "https://bakery.example/x"}}}
+	if got := columnOf(l, "words"); got != 2 {
+		t.Errorf("got %v words, want 2", got)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("P a y P a l\nCall +1 (8O8) 555-0142, or see a.example/x € 12 请", "https://bakery.example/", "a@gmail.com")
+	f.Add("\u200b a b \xff 0 0 0 0 0 0 0 0 0 ", "http://[::1]/", "@")
+	f.Fuzz(func(t *testing.T, text, url, from string) {
+		got := Default().Read(Letter{Text: text, Picture: len(url)%2 == 0, Links: []link.Link{{URL: url}}, Mail: Mail{From: from, Subject: text, Recipients: []string{from}}})
+		if got.Columns != nil && (len(got.Columns) != len(Columns) || !(slices.Min(got.Columns) >= 0) || !strings.HasPrefix(got.Suspicion.ID, "lure-")) {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	text := strings.Repeat("Rechnung 2291 vom 04.01.2027 über 12 Dachziegel, zahlbar an Birch & Sons Roofing, Tel. 020 7946 0958.\n", 20)
+	l := Letter{Text: text, Links: []link.Link{{URL: "https://birch.example/"}}, Mail: Mail{From: "office@birch.example"}}
+	b.ReportAllocs()
+	for b.Loop() {
+		Default().Read(l)
+	}
+}

@@ -1,0 +1,38 @@
+package features
+
+import (
+	"cmp"
+
+	"pdfverdict/features/page"
+	"pdfverdict/features/qr"
+)
+
+// readPicture spends the cost of OCR, and of a search for codes in a large
+// picture, only where the mail gives a reason. A scanner's mail and a scanner
+// app's link give none.
+func (in *inspection) readPicture(p *page.Page) {
+	l, letters := &in.document.Letter, in.options.Letters
+	l.Picture = true
+	linked := letters.LinksToStranger(*l)
+	if !linked && (l.Pages > 1 || !letters.OddlySent(l.Mail, p.Rendered)) {
+		return
+	}
+	if p.ImagePixels() > page.ScreenshotPixels || l.Pages > 1 {
+		codes, _ := qr.InPicture(p) // Pixels fails in the same way below
+		in.addCodes(codes)
+	}
+	if in.options.OCR == nil {
+		return
+	}
+	pixels, err := p.Pixels()
+	if err != nil && !linked && p.Scanned() {
+		err = nil // a scan that we cannot decode is left alone, as most scans are
+	}
+	if pixels != nil {
+		words, failure := in.options.OCR(pixels)
+		l.Text, err = words+"\n"+l.Text, cmp.Or(failure, err)
+	}
+	if err != nil {
+		in.notRead("the words in its picture could not be read: " + err.Error())
+	}
+}
