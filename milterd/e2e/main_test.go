@@ -8,9 +8,13 @@ import (
 	"testing"
 
 	"pdfverdict/milterd/e2e/rig"
+	"pdfverdict/milterd/internal/ocr/ocrtest"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	ocrtest.StandIn() // for the tests that run tesseract without the daemon
+	rig.Main(m)
+}
 
 // forEachMTA runs a scenario once behind Postfix and once behind Sendmail, each
 // time with a fresh daemon that has the given settings.

@@ -50,9 +50,14 @@ func Launch(args []string) error {
 // grantFor lets a program be loaded and read its languages. It can write no
 // file, open no socket and start no further process.
 func grantFor(program string) sandbox.Grant {
-	calls := []string{"execve", "pread64", "lseek", "fstat", "newfstatat", "statx", "faccessat", "getdents64", "mremap", "set_tid_address", "sysinfo", "uname", "writev"}
+	calls := []string{
+		"execve", "pread64", "lseek", "fstat", "statx", "faccessat", "readlinkat",
+		"getdents64", "mremap", "set_tid_address", "sysinfo", "uname", "writev",
+	}
 	if runtime.GOARCH == "amd64" {
-		calls = append(calls, "access")
+		calls = append(calls, "newfstatat", "access", "readlink")
+	} else {
+		calls = append(calls, "fstatat")
 	}
 	only := func(call string, argument uint32, test seccomp.Operation, value uint64) seccomp.NameWithConditions {
 		return seccomp.NameWithConditions{Name: call, Conditions: seccomp.ArgumentConditions{{Argument: argument, Operation: test, Value: value}}}

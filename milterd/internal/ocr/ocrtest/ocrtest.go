@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	"unsafe"
 
 	"pdfverdict/milterd/internal/ocr"
 )
@@ -73,6 +74,9 @@ func obey(order string) (outcome any) {
 	case "crash":
 		os.Exit(1)
 	case "spin":
+		// Go ignores SIGXCPU, which ends tesseract. An action of all zeros is the default one.
+		var action [4]uint64
+		_, _, _ = syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(syscall.SIGXCPU), uintptr(unsafe.Pointer(&action)), 0, 8, 0, 0)
 		for {
 			time.Now()
 		}
