@@ -36,19 +36,19 @@ func newLanePool(t *testing.T, count int) *Pool {
 	return pool
 }
 
-// awaitLanes waits for so many busy workers and so many messages in each queue.
-func awaitLanes(t *testing.T, pool *Pool, busy, quick, slow int) {
+// awaitLanes waits for so many busy workers and so many messages in the slow lane's queue.
+func awaitLanes(t *testing.T, pool *Pool, busy, queued int) {
 	t.Helper()
 	l := pool.lanes
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
 		l.mu.Lock()
-		got := [3]int{l.busy, len(l.quickQueue), len(l.slowQueue)}
+		got := [2]int{l.busy, len(l.slowQueue)}
 		l.mu.Unlock()
-		if got == [3]int{busy, quick, slow} {
+		if got == [2]int{busy, queued} {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("busy workers and queues: %v, want %d %d %d", got, busy, quick, slow)
+			t.Fatalf("busy workers and queued messages: %v, want %d and %d", got, busy, queued)
 		}
 	}
 }
@@ -113,7 +113,7 @@ func TestAFullSlowLaneDefersOnlySlowMail(t *testing.T) {
 		t.Errorf("the first refusal is put off by %s", pause)
 	}
 	queued := begin(t, pool, "work", "")
-	awaitLanes(t, pool, 1, 0, 1)
+	awaitLanes(t, pool, 1, 1)
 	wantRefusal("spin", "")
 	wantRefusal("picture", "words")
 	order(t, pool, "echo", "")
@@ -122,7 +122,7 @@ func TestAFullSlowLaneDefersOnlySlowMail(t *testing.T) {
 	if result, err := queued.wait(); err != nil || !result.Slow || len(result.Unread) > 0 {
 		t.Errorf("the queued message: %+v, %v", result, err)
 	}
-	awaitLanes(t, pool, 0, 0, 0)
+	awaitLanes(t, pool, 0, 0)
 }
 
 func TestTheWaitForTheSlowLaneEnds(t *testing.T) {
@@ -132,13 +132,13 @@ func TestTheWaitForTheSlowLaneEnds(t *testing.T) {
 	if _, err := begin(t, pool, "work", "").wait(); err == nil || !strings.Contains(err.Error(), "slow lane was busy") {
 		t.Errorf("got %v", err)
 	}
-	awaitLanes(t, pool, 1, 0, 0)
+	awaitLanes(t, pool, 1, 0)
 }
 
 func TestWithOneLaneEveryWorkerTakesSlowInputs(t *testing.T) {
 	pool := newTestPool(t, func(s *Settings) { s.Count, s.OCR = 2, ocrtest.Settings(t) })
 	begin(t, pool, "picture", "hang")
-	awaitLanes(t, pool, 1, 0, 0)
+	awaitLanes(t, pool, 1, 0)
 	order(t, pool, "work", "")
 	order(t, pool, "picture", "words")
 }

@@ -186,7 +186,7 @@ func TestOverloadAndCancellationAreErrors(t *testing.T) {
 		_, err := pool.Scan(ctx, scan.Input{Name: "hang"}, netip.Addr{})
 		ended <- err
 	}()
-	awaitLanes(t, pool, 1, 0, 0)
+	awaitLanes(t, pool, 1, 0)
 	if _, err := pool.Scan(t.Context(), scan.Input{}, netip.Addr{}); err == nil || !strings.Contains(err.Error(), "busy") {
 		t.Errorf("overload gave %v", err)
 	}

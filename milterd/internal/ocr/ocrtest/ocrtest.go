@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -78,7 +79,7 @@ func obey(order string) (outcome any) {
 		var action [4]uint64
 		_, _, _ = syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(syscall.SIGXCPU), uintptr(unsafe.Pointer(&action)), 0, 8, 0, 0)
 		for {
-			time.Now()
+			runtime.Gosched()
 		}
 	case "hang":
 		time.Sleep(time.Hour)
