@@ -28,6 +28,9 @@ type HeldMail struct {
 type Review struct {
 	Listen HostPort `toml:"listen" default:"127.0.0.1:7373" doc:"HOST:PORT. The page speaks plain HTTP: reach it through SSH or a proxy that adds TLS."`
 	URL    WebURL   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest links to it."`
+
+	Previews       bool     `toml:"previews" default:"true" doc:"Let logins with that right see the first pages and the text of held mail. With false, none are made, and those that exist are erased."`
+	TrustedServers []string `toml:"trusted_servers" doc:"The names with which your own servers start their Authentication-Results fields. Other servers' results are shown as unverified."`
 }
 
 // WebURL is the address of a page, or empty.

@@ -15,6 +15,7 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/ocr"
+	"pdfverdict/milterd/internal/preview"
 	"pdfverdict/milterd/internal/worker"
 )
 
@@ -73,6 +74,7 @@ Exit status: 0 fine; 1 scan would stop something; 2 an error.`,
 		a.doctorCommand(),
 		a.versionCommand(),
 		&cobra.Command{Use: worker.Command, Hidden: true, RunE: func(*cobra.Command, []string) error { return worker.Main() }},
+		&cobra.Command{Use: preview.Command, Hidden: true, RunE: func(*cobra.Command, []string) error { return preview.Main() }},
 		&cobra.Command{Use: ocr.Command, Hidden: true, DisableFlagParsing: true, RunE: func(_ *cobra.Command, args []string) error { return ocr.Launch(args) }},
 	)
 	return root

@@ -24,7 +24,7 @@ instance.`,
 		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine release 4F2A81C0D3",
 	}
 	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(), a.keepCommand(),
-		a.exportCommand(), a.applyCommand(), a.digestCommand())
+		a.previewCommand(), a.exportCommand(), a.applyCommand(), a.digestCommand())
 }
 
 // surveyed is what a subcommand of quarantine starts from.
@@ -63,17 +63,20 @@ func (a *app) applyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "apply",
 		Short: "Carry out recorded decisions (run by a timer)",
-		Long: `Carries out the decisions on this host's mail, sends notices, closes the cases
-of mail that left the queue, and applies quarantine.delete_after and
-store.retention. Run it as root every minute. It prints what it does.`,
+		Long: `Carries out the decisions on this host's mail, sends notices, prepares previews,
+closes the cases of mail that left the queue, and applies quarantine.delete_after
+and store.retention. Run it as root every minute. It prints what it does.`,
 		Example: "  sudo milterd quarantine apply",
 		Args:    needs(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withSurvey(cmd, func(s surveyed) error {
+				previewer, done := newPreviewer(cmd, s.cfg)
+				defer done()
 				chores := quarantine.Chores{
 					DeleteAfter: s.cfg.Quarantine.DeleteAfter.Std(),
 					Retention:   s.cfg.Store.Retention.Std(),
 					Notices:     noticeSettings(s.cfg),
+					Previewer:   previewer,
 				}
 				return s.Apply(cmd.Context(), chores, func(id, what string) {
 					fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+what))

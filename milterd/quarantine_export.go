@@ -32,7 +32,7 @@ malicious: its SHA-256, its columns and its label. 'milterd train' and
 		if len(args) == 0 {
 			return a.exportDecisions(cmd)
 		}
-		if out, ok := cmd.OutOrStdout().(*os.File); ok && term.IsTerminal(int(out.Fd())) {
+		if writesToTerminal(cmd) {
 			return errors.New("a held message could take control of the terminal; redirect it to a file, as in '> held.eml'")
 		}
 		return a.withPartialSurvey(cmd, func(s surveyed) error {
@@ -44,6 +44,11 @@ malicious: its SHA-256, its columns and its label. 'milterd train' and
 		})
 	}
 	return cmd
+}
+
+func writesToTerminal(cmd *cobra.Command) bool {
+	out, ok := cmd.OutOrStdout().(*os.File)
+	return ok && term.IsTerminal(int(out.Fd()))
 }
 
 func (a *app) exportDecisions(cmd *cobra.Command) error {

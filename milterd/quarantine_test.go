@@ -110,6 +110,11 @@ func TestReviewLogins(t *testing.T) {
 	if got := h.run("", "review", "logins"); got != "bob\n" {
 		t.Errorf("the logins are %q", got)
 	}
+	h.run("", "review", "grant", "bob", "--domain", "Example.COM")
+	h.run("", "review", "passwd", "--view", "bob")
+	if got := h.run("", "review", "logins", "--rights"); got != "bob: decides on held mail for example.com, and may view its content\n" {
+		t.Errorf("the rights are %q", got)
+	}
 }
 
 // BenchmarkQuarantineList leaves out the time that Postfix takes to read its queue.

@@ -36,7 +36,7 @@ timer carries them out.`,
 			})
 		},
 	}
-	cmd.AddCommand(a.passwdCommand(), a.loginsCommand(), a.revokeCommand())
+	cmd.AddCommand(a.passwdCommand(), a.grantCommand(), a.loginsCommand(), a.revokeCommand())
 	return cmd
 }
 
@@ -84,7 +84,10 @@ func newReviewSite(cfg *config.Config, store *cases.Store, log *slog.Logger) (ht
 	if err != nil {
 		return nil, err
 	}
-	return review.New(review.Options{Store: store, Explain: explain, PublicURL: *public, Log: log})
+	return review.New(review.Options{
+		Store: store, Explain: explain, PublicURL: *public, Log: log,
+		Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers,
+	})
 }
 
 // newRowExplainer asks today's model, which may not be the one that held the message.

@@ -21,10 +21,11 @@ func (a *app) passwdCommand() *cobra.Command {
 		Use:     "passwd NAME",
 		Short:   "Add a login or give it a new password",
 		Long:    "Adds a login to the review page or gives it a new password, which is printed once. Only its hash is stored.",
-		Example: "  sudo milterd review passwd alice\n  sudo milterd review passwd --stdin alice < password.txt",
+		Example: "  sudo milterd review passwd --view alice\n  sudo milterd review passwd --stdin alice < password.txt",
 		Args:    needs(cobra.ExactArgs(1)),
 	}
 	own := cmd.Flags().Bool("stdin", false, "read the password from standard input instead of making one")
+	change := addRightsFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withStore(func(_ *config.Config, store *cases.Store) (err error) {
 			password := rand.Text()
@@ -33,10 +34,18 @@ func (a *app) passwdCommand() *cobra.Command {
 					return err
 				}
 			}
-			if err := review.SetPassword(cmd.Context(), store, args[0], password); err != nil {
+			logins, err := store.Reviewers(cmd.Context())
+			if err != nil {
 				return err
 			}
-			cmd.PrintErrf("The login %s is saved in %s.\n", args[0], store)
+			rights, err := change(logins[args[0]].Rights)
+			if err != nil {
+				return err
+			}
+			if err := review.SetPassword(cmd.Context(), store, args[0], password, rights); err != nil {
+				return err
+			}
+			cmd.PrintErrf("The login %s is saved in %s. It %s.\n", args[0], store, describeRights(rights))
 			if !*own {
 				cmd.PrintErrln("Its password is shown only now:")
 				fmt.Fprintln(cmd.OutOrStdout(), password)
@@ -60,21 +69,27 @@ func readPassword(cmd *cobra.Command) (string, error) {
 }
 
 func (a *app) loginsCommand() *cobra.Command {
-	return &cobra.Command{
+	long := new(bool)
+	cmd := &cobra.Command{
 		Use:     "logins",
 		Short:   "List the logins",
 		Example: "  sudo milterd review logins",
 		Args:    needs(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withStore(func(_ *config.Config, store *cases.Store) error {
-				hashes, err := store.Reviewers(cmd.Context())
-				for _, name := range slices.Sorted(maps.Keys(hashes)) {
+				logins, err := store.Reviewers(cmd.Context())
+				for _, name := range slices.Sorted(maps.Keys(logins)) {
+					if *long {
+						name += ": " + describeRights(logins[name].Rights)
+					}
 					fmt.Fprintln(cmd.OutOrStdout(), printable(name))
 				}
 				return err
 			})
 		},
 	}
+	cmd.Flags().BoolVar(long, "rights", false, "say what each login may do")
+	return cmd
 }
 
 func (a *app) revokeCommand() *cobra.Command {
@@ -87,7 +102,7 @@ func (a *app) revokeCommand() *cobra.Command {
 			return a.withStore(func(_ *config.Config, store *cases.Store) error {
 				removed, err := store.RemoveReviewer(cmd.Context(), args[0])
 				if !removed && err == nil {
-					return fmt.Errorf("there is no login %q; 'milterd review logins' lists them", args[0])
+					return noSuchLogin(args[0])
 				}
 				return err
 			})

@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"encoding/base64"
+	"html"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -150,6 +153,26 @@ func TestQuarantineExportKeepsEveryByte(t *testing.T) {
 		o.run(0, "release", id)
 		if labelled := strings.Count(o.run(0, "export"), "\n") - 1; labelled != 0 {
 			t.Errorf("a plain release labelled %d PDFs", labelled)
+		}
+	})
+}
+
+func TestQuarantinePreview(t *testing.T) {
+	onEachMTA(t, "review.listen = '127.0.0.1:0'", func(t *testing.T, o operator) {
+		page := openReview(t, o)
+		rig.Check(t, o.command("review", "grant", "ann", "--view").Run())
+		id := o.Hold(rig.NewMail(mailToHold("to be seen").Data, "Authentication-Results: forger.example; dkim=pass"))
+		o.run(0, "apply")
+		picture := o.run(0, "preview", id)
+		if _, err := png.Decode(strings.NewReader(picture)); err != nil {
+			t.Error(err)
+		}
+		link := "case?id=" + regexp.MustCompile(`case-(\d+)`).FindStringSubmatch(page.fetch("", nil))[1]
+		o.expect(html.UnescapeString(page.fetch(link, nil)), base64.StdEncoding.EncodeToString([]byte(picture)),
+			"See the attachment.", "unverified", "(command line): looked at", "(review page): looked at")
+		o.run(0, "delete", id)
+		if strings.Contains(page.fetch(link, nil), "See the attachment.") {
+			t.Error("the closed case still shows the message")
 		}
 	})
 }

@@ -52,11 +52,12 @@ func (s *Store) weigh(ctx context.Context, db querier, o Order, seen []Seen, loc
 	for _, one := range seen {
 		revisions[one.ID], ids = one.Revision, append(ids, one.ID)
 	}
+	where := s.where(Filter{})
 	err = eachRow(ctx, db, func(rows *sql.Rows) error {
 		c, err := scanCase(rows)
 		results = append(results, Result{c, o.Refusal(c, revisions[c.ID])})
 		return err
-	}, selectCases+" WHERE id IN "+idList(ids)+" ORDER BY id DESC"+lock)
+	}, selectCases+where.sql+" AND id IN "+idList(ids)+" ORDER BY id DESC"+lock, where.args...)
 	return results, err
 }
 

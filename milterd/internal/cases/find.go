@@ -54,6 +54,7 @@ func (s *Store) where(f Filter) conditions {
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
 	c.add(f.Labelled, "label <> ''")
 	c.add(f.Before != 0, "id < $%d", f.Before)
+	s.limitToDomains(&c)
 	terms := searchTerms(f.Search)
 	for _, term := range terms {
 		c.add(true, "words LIKE $%d ESCAPE '!'", term.like())
@@ -134,6 +135,7 @@ type Backlog struct {
 
 // Backlog counts the cases that are held.
 func (s *Store) Backlog(ctx context.Context) (b Backlog, err error) {
+	held := s.where(Filter{State: Held})
 	err = s.each(ctx, func(rows *sql.Rows) error {
 		var oldest sql.NullInt64
 		err := rows.Scan(&b.Count, &oldest)
@@ -141,13 +143,15 @@ func (s *Store) Backlog(ctx context.Context) (b Backlog, err error) {
 			b.Oldest = time.Unix(oldest.Int64, 0)
 		}
 		return err
-	}, `SELECT (SELECT COUNT(*) FROM cases WHERE state = 'held'),
-		(SELECT held_at FROM cases WHERE state = 'held' ORDER BY id LIMIT 1)`)
+	}, `SELECT (SELECT COUNT(*) FROM cases`+held.sql+`), (SELECT held_at FROM cases`+held.sql+` ORDER BY id LIMIT 1)`, held.args...)
 	return b, err
 }
 
-// Hosts lists the mail hosts that have cases.
+// Hosts lists the mail hosts that have cases. A limited login learns of none.
 func (s *Store) Hosts(ctx context.Context) (hosts []string, err error) {
+	if len(s.domains) > 0 {
+		return nil, nil
+	}
 	// This hops along the index, where DISTINCT would read all of it.
 	err = s.each(ctx, func(rows *sql.Rows) error {
 		var host string

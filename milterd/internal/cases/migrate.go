@@ -73,9 +73,10 @@ func runMigration(ctx context.Context, tx *sql.Tx, name string, version int) err
 
 // olderCase is what reindex needs of a case. It reads only columns of version 1.
 type olderCase struct {
-	id     ID
-	words  string
-	report policy.Report
+	id         ID
+	words      string
+	recipients string
+	report     policy.Report
 }
 
 // reindex gives the cases of version 1 what later ones get when they are recorded.
@@ -90,6 +91,10 @@ func reindex(ctx context.Context, tx *sql.Tx) error {
 				foldWords(append(linkHosts(c.report), c.words)), c.id); err != nil {
 				return err
 			}
+			if _, err := tx.ExecContext(ctx, `UPDATE cases SET domains = $1 WHERE id = $2`,
+				domainColumn(domainsOf(splitLines(c.recipients))...), c.id); err != nil {
+				return err
+			}
 			last = c.id
 		}
 	}
@@ -99,11 +104,12 @@ func olderCases(ctx context.Context, tx *sql.Tx, after ID) (batch []olderCase, e
 	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
 		var c olderCase
 		var report []byte
-		err := rows.Scan(&c.id, &c.words, &report)
+		err := rows.Scan(&c.id, &c.words, &c.recipients, &report)
 		_ = json.Unmarshal(report, &c.report) // one damaged report must not lock up the whole store
 		batch = append(batch, c)
 		return err
-	}, `SELECT id, words, report FROM cases JOIN search_texts ON search_texts.case_id = id JOIN reports ON reports.case_id = id
+	}, `SELECT id, words, recipients, report FROM cases
+		JOIN search_texts ON search_texts.case_id = id JOIN reports ON reports.case_id = id
 		WHERE id > $1 ORDER BY id LIMIT $2`, after, batchSize)
 	return batch, err
 }

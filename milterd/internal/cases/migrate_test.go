@@ -38,5 +38,9 @@ func testUpgrade(t *testing.T, options cases.Options) {
 	same(t, history(got), []string{"ann: decided to release"})
 	same(t, got.Rows, []cases.Row{{SHA256: "ab", Label: cases.Benign, Columns: []string{"pages"}, Values: []float64{2}}})
 	same(t, refusal(t, store, cases.Order{Decision: cases.Keep}, got.Case), "")
+	same(t, find(t, store.Within(cases.Rights{Domains: []string{"example.com"}}), cases.Filter{}), []string{"AAAAAA"})
+	logins, err := store.Reviewers(t.Context())
+	check(t, err)
+	same(t, logins, map[string]cases.Reviewer{"ann": {PasswordHash: "hash"}})
 	casetest.Hold(t, store, casetest.Message("CCCCCC"))
 }

@@ -52,3 +52,6 @@ func (postgres) rowLock() string { return " FOR UPDATE" }
 func (postgres) between(notBefore, text, notAfter string) (condition, pattern string) {
 	return "(' ' || words || ' ') ~ $%d", noneOf(notBefore) + regexp.QuoteMeta(text) + noneOf(notAfter)
 }
+
+// scrub leaves the work to autovacuum.
+func (postgres) scrub(context.Context, *sql.DB) error { return nil }

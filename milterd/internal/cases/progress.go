@@ -36,17 +36,29 @@ func (s *Store) Unclaim(ctx context.Context, actor string, id ID, cause error) e
 	})
 }
 
-// Finish records that messages have left the hold queue. Released and Deleted
-// replace Gone, which another process may have concluded meanwhile.
+// Finish records that messages have left the hold queue, and erases their
+// previews. Released and Deleted replace Gone, which another process may have
+// concluded meanwhile.
 func (s *Store) Finish(ctx context.Context, actor string, state State, ids ...ID) error {
 	what := string(state)
 	if state == Gone {
 		what = "no longer in the hold queue"
 	}
-	return s.update(ctx, ids, actor, what, func(tx *sql.Tx, id ID) (bool, error) {
-		return changed(ctx, tx, `UPDATE cases SET state = $1, closed_at = $2, revision = revision + 1
+	anyErased := false
+	err := s.update(ctx, ids, actor, what, func(tx *sql.Tx, id ID) (bool, error) {
+		closed, err := changed(ctx, tx, `UPDATE cases SET state = $1, closed_at = $2, revision = revision + 1
 			WHERE id = $3 AND state IN ('held', 'gone') AND state <> $1`, state, time.Now().Unix(), id)
+		if err != nil {
+			return false, err
+		}
+		erased, err := changed(ctx, tx, `DELETE FROM previews WHERE case_id = $1`, id)
+		anyErased = anyErased || erased
+		return closed, err
 	})
+	if err != nil {
+		return err
+	}
+	return s.scrub(ctx, anyErased)
 }
 
 // Reattach ties a case that is held or gone to the host and the sender under

@@ -67,8 +67,11 @@ func (s *Store) insertRows(ctx context.Context, tx *sql.Tx, id ID, report policy
 // LatestLabel returns the label under which a PDF is trained on, if any, and
 // the case that gave it. That case may have been dropped since.
 func (s *Store) LatestLabel(ctx context.Context, sha256 string) (label Label, from ID, err error) {
+	where := s.where(Filter{})
+	where.add(true, "feature_rows.label <> '' AND sha256 = $%d", Plain(sha256))
 	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&label, &from) },
-		`SELECT label, case_id FROM feature_rows WHERE label <> '' AND sha256 = $1 ORDER BY labelled_at DESC, case_id DESC LIMIT 1`, Plain(sha256))
+		`SELECT feature_rows.label, case_id FROM feature_rows LEFT JOIN cases ON id = case_id`+where.sql+
+			` ORDER BY labelled_at DESC, case_id DESC LIMIT 1`, where.args...)
 	return label, from, err
 }
 

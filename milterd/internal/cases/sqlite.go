@@ -23,7 +23,7 @@ const (
 	fileName  = "cases.db"
 	// Immediate transactions wait for the write lock; deferred ones would fail on upgrade.
 	sqliteOptions = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)" +
-		"&_pragma=synchronous(normal)&_pragma=trusted_schema(off)"
+		"&_pragma=synchronous(normal)&_pragma=trusted_schema(off)&_pragma=secure_delete(on)"
 )
 
 type sqlite struct {
@@ -119,6 +119,13 @@ func (s *sqlite) stale() bool {
 
 // lockSchema has nothing to do, since every transaction takes the write lock.
 func (*sqlite) lockSchema(context.Context, *sql.Tx) error { return nil }
+
+// scrub empties the write-ahead log. It does not wait for readers, as Record
+// would have to wait too; later writes overwrite what it leaves.
+func (*sqlite) scrub(ctx context.Context, db *sql.DB) error {
+	_, err := db.ExecContext(context.WithoutCancel(ctx), `PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 10000`)
+	return err
+}
 
 func (*sqlite) rowLock() string { return "" }
 

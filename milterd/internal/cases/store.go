@@ -29,6 +29,8 @@ type backend interface {
 	stale() bool
 	// lockSchema keeps other processes from migrating until tx ends.
 	lockSchema(ctx context.Context, tx *sql.Tx) error
+	// scrub drops the copies of deleted rows that the database can be made to drop.
+	scrub(ctx context.Context, db *sql.DB) error
 	// rowLock ends a query whose rows nobody else may change until the transaction ends.
 	rowLock() string
 	// between returns a condition on a search text, and its argument: the text
@@ -45,6 +47,12 @@ const maxConnections = 4
 // Store is safe for concurrent use. It connects when first used, and again
 // after a failure.
 type Store struct {
+	*connection
+	// domains are set by Within.
+	domains []string
+}
+
+type connection struct {
 	backend backend
 	columns []string
 	// slots limits connections. With the pool's own limit they might be
@@ -57,7 +65,7 @@ type Store struct {
 
 // New touches neither disk nor network.
 func New(o Options) *Store {
-	s := &Store{backend: &sqlite{setting: o.Dir}, columns: o.Columns, slots: make(chan struct{}, maxConnections)}
+	s := &Store{connection: &connection{backend: &sqlite{setting: o.Dir}, columns: o.Columns, slots: make(chan struct{}, maxConnections)}}
 	if o.Postgres != "" {
 		s.backend = postgres(o.Postgres)
 	}

@@ -21,7 +21,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 	for name, test := range map[string]func(*testing.T, *cases.Store){
 		"round trip": testRoundTrip, "filters": testFilters, "paging": testPaging, "decisions": testDecisions,
 		"labels": testLabels, "retention": testRetention, "notified once": testNotifiedOnce, "reviewers": testReviewers,
-		"search": testSearch, "claims": testClaims,
+		"search": testSearch, "claims": testClaims, "domains": testDomains, "previews": testPreviews,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, casetest.Open(t, fresh(t))) })
 	}
@@ -283,12 +283,12 @@ func testNotifiedOnce(t *testing.T, store *cases.Store) {
 
 func testReviewers(t *testing.T, store *cases.Store) {
 	for _, login := range [][2]string{{"ann", "old"}, {"bob", "other"}, {"ann", "new"}} {
-		check(t, store.SetReviewer(t.Context(), login[0], login[1]))
+		check(t, store.SetReviewer(t.Context(), login[0], cases.Reviewer{PasswordHash: login[1], Rights: cases.Rights{View: true, Domains: []string{"a.example"}}}))
 	}
 	removed, err := store.RemoveReviewer(t.Context(), "bob")
 	check(t, err)
 	same(t, removed, true)
 	hashes, err := store.Reviewers(t.Context())
 	check(t, err)
-	same(t, hashes, map[string]string{"ann": "new"})
+	same(t, hashes, map[string]cases.Reviewer{"ann": {PasswordHash: "new", Rights: cases.Rights{View: true, Domains: []string{"a.example"}}}})
 }

@@ -17,11 +17,13 @@ type Chores struct {
 	DeleteAfter time.Duration
 	Retention   time.Duration
 	Notices     notice.Settings
+	// Previewer is nil if previews are off.
+	Previewer Previewer
 }
 
 // Apply carries out the decisions on this host's mail, expires it, sends
-// notices and drops old cases. It calls done for each thing that it does, and
-// goes on past a message that fails.
+// notices, prepares previews and drops old cases. It calls done for each
+// decision and notice, and goes on past a message that fails.
 func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, what string)) error {
 	if !s.desk.Privileged {
 		return errors.New("only root can change the hold queue; run this with sudo")
@@ -29,7 +31,6 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 	if err := errors.Join(s.QueueErr, s.StoreErr); err != nil {
 		return err
 	}
-	defer s.Flush(ctx)
 	var errs []error
 	for _, e := range s.Entries {
 		if e.Mail == nil || e.ID == 0 {
@@ -43,6 +44,8 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 			errs = append(errs, fmt.Errorf("%s: %w", e.QueueID, err))
 		}
 	}
+	s.Flush(ctx)
+	errs = append(errs, s.preparePreviews(ctx, chores.Previewer))
 	return errors.Join(append(errs, s.desk.Store.Prune(ctx, time.Now().Add(-chores.Retention)))...)
 }
 

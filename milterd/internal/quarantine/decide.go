@@ -125,6 +125,7 @@ func (s *Survey) finish(ctx context.Context, e Entry, d cases.Decision) error {
 	if e.ID == 0 {
 		return nil
 	}
+	s.left[e.ID] = true
 	return s.desk.Store.Finish(ctx, s.host, d.Outcome(), e.ID)
 }
 

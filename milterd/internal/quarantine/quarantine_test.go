@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/textproto"
 	"os"
 	"slices"
@@ -56,6 +57,11 @@ func (q fakeQueue) Headers(context.Context, []mta.Message) map[string]mta.Header
 
 func (q fakeQueue) Submit(_ context.Context, to string, _ []byte) error {
 	return q.take("mail", mta.Message{ID: to})
+}
+
+func (fakeQueue) Export(_ context.Context, m mta.Message, w io.Writer) error {
+	_, err := io.WriteString(w, m.ID)
+	return err
 }
 
 func (q fakeQueue) Neighbours(context.Context) func(string) bool {
@@ -297,4 +303,26 @@ func TestAnotherInstancesCaseStaysOpen(t *testing.T) {
 	h.held, h.nextDoor = nil, []string{"AAAAAA"}
 	same(t, h.apply(quarantine.Chores{}), nil)
 	same(t, []string{h.status(theirs), h.status(lost)}, []string{"held", "gone"})
+}
+
+func TestPreviewsAreKeptOnlyForThoseWhoMayLook(t *testing.T) {
+	h := newHost(t)
+	h.hold("AAAAAA", time.Hour, nil)
+	h.hold("BBBBBB", 0, func(m *cases.Message) { m.Envelope.Recipients = []string{"eve@example.net"} })
+	var drawn []string
+	chores := quarantine.Chores{Previewer: func(_ context.Context, message []byte, _ []string) (cases.Preview, error) {
+		drawn = append(drawn, string(message))
+		return cases.Preview{}, nil
+	}}
+	stored := func(chores quarantine.Chores, rights cases.Rights) int {
+		same(t, h.Store.SetReviewer(t.Context(), "ann", cases.Reviewer{Rights: rights}), nil)
+		same(t, h.apply(chores), nil)
+		sizes, _ := h.Store.PreviewSizes(t.Context())
+		return len(sizes)
+	}
+	same(t, stored(chores, cases.Rights{}), 0)
+	same(t, stored(chores, cases.Rights{View: true, Domains: []string{"example.com"}}), 1)
+	same(t, stored(chores, cases.Rights{View: true}), 2)
+	same(t, stored(quarantine.Chores{}, cases.Rights{View: true}), 0)
+	same(t, drawn, []string{"AAAAAA", "BBBBBB"})
 }

@@ -51,8 +51,9 @@ type Survey struct {
 	desk     *Desk
 	queue    mta.Queue
 	host     string
-	byQueue  map[string][]int // indexes of Entries, made on demand
-	released []mta.Message    // and not yet flushed
+	byQueue  map[string][]int  // indexes of Entries, made on demand
+	released []mta.Message     // and not yet flushed
+	left     map[cases.ID]bool // the cases whose messages we have taken out of the queue
 }
 
 const (
@@ -67,7 +68,7 @@ const (
 // Survey lists held mail. If the desk is privileged, it also brings this
 // host's cases in line with the queue.
 func (d *Desk) Survey(ctx context.Context) *Survey {
-	s := &Survey{desk: d}
+	s := &Survey{desk: d, left: map[cases.ID]bool{}}
 	started := time.Now()
 	// The queue comes first, because a case is recorded before its message is queued.
 	mail, err := s.listQueue(ctx)

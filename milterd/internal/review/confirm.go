@@ -29,7 +29,7 @@ type confirmPage struct {
 
 // askToConfirm keeps the plan in the session, so that the answer is about
 // exactly these cases, however many they are.
-func (s *server) askToConfirm(w http.ResponseWriter, r *http.Request, who *session, p plan, expected []cases.Result) {
+func (s *server) askToConfirm(w http.ResponseWriter, r *http.Request, who *user, p plan, expected []cases.Result) {
 	chosen := accepted(expected)
 	body := confirmPage{
 		Action: p.action, Benign: r.PostForm.Has("benign"), Back: p.back, Cancel: cancelLink(p.back, r.PostForm),
@@ -48,7 +48,7 @@ func (s *server) askToConfirm(w http.ResponseWriter, r *http.Request, who *sessi
 			body.Recipients[to]++
 		}
 	}
-	body.Plan = s.sessions.keepPlan(who, p)
+	body.Plan = s.sessions.keepPlan(who.session, p)
 	s.render(w, http.StatusOK, "confirm", page{Title: "Confirm", Session: who, Body: body})
 }
 
@@ -67,8 +67,8 @@ func cancelLink(list view, form url.Values) string {
 	return "./?" + query.Encode()
 }
 
-func (s *server) confirm(w http.ResponseWriter, r *http.Request, who *session) {
-	p, ok := s.sessions.takePlan(who, r.PostFormValue("plan"))
+func (s *server) confirm(w http.ResponseWriter, r *http.Request, who *user) {
+	p, ok := s.sessions.takePlan(who.session, r.PostFormValue("plan"))
 	if !ok {
 		s.refuse(w, http.StatusConflict, who, "This question was already answered, or is too old. The list shows how things stand.")
 		return

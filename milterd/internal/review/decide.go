@@ -32,7 +32,7 @@ type plan struct {
 	back view
 }
 
-func (s *server) decide(w http.ResponseWriter, r *http.Request, who *session) {
+func (s *server) decide(w http.ResponseWriter, r *http.Request, who *user) {
 	p := plan{action: r.PostFormValue("action"), back: viewAt(r.PostFormValue("back"))}
 	var known bool
 	if p.order, known = buttons[p.action]; !known {
@@ -41,11 +41,11 @@ func (s *server) decide(w http.ResponseWriter, r *http.Request, who *session) {
 	}
 	p.order.Actor = who.actor()
 	var err error
-	if p.seen, err = s.selection(r.Context(), r.PostForm, p.back); err != nil {
+	if p.seen, err = who.selection(r.Context(), r.PostForm, p.back); err != nil {
 		s.storeDown(w, who, err)
 		return
 	}
-	expected, err := s.Store.Rehearse(r.Context(), p.order, p.seen...)
+	expected, err := who.store.Rehearse(r.Context(), p.order, p.seen...)
 	switch {
 	case err != nil:
 		s.storeDown(w, who, err)
@@ -73,11 +73,11 @@ func ticked(form url.Values) map[cases.ID]int64 {
 
 // selection returns the ticked cases or, with the field "every", all that match
 // the list. Its value leaves out the mail that came after the list was drawn.
-func (s *server) selection(ctx context.Context, form url.Values, list view) (seen []cases.Seen, err error) {
+func (who *user) selection(ctx context.Context, form url.Values, list view) (seen []cases.Seen, err error) {
 	revisions := map[cases.ID]int64{}
 	if drawn := parseID(form.Get("every")); drawn > 0 {
 		list.Before = drawn
-		matches, err := s.Store.Find(ctx, list.filter())
+		matches, err := who.store.Find(ctx, list.filter())
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +111,7 @@ func needsConfirming(o cases.Order, chosen []cases.Case, unseen bool) bool {
 		o.Decision == cases.Release && (len(chosen) > 1 || chosen[0].IsMalicious() || chosen[0].Decision == cases.Delete)
 }
 
-func (s *server) carryOut(w http.ResponseWriter, r *http.Request, who *session, p plan) {
+func (s *server) carryOut(w http.ResponseWriter, r *http.Request, who *user, p plan) {
 	if r.PostFormValue("benign") != "" && p.order.Decision == cases.Release {
 		p.order.Label = cases.Benign
 	}
@@ -119,7 +119,7 @@ func (s *server) carryOut(w http.ResponseWriter, r *http.Request, who *session, 
 		p.order.Label = cases.Malicious
 	}
 	// A browser that leaves must not stop a campaign halfway.
-	results, err := s.Store.Decide(context.WithoutCancel(r.Context()), p.order, p.seen...)
+	results, err := who.store.Decide(context.WithoutCancel(r.Context()), p.order, p.seen...)
 	var queueIDs []string
 	for _, c := range accepted(results) {
 		queueIDs = append(queueIDs, c.QueueID)
@@ -136,7 +136,7 @@ func (s *server) carryOut(w http.ResponseWriter, r *http.Request, who *session, 
 	case len(results) == 0:
 		report = []outcome{{Text: "no message was selected", Refused: true}}
 	}
-	s.sessions.swapFlash(who, report)
+	s.sessions.swapFlash(who.session, report)
 	redirect(w, p.back.Link())
 }
 

@@ -34,15 +34,15 @@ type listPage struct {
 // Ticked reports whether a case, or "every", was selected before a Cancel.
 func (p listPage) Ticked(what any) bool { return slices.Contains(p.ticks, fmt.Sprint(what)) }
 
-func (s *server) list(w http.ResponseWriter, r *http.Request, who *session) {
+func (s *server) list(w http.ResponseWriter, r *http.Request, who *user) {
 	p := listPage{
 		View: viewOf(r.URL.Query()), Drawn: cases.FirstID(time.Now()), ticks: r.URL.Query()["tick"],
 		Tabs: tabs, Verdicts: []string{"malicious", "uncertain", "unscanned", "encrypted"},
 	}
 	var errs [3]error
-	p.Backlog, errs[0] = s.Store.Backlog(r.Context())
-	p.Hosts, errs[1] = s.Store.Hosts(r.Context())
-	errs[2] = s.fill(r.Context(), &p)
+	p.Backlog, errs[0] = who.store.Backlog(r.Context())
+	p.Hosts, errs[1] = who.store.Hosts(r.Context())
+	errs[2] = who.fill(r.Context(), &p)
 	if err := errors.Join(errs[:]...); err != nil {
 		s.storeDown(w, who, err)
 		return
@@ -50,11 +50,11 @@ func (s *server) list(w http.ResponseWriter, r *http.Request, who *session) {
 	s.render(w, http.StatusOK, "list", page{Title: "Held mail", Session: who, Body: p})
 }
 
-func (s *server) fill(ctx context.Context, p *listPage) (err error) {
+func (who *user) fill(ctx context.Context, p *listPage) (err error) {
 	find := func(v view) ([]cases.Case, error) {
 		f := v.filter()
 		f.Limit = pageSize + 1
-		return s.Store.Find(ctx, f)
+		return who.store.Find(ctx, f)
 	}
 	if p.Cases, err = find(p.View); err != nil {
 		return err
@@ -75,7 +75,7 @@ func (s *server) fill(ctx context.Context, p *listPage) (err error) {
 	case first == view{State: string(cases.Held)}:
 		p.Matches = p.Backlog.Count
 	default:
-		p.Matches, err = s.Store.Count(ctx, first.filter())
+		p.Matches, err = who.store.Count(ctx, first.filter())
 	}
 	return err
 }

@@ -25,7 +25,7 @@ const (
 )
 
 // SetPassword adds a login or changes its password, which ends its sessions.
-func SetPassword(ctx context.Context, store *cases.Store, name, password string) error {
+func SetPassword(ctx context.Context, store *cases.Store, name, password string, rights cases.Rights) error {
 	if valid, _ := regexp.MatchString(`^\w[\w.@-]*$`, name); !valid || len(name) > maxName {
 		return fmt.Errorf("%q cannot be a login; use up to %d letters, digits and the signs . _ @ -", name, maxName)
 	}
@@ -36,29 +36,38 @@ func SetPassword(ctx context.Context, store *cases.Store, name, password string)
 	if err != nil {
 		return err
 	}
-	return store.SetReviewer(ctx, name, string(hash))
+	return store.SetReviewer(ctx, name, cases.Reviewer{PasswordHash: string(hash), Rights: rights})
+}
+
+// user is a session with its login's rights as they are now.
+type user struct {
+	*session
+	cases.Rights
+	// store has only the cases that the rights cover.
+	store *cases.Store
 }
 
 // loggedIn guards a handler. It asks the store each time, so that a removed
 // login loses access at once.
-func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *session)) http.HandlerFunc {
+func (s *server) loggedIn(next func(http.ResponseWriter, *http.Request, *user)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		who := s.sessionOf(r)
 		if who == nil {
 			askToLogIn(w, r)
 			return
 		}
-		hashes, err := s.Store.Reviewers(r.Context())
+		logins, err := s.Store.Reviewers(r.Context())
 		switch {
 		case err != nil:
 			s.storeDown(w, nil, err)
-		case hashes[who.Name] != who.passwordHash:
+		case logins[who.Name].PasswordHash != who.passwordHash:
 			s.sessions.drop(who)
 			askToLogIn(w, r)
 		case r.Method == http.MethodPost && subtle.ConstantTimeCompare([]byte(r.PostFormValue("token")), []byte(who.Token)) != 1:
-			s.refuse(w, http.StatusForbidden, who, "This form is from an earlier login or another site, so nothing was done. Reload the page.")
+			s.refuse(w, http.StatusForbidden, nil, "This form is from an earlier login or another site, so nothing was done. Reload the page.")
 		default:
-			next(w, r, who)
+			rights := logins[who.Name].Rights
+			next(w, r, &user{who, rights, s.Store.Within(rights)})
 		}
 	}
 }
@@ -85,26 +94,26 @@ type loginPage struct {
 }
 
 func (s *server) loginForm(w http.ResponseWriter, r *http.Request) {
-	hashes, err := s.Store.Reviewers(r.Context())
+	logins, err := s.Store.Reviewers(r.Context())
 	if err != nil {
 		s.storeDown(w, nil, err)
 		return
 	}
-	s.render(w, http.StatusOK, "login", page{Title: "Log in", Body: loginPage{Next: r.FormValue("next"), NoLogins: len(hashes) == 0}})
+	s.render(w, http.StatusOK, "login", page{Title: "Log in", Body: loginPage{Next: r.FormValue("next"), NoLogins: len(logins) == 0}})
 }
 
 func (s *server) login(w http.ResponseWriter, r *http.Request) {
 	name := cases.Clip(r.PostFormValue("name"), maxName)
 	client, _, _ := net.SplitHostPort(r.RemoteAddr)
-	hashes, err := s.Store.Reviewers(r.Context())
+	logins, err := s.Store.Reviewers(r.Context())
 	if err != nil {
 		s.storeDown(w, nil, err)
 		return
 	}
-	err = s.guesses.try(client+" "+name, time.Now(), func() bool { return passwordFits(hashes, name, r.PostFormValue("password")) })
+	err = s.guesses.try(client+" "+name, time.Now(), func() bool { return passwordFits(logins, name, r.PostFormValue("password")) })
 	if err != nil {
 		// An unknown name may be a password typed in the wrong field.
-		if _, known := hashes[name]; known {
+		if _, known := logins[name]; known {
 			s.Log.Warn("login refused", "name", name, "client", client, "cause", err)
 		} else {
 			s.Log.Warn("login refused", "client", client, "cause", err)
@@ -113,26 +122,26 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) {
 		if errors.Is(err, errThrottled) {
 			status, problem = http.StatusTooManyRequests, "Too many attempts. Wait a minute."
 		}
-		s.render(w, status, "login", page{Title: "Log in", Body: loginPage{r.FormValue("next"), name, problem, len(hashes) == 0}})
+		s.render(w, status, "login", page{Title: "Log in", Body: loginPage{r.FormValue("next"), name, problem, len(logins) == 0}})
 		return
 	}
 	s.Log.Info("login", "name", name, "client", client)
 	if replaced := s.sessionOf(r); replaced != nil {
 		s.sessions.drop(replaced)
 	}
-	s.setCookie(w, s.sessions.start(name, hashes[name], time.Now()).cookie, int(sessionLife.Seconds()))
+	s.setCookie(w, s.sessions.start(name, logins[name].PasswordHash, time.Now()).cookie, int(sessionLife.Seconds()))
 	redirect(w, localLink(r.FormValue("next")))
 }
 
 // passwordFits takes as long for an unknown name, so that timing gives no names away.
-func passwordFits(hashes map[string]string, name, password string) bool {
-	hash, known := hashes[name]
+func passwordFits(logins map[string]cases.Reviewer, name, password string) bool {
+	login, known := logins[name]
 	if !known {
-		for _, hash = range hashes {
+		for _, login = range logins {
 			break
 		}
 	}
-	return bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)) == nil && known
+	return bcrypt.CompareHashAndPassword([]byte(login.PasswordHash), []byte(password)) == nil && known
 }
 
 // logout asks for no token, which an older tab would lack. Other sites' forms

@@ -1,5 +1,5 @@
 // Package review serves the page on which people decide about held mail. It
-// only records decisions, and has no access to the mail or its attachments.
+// only records decisions, and has no access to the mail but for its preview.
 // Start with New.
 //
 // Every link is relative, so a proxy may serve the page under any path.
@@ -8,10 +8,12 @@ package review
 import (
 	"bytes"
 	"embed"
+	"encoding/base64"
 	"html/template"
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -29,6 +31,10 @@ type Options struct {
 	Store *cases.Store
 	// Explain says in words what the model makes of a PDF.
 	Explain func(cases.Row) []string
+	// Previews allows the logins with that right to see them.
+	Previews bool
+	// TrustedServers are those whose Authentication-Results are believed.
+	TrustedServers []string
 	// PublicURL is the page's address behind a proxy, if any.
 	PublicURL url.URL
 	Log       *slog.Logger
@@ -49,7 +55,10 @@ func New(o Options) (http.Handler, error) { return (&server{Options: o}).site() 
 
 func (s *server) site() (http.Handler, error) {
 	s.pages = template.Must(template.New("").Funcs(template.FuncMap{
-		"text":     func(text string) string { return link.Defang(cases.Plain(text)) },
+		"text":     safeText,
+		"lines":    safeLines,
+		"png":      inlinePNG,
+		"verified": func(c cases.Check) bool { return c.Verified(s.TrustedServers) },
 		"ago":      humanize.Time,
 		"date":     func(t time.Time) string { return t.Format("2006-01-02 15:04:05 MST") },
 		"bytes":    func(n int) string { return humanize.IBytes(uint64(n)) },
@@ -81,10 +90,26 @@ func (s *server) site() (http.Handler, error) {
 	return withPolicy(sameOrigin.Handler(http.MaxBytesHandler(mux, maxForm))), nil
 }
 
+func safeText(text string) string { return link.Defang(cases.Plain(text)) }
+
+func safeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = safeText(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}
+
+// inlinePNG puts a picture into the page itself, so that it has no address at
+// which it could be seen without a record.
+func inlinePNG(data []byte) template.URL {
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
+}
+
 func withPolicy(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
-		h.Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "+
+		h.Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "+
 			"form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
@@ -97,14 +122,14 @@ func withPolicy(next http.Handler) http.Handler {
 // page is what every template gets.
 type page struct {
 	Title   string
-	Session *session // nil before login
+	Session *user // nil before login
 	Flash   []outcome
 	Body    any
 }
 
 func (s *server) render(w http.ResponseWriter, status int, name string, p page) {
 	if p.Session != nil {
-		p.Flash = s.sessions.swapFlash(p.Session, nil)
+		p.Flash = s.sessions.swapFlash(p.Session.session, nil)
 	}
 	var html bytes.Buffer
 	if err := s.pages.ExecuteTemplate(&html, name+".html", p); err != nil {
@@ -117,12 +142,12 @@ func (s *server) render(w http.ResponseWriter, status int, name string, p page) 
 	_, _ = html.WriteTo(w) // the browser has left
 }
 
-func (s *server) refuse(w http.ResponseWriter, status int, who *session, why string) {
+func (s *server) refuse(w http.ResponseWriter, status int, who *user, why string) {
 	s.render(w, status, "problem", page{Title: http.StatusText(status), Session: who, Body: why})
 }
 
 // storeDown keeps the cause, which names hosts and paths, for the log.
-func (s *server) storeDown(w http.ResponseWriter, who *session, err error) {
+func (s *server) storeDown(w http.ResponseWriter, who *user, err error) {
 	s.Log.Error("the store failed", "error", err)
 	s.refuse(w, http.StatusServiceUnavailable, who, "The case store cannot be used just now; the log says why. Held mail is safe in the queue.")
 }

@@ -35,6 +35,7 @@ func newVisitor(t testing.TB) *visitor {
 	v := &visitor{t: t, store: casetest.Store(t)}
 	var err error
 	v.server = &server{Options: Options{
+		Previews: true, TrustedServers: []string{"MX1"},
 		Store: v.store, Log: slog.New(slog.DiscardHandler), PublicURL: url.URL{Scheme: "https", Host: "review.example.com"},
 		Explain: func(row cases.Row) []string { return []string{fmt.Sprint("explained ", row.Columns)} },
 	}}
@@ -46,7 +47,7 @@ func newVisitor(t testing.TB) *visitor {
 
 func loggedIn(t testing.TB) *visitor {
 	v := newVisitor(t)
-	if err := SetPassword(t.Context(), v.store, "ann", password); err != nil {
+	if err := SetPassword(t.Context(), v.store, "ann", password, cases.Rights{}); err != nil {
 		t.Fatal(err)
 	}
 	v.cookie = v.logIn("ann", password).Result().Cookies()[0]
@@ -154,7 +155,7 @@ func TestSessionsEnd(t *testing.T) {
 			v.cookie = first
 		},
 		"login in the same browser": func(v *visitor) { v.logIn("ann", password) },
-		"new password":              func(v *visitor) { _ = SetPassword(t.Context(), v.store, "ann", password) },
+		"new password":              func(v *visitor) { _ = SetPassword(t.Context(), v.store, "ann", password, cases.Rights{}) },
 		"removal":                   func(v *visitor) { _, _ = v.store.RemoveReviewer(t.Context(), "ann") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -193,7 +194,7 @@ func TestGuessingIsThrottled(t *testing.T) {
 
 func TestBadLoginsAreNotMade(t *testing.T) {
 	for name, password := range map[string]string{"ann": "short", "bob": strings.Repeat("x", 73), "a b": password, "": password} {
-		if SetPassword(t.Context(), casetest.Store(t), name, password) == nil {
+		if SetPassword(t.Context(), casetest.Store(t), name, password, cases.Rights{}) == nil {
 			t.Errorf("%q got the password %q", name, password)
 		}
 	}

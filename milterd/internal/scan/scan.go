@@ -21,6 +21,9 @@ import (
 type Scanner struct {
 	// OCR, if set, reads the words in the pictures that package features chooses.
 	OCR func(*image.Gray) (string, error)
+	// Found, if set, gets each PDF with the password that opened it. Nothing is
+	// masked yet, and data is valid until it returns.
+	Found func(pdf PDF, data []byte, password string)
 
 	settings Settings
 	walker   *mime.Walker
@@ -140,6 +143,9 @@ func (j *job) readPDF(found mime.PDF) {
 		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary,
 		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
+	if j.Found != nil {
+		j.Found(j.result.PDFs[index], found.Data, doc.Password)
+	}
 	for _, attachment := range doc.Attachments {
 		j.readAttachment(index, found, attachment)
 	}

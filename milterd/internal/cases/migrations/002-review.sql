@@ -8,3 +8,16 @@ ALTER TABLE cases ADD COLUMN header_from TEXT NOT NULL DEFAULT '';
 
 CREATE INDEX cases_with_label ON cases (id) WHERE label <> '';
 CREATE INDEX feature_rows_with_label ON feature_rows (sha256) WHERE label <> '';
+
+-- A case's domains are those of its recipients, as in <a.example><b.example>.
+ALTER TABLE cases ADD COLUMN domains TEXT NOT NULL DEFAULT '';
+CREATE INDEX cases_by_domains ON cases (state, id, domains);
+ALTER TABLE reviewers ADD COLUMN may_view BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE reviewers ADD COLUMN domains TEXT NOT NULL DEFAULT '';
+
+-- The content is the JSON of a Preview.
+CREATE TABLE previews (
+    case_id BIGINT PRIMARY KEY,
+    size    BIGINT NOT NULL,
+    content TEXT NOT NULL
+);
