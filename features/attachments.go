@@ -7,6 +7,7 @@ import (
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
+	"pdfverdict/features/finding"
 	"pdfverdict/features/link"
 	"pdfverdict/features/payload"
 	"pdfverdict/features/reader"
@@ -73,7 +74,7 @@ func (in *inspection) judgeFile(name string, data []byte, object int) {
 	for _, found := range findings {
 		in.report(found.In(object))
 	}
-	if !recognised {
+	if !recognised && !finding.AnyHolds(findings) {
 		in.doubt("the attachment %q is not known to be harmless", name)
 	}
 }

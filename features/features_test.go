@@ -61,7 +61,6 @@ func TestWhatIsNotRecognisedIsDoubted(t *testing.T) {
 		"unknown action":       pdftest.New().OnOpen("<< /S /Unheard >>"),
 		"unknown menu item":    pdftest.New().OnOpen("<< /S /Named /N /AcroSendMail:SendMail >>"),
 		"file opened on open":  pdftest.New().OnOpen("<< /S /GoToR /F (other.pdf) >>"),
-		"sound":                pdftest.New().OnOpen("<< /S /Sound >>"),
 		"unknown function":     pdftest.New().Script("this.unheardOf();"),
 		"unknown attachment":   pdftest.New().Attach("data.xyz", []byte{1, 2, 3}),
 		"name in a plain page": withContent("the words /JavaScript and /Launch, in a page's content"),

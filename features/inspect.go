@@ -178,10 +178,10 @@ func (in *inspection) report(findings ...finding.Finding) {
 	}
 }
 
-// flag reports a finding about content that is not known to be harmless either.
+// flag reports a finding in an object. It adds no doubt, which would outlast an
+// operator's decision to let that finding pass.
 func (in *inspection) flag(kind finding.Kind, n node, detail, excerpt string) {
 	in.report(kind.New(detail, excerpt).In(n.object))
-	in.doubt("%s (object %d)", detail, n.object)
 }
 
 func (in *inspection) doubt(format string, args ...any) {

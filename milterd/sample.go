@@ -10,12 +10,13 @@ import (
 func (a *app) sampleCommand() *cobra.Command {
 	var to string
 	cmd := &cobra.Command{
-		Use:   "sample clean|uncertain|malicious",
-		Short: "Write a harmless PDF that gets that verdict",
+		Use:   "sample clean|uncertain|malicious|lure",
+		Short: "Write a harmless PDF that gets that verdict, or a harmless lure",
 		Long: `Sample writes a PDF to standard output, for trying an installation. The
-malicious one has a script that unpacks itself and then only shows an alert.`,
+malicious one has a script that unpacks itself and then only shows an alert.
+The lure poses as a signing request, and its link leads to a reserved name.`,
 		Example:   "  milterd sample malicious > sample.pdf\n  milterd sample malicious --to you@example.com | /usr/sbin/sendmail -t",
-		ValidArgs: []string{"clean", "uncertain", "malicious"},
+		ValidArgs: []string{"clean", "uncertain", "malicious", "lure"},
 		Args:      needs(cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs)),
 	}
 	cmd.Flags().StringVar(&to, "to", "", "write a message to this `ADDRESS` with the PDF attached")
@@ -36,6 +37,8 @@ func (a *app) samplePDF(verdict policy.Verdict) ([]byte, error) {
 	switch verdict {
 	case policy.Clean:
 		return sample.Clean(), nil
+	case "lure":
+		return sample.Lure(), nil
 	case policy.Malicious:
 		return sample.Malicious(), nil
 	}

@@ -67,6 +67,11 @@ func Add(list []Finding, f Finding, most int) []Finding {
 	return append(list, f)
 }
 
+// AnyHolds reports whether one of the findings is more than a note.
+func AnyHolds(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity != Note })
+}
+
 func clip(text string) string {
 	if len(text) > maxText {
 		text = text[:maxText] + "..."

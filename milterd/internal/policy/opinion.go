@@ -46,6 +46,9 @@ func whyNotHarmless(file scan.PDF) string {
 		if found.Severity != finding.Note {
 			return found.ID + " is " + string(found.Severity)
 		}
+		if found.ID == "media" {
+			return "it has content for a player, which is not read"
+		}
 		// A lure has no active content; only its links and its words tell it from a letter.
 		if strings.HasPrefix(found.ID, "link-") && !file.Ordinary {
 			return "a link raises " + found.ID + ", and the page's words do not show an ordinary document"

@@ -22,6 +22,9 @@ func Clean() []byte { return pdftest.Ordinary() }
 // Malicious returns a PDF whose script unpacks itself, only to show an alert.
 func Malicious() []byte { return pdftest.PackedScript() }
 
+// Lure returns a page that poses as a signing request.
+func Lure() []byte { return pdftest.Lure().Document().Bytes() }
+
 // Uncertain returns a PDF on which the trees disagree under t, but which is
 // clean if min_agreement is zero. That depends on the model, so it is searched for.
 func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, error) {

@@ -31,7 +31,7 @@ func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attac
 		for _, f := range findings {
 			pdf().Findings = finding.Add(pdf().Findings, f.In(attachment.Object), maxNotes)
 		}
-		if !recognised {
+		if !recognised && !finding.AnyHolds(findings) {
 			pdf().Doubts = note(pdf().Doubts, name+" in the attachment "+attachment.Name+" is not known to be harmless")
 		}
 	}

@@ -65,9 +65,9 @@ func TestEmbeddedArchivesCountAgainstTheirPDF(t *testing.T) {
 		alarms, doubted bool
 	}{
 		"harmless":          {named("a.zip", mt.Zip(notes, named("b.pdf", pdftest.Ordinary()))), false, false},
-		"program":           {named("a.zip", mt.Zip(notes, program)), true, true},
-		"nested program":    {named("a.tgz", mt.Gzip(mt.Tar(named("b.7z", mt.SevenZip(program))))), true, true},
-		"program in a mail": {named("a.eml", mt.Message("s", "t", program)), true, true},
+		"program":           {named("a.zip", mt.Zip(notes, program)), true, false},
+		"nested program":    {named("a.tgz", mt.Gzip(mt.Tar(named("b.7z", mt.SevenZip(program))))), true, false},
+		"program in a mail": {named("a.eml", mt.Message("s", "t", program)), true, false},
 		"locked program":    {named("a.zip", mt.LockedZip("unknown", program)), true, true},
 		"locked":            {named("a.7z", mt.LockedSevenZip("unknown", false, notes)), false, true},
 		"damaged":           {named("a.7z", mt.SevenZip(notes)[:50]), false, true},
