@@ -14,7 +14,7 @@ import (
 
 // faultAreas are the folders under faults/ that hold inputs which an earlier
 // release got wrong, sorted into stop/ and deliver/.
-var faultAreas = []string{"links"}
+var faultAreas = []string{"mail", "links"}
 
 func TestKnownFaultsStayFixed(t *testing.T) {
 	cfg, err := config.Load(inData(t, "faults/milterd.toml")[0], nil)

@@ -3,6 +3,7 @@ package mime_test
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"pdfverdict/mime"
@@ -12,7 +13,7 @@ import (
 func BenchmarkWalk(b *testing.B) {
 	var sheets []mt.File
 	for i := range 12 {
-		sheets = append(sheets, named(fmt.Sprint("xl/sheet", i, ".xml"), bytes.Repeat([]byte("<c r=\"A1\"><v>17</v></c>"), 2000)))
+		sheets = append(sheets, named(fmt.Sprint("xl/sheet", i, ".xml"), []byte("<?xml version=\"1.0\"?>"+strings.Repeat("<c r=\"A1\"><v>17</v></c>", 2000))))
 	}
 	for _, c := range []struct {
 		name string

@@ -2,11 +2,14 @@ package mime
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
 	"pdfverdict/mime/archive"
 	"pdfverdict/mime/transfer"
 )
+
+var errSoftBreak = errors.New("has line breaks that mail clients decode in different ways")
 
 type encoding int
 
@@ -42,6 +45,9 @@ func (w *Walker) decode(text []byte, e encoding, f file, at Place, use func(file
 			w.decodeInto(transfer.UURoom(text), f, at, use, func(dst []byte) []byte { return transfer.UUDecode(dst, text) })
 		}
 	case quotedPrintable:
+		if transfer.HasBrokenSoftBreak(text) {
+			f.cut = errSoftBreak
+		}
 		w.decodeInto(len(text), f, at, use, func(dst []byte) []byte { return transfer.QuotedPrintable(dst, text) })
 	case base64:
 		if len(text) <= 4*headSize || f.isPromising() || !w.isMerelyMedia(text, f) {

@@ -105,3 +105,16 @@ func checkPrefilter(t *testing.T, message []byte) {
 		walkMessage(message).wantOnly(t)
 	}
 }
+
+// wantAmong checks that one of the readings of a message gave this PDF.
+func (o *outcome) wantAmong(t *testing.T, want []byte) {
+	t.Helper()
+	if !slices.ContainsFunc(o.pdfs, func(p mime.PDF) bool { return bytes.Equal(p.Data, want) }) {
+		t.Errorf("it is not among %d PDFs; unread %q", len(o.pdfs), o.unread)
+	}
+}
+
+// isUnscanned reports whether the walk owned up to something that it could not read.
+func (o *outcome) isUnscanned() bool {
+	return len(o.unread) > 0 || slices.ContainsFunc(o.pdfs, func(p mime.PDF) bool { return p.Cut != nil })
+}

@@ -2,7 +2,6 @@ package mime
 
 import (
 	"bytes"
-	"regexp"
 
 	"pdfverdict/mime/archive"
 	"pdfverdict/mime/transfer"
@@ -10,47 +9,43 @@ import (
 
 const encodingField = "content-transfer-encoding"
 
-// leftover walks undecoded text in which go-message found no parts. A client
-// may find some, so every field that declares an encoding is taken to start one.
+// leftover walks undecoded text in which go-message found no parts.
 func (w *Walker) leftover(text []byte, name string, at Place) {
-	if len(text) == 0 {
-		return
+	if w.hiddenParts(text, at) {
+		at.rereading = true
 	}
-	// A PDF may quote such a field, and must not be cut there.
-	if startsAsPDF(text) {
-		w.bodyText(text, name, at)
-		w.hiddenParts(text, at, func([]byte, Place) {})
-		return
-	}
-	w.hiddenParts(text, at, func(plain []byte, at Place) { w.bodyText(plain, name, at) })
+	w.bodyText(file{name: name, data: text}, at)
 }
 
-// hiddenParts walks the encoded parts in text, and gives plain what lies between them.
-func (w *Walker) hiddenParts(text []byte, at Place, plain func([]byte, Place)) {
+// hiddenParts takes each field that declares an encoding to start a part, since
+// a client may see a delimiter before it. It reports whether there is one.
+func (w *Walker) hiddenParts(text []byte, at Place) (hasParts bool) {
 	for name, block := range transfer.YEncBlocks(text) {
 		if w.admit(at.deeper()) {
 			w.decodeInto(len(block), file{name: name}, at, w.attachment(at), func(dst []byte) []byte { return transfer.YDecode(dst, block) })
 		}
 	}
-	h, found := findHeader(text)
-	at.rereading = at.rereading || found
-	for found && w.admit(at.deeper()) {
-		if bytes.Contains(text[:h.start], []byte(markHeader)) && !bytes.Contains(text[:h.start], []byte("%%EOF")) && w.mayReread(text, at) {
-			plain(text, at) // the field is inside a raw PDF
-		} else {
-			plain(text[:h.start], at.closed())
-		}
+	if indexFold(text, encodingField, len("content")) < 0 {
+		return false
+	}
+	at.rereading = true
+	// Some clients end a line at a carriage return alone.
+	if hasBareReturn(text) && w.mayReread(text, at) {
+		lines := bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+		hasParts = w.encodedParts(lines, at)
+	}
+	return w.encodedParts(text, at) || hasParts
+}
+
+func (w *Walker) encodedParts(text []byte, at Place) (hasParts bool) {
+	for next, found := findHeader(text); found && w.admit(at.deeper()); hasParts = true {
+		h := next
 		p := readPart(text[h.start:h.end])
 		text = text[h.end:]
-		e := h.encoding
-		h, found = findHeader(text)
-		end := dashedLine(text[:h.start])
-		w.hiddenPart(text, end, e, p.content("text/plain"), at.deeper())
-		text, h.start, h.end = text[end:], h.start-end, h.end-end
+		next, found = findHeader(text)
+		w.hiddenPart(text, dashedLine(text[:next.start]), h.encoding, p.content("text/plain"), at.deeper())
 	}
-	if !found {
-		plain(text, at)
-	}
+	return hasParts
 }
 
 // hiddenPart walks the part that starts text, and probably stops at end. If
@@ -96,11 +91,9 @@ type hiddenHeader struct {
 	encoding   encoding
 }
 
-var blankLine = regexp.MustCompile(`\n[ \t]*\r?\n|\r\r`)
-
 // findHeader returns an empty header at the end of a text that has none.
 func findHeader(text []byte) (h hiddenHeader, found bool) {
-	const maxValue, maxRest = 128, 16 << 10
+	const maxValue = 128
 	for from := 0; ; {
 		at := indexFold(text[from:], encodingField, len("content"))
 		if at < 0 {
@@ -108,24 +101,12 @@ func findHeader(text []byte) (h hiddenHeader, found bool) {
 		}
 		at += from
 		from = at + len(encodingField)
-		rest := text[from:min(from+maxRest, len(text))]
-		value, isField := bytes.CutPrefix(bytes.TrimLeft(rest[:min(len(rest), maxValue)], " \t"), []byte(":"))
-		value, _, _ = bytes.Cut(bytes.TrimSpace(value), []byte("\r"))
-		value, _ = cutLine(value)
-		h.encoding = parseEncoding(string(value))
+		value, isField := bytes.CutPrefix(bytes.TrimLeft(text[from:min(from+maxValue, len(text))], " \t"), []byte(":"))
+		e := parseEncoding(string(bytes.TrimSpace(value)))
 		// MayHoldPDF sees the word base64 anywhere, but other fields only where a line starts.
-		if !isField || h.encoding == identity || h.encoding != base64 && !startsLine(text, at) {
-			continue
+		if isField && (e == base64 || e != identity && startsLine(text, at)) {
+			return hiddenHeader{headerStart(text, at), at + headerLength(text[at:]), e}, true
 		}
-		h.start, h.end = headerStart(text, at), from+len(rest)
-		if blank := blankLine.FindIndex(rest); blank != nil {
-			h.end = from + blank[1]
-		}
-		// Without a blank line, the body starts at the first line that is no field.
-		if body := firstStrayLine(text[at:h.end]); h.end == from+len(rest) || h.end-at-body > 256 {
-			h.end = at + body
-		}
-		return h, true
 	}
 }
 
@@ -134,37 +115,41 @@ func startsLine(text []byte, at int) bool {
 	return len(before) == 0 || before[len(before)-1] == '\n'
 }
 
-// headerStart goes back from a field to the start of the fields before it.
-func headerStart(text []byte, at int) int {
+// headerStart goes back from a field to the first of the fields before it.
+func headerStart(text []byte, at int) (start int) {
 	const maxLength = 4 << 10
-	floor := max(at-maxLength, 0)
-	start := floor + bytes.LastIndexByte(text[floor:at], '\n') + 1
-	if start == floor && floor > 0 {
-		return at
-	}
-	for first := start; start > floor; {
-		start = floor + bytes.LastIndexByte(text[floor:start-1], '\n') + 1
-		line, _ := cutLine(text[start:])
-		if _, _, isField := splitField(line); isField && !isBlank(line[0]) && line[0] != '-' && (start > floor || floor == 0) {
-			first = start
-		} else if len(line) == 0 || !isBlank(line[0]) {
-			return first
+	before := text[max(at-maxLength, 0):at]
+	for start = at; len(before) > 0; {
+		lineStart := bytes.LastIndexByte(before[:len(before)-1], '\n') + 1
+		line, _ := cutLine(before[lineStart:])
+		_, _, isField := splitField(line)
+		if len(line) == 0 || !isBlank(line[0]) && (!isField || line[0] == '-') || lineStart == 0 && at > maxLength {
+			break
 		}
-		if start == floor {
-			return first
+		if before = before[:lineStart]; !isBlank(line[0]) {
+			start = max(at-maxLength, 0) + lineStart
 		}
 	}
 	return start
 }
 
-func firstStrayLine(header []byte) int {
-	rest := header
-	for len(rest) > 0 {
-		field, after := cutField(rest)
-		if _, _, ok := splitField(field); !ok {
-			break
+// headerLength goes on to the blank line, past a few lines that are no fields.
+// If there are more, the body starts at the first of them.
+func headerLength(text []byte) int {
+	const maxStray = 200
+	firstStray := -1
+	for rest := text; len(rest) > 0; {
+		line, after := cutLine(rest)
+		at := len(text) - len(rest)
+		if len(bytes.TrimSpace(line)) == 0 {
+			return len(text) - len(after)
 		}
-		rest = after
+		if _, _, isField := splitField(line); firstStray < 0 && !isField && !isBlank(line[0]) {
+			firstStray = at
+		}
+		if rest = after; firstStray >= 0 && (len(text)-len(rest) > firstStray+maxStray || hasAnyPrefix(line, transfer.PDFInBase64)) {
+			return firstStray
+		}
 	}
-	return len(header) - len(rest)
+	return len(text)
 }

@@ -58,3 +58,7 @@ func indexFold(text []byte, word string, rare int) int {
 	}
 	return -1
 }
+
+func hasBareReturn(text []byte) bool {
+	return bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n"))
+}

@@ -35,6 +35,10 @@ func (w *Walker) members(outer wrapper, list container.Members) {
 		default:
 			w.member(outer, m)
 		}
+		// The refusal may have gone to a decompressor that was only reading ahead.
+		if w.meter.isSpent() && !w.stopped {
+			w.report(Unread, outer.file, outer.at, errTooLong)
+		}
 		if w.stopped || w.meter.isSpent() {
 			return
 		}
@@ -92,6 +96,8 @@ func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 	r = io.MultiReader(bytes.NewReader(f.data), r)
 
 	switch kind := f.format(); {
+	case w.laterVolume(f) != nil:
+		return w.unpack(outer, f, r, m.Size)
 	case f.isPassedOver() || m.Sparse && m.Size > maxSparse && !f.deservesUnpacking():
 		return ignoreEOF(err)
 	case !w.admitMember(f, outer.inside()):
@@ -102,8 +108,7 @@ func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 		w.members(inner, w.listStream(kind, f.name, f.data, r))
 		return nil
 	case f.isPromising() && extension(f.name) != ".eml" || kind != noFormat || startsAsPDF(f.data):
-		_, err = w.unpack(outer, f, r, m.Size)
-		return err
+		return w.unpack(outer, f, r, m.Size)
 	default:
 		return w.search(outer, f, r)
 	}
@@ -146,13 +151,13 @@ func (w *Walker) openMember(m container.Member) (io.Reader, error) {
 
 // unpack walks a member from memory, and returns why that was not all of it.
 // A PDF that was found carries that reason itself.
-func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (length int, err error) {
+func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (err error) {
 	before, at := w.pdfs, outer.inside()
 	f.data, err = w.readAll(r, size)
 	defer w.buffers.give(f.data)
 	if errors.As(err, new(limitError)) {
 		w.meter.Refund(int64(len(f.data)))
-		return 0, err
+		return err
 	}
 	if err != nil && outer.isAllThere(err) {
 		at.unclosed = true
@@ -164,7 +169,7 @@ func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (length 
 	} else if startsAsPDF(f.data) {
 		err = nil
 	}
-	return len(f.data), err
+	return err
 }
 
 func ignoreEOF(err error) error {

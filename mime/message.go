@@ -90,7 +90,7 @@ func (w *Walker) body(text []byte, e encoding, c content, at Place) {
 		w.leftover(text[dashes:], "", at)
 	case e == identity && isMessageType(c.mediaType):
 	default:
-		w.hiddenParts(text, at, func([]byte, Place) {})
+		w.hiddenParts(text, at)
 	}
 }
 
@@ -122,7 +122,7 @@ func (w *Walker) leaf(f file, c content, at Place) {
 		w.show(f, f.data)
 		w.file(f, at)
 	default:
-		w.bodyText(f.data, "", at)
+		w.bodyText(f, at)
 	}
 }
 
@@ -134,18 +134,18 @@ func (w *Walker) showText(data []byte, c content) {
 
 // bodyText walks what clients show as the text of a message. MayHoldPDF
 // depends on its looking no further than the marks.
-func (w *Walker) bodyText(text []byte, name string, at Place) {
-	f := file{name: name, mediaType: "text/plain", data: text, isBody: true}
+func (w *Walker) bodyText(f file, at Place) {
+	text := f.data
+	f.mediaType, f.isBody = "text/plain", true
 	if !hasMark(text) {
 		w.uuencoded(text, file{}, at)
 		return
 	}
-	before := w.pdfs
 	// A PDF after the header of a part is no PDF with junk before it.
-	if junk, _, found := bytes.Cut(text, []byte(markHeader)); found && indexFold(junk, "content-", len("content")) >= 0 {
-		if w.sweep(f, at); w.pdfs > before {
-			return
-		}
+	if junk, _, found := bytes.Cut(text, []byte(markHeader)); found && indexFold(junk, "content-", len("content")) >= 0 && hasRawPDF(text) {
+		w.open(f, at)
+		w.sweep(f, at)
+		return
 	}
 	switch {
 	case bytes.Contains(text, []byte(markBinary)):

@@ -50,14 +50,18 @@ func readPart(text []byte) part {
 			return part{body: text}
 		}
 		if p.addFields(header); err == nil {
-			p.body = text[end:]
+			if p.body = text[end:]; hasBareReturn(text[:end]) {
+				p.refused = text // to some clients that is a line end
+			}
 			return p
 		}
 		if p.refused == nil {
 			p.refused = text[start+lastFieldStart(text[start:end]):]
 		}
 	}
-	p.body = p.refused
+	if p.body = p.refused; hasBareReturn(head) {
+		p.refused = text
+	}
 	return p
 }
 

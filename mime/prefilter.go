@@ -34,8 +34,9 @@ func MayHoldPDF(message []byte) bool {
 	}
 	var quoted []byte // from the first part in quoted-printable on
 	var previous []byte
-	dashLines, inMultipartHeader, inQuotedHeader := 0, false, false
-	for rest := trimLead(message); len(rest) > 0; {
+	dashLines, returns, inMultipartHeader, inQuotedHeader := 0, 0, false, false
+	message = trimLead(message)
+	for rest := message; len(rest) > 0; {
 		line, after := cutLine(rest)
 		switch {
 		case len(line) == 0:
@@ -59,9 +60,12 @@ func MayHoldPDF(message []byte) bool {
 			line[0] == '=' && bytes.HasPrefix(line, []byte(transfer.YEncBegin)):
 			return true
 		}
+		if len(rest)-len(after) >= len(line)+len("\r\n") {
+			returns++
+		}
 		previous, rest = line, after
 	}
-	return hasMark(message) || mayHideMark(quoted)
+	return bytes.Count(message, []byte("\r")) > returns || hasMark(message) || mayHideMark(quoted)
 }
 
 // declaresEncoding looks at an indented line, which a part's first may be. It

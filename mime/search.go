@@ -15,7 +15,7 @@ const (
 	overlap = 4 << 10
 )
 
-var errWindow = limitError("is in a file that is too large for limits.decoded_bytes")
+var errWindowFull = errors.New("is in a file that is too large for limits.decoded_bytes")
 
 // search reads a member whose head suggests nothing, a chunk at a time. Memory
 // is spent only from a chunk on in which a PDF or a container may start.
@@ -33,11 +33,11 @@ func (w *Walker) search(outer wrapper, f file, r io.Reader) error {
 		if isFirst && f.deservesUnpacking() || hasFileMark(chunk) || err != nil && isBuiltLikePDF(chunk) {
 			// Half of the budget is left for what is found inside.
 			window := &windowReader{Reader: io.MultiReader(bytes.NewReader(chunk), r), left: w.meter.Remaining() / 2}
-			if _, err = w.unpack(outer, f, window, 0); !errors.Is(err, errWindowFull) {
+			if err = w.unpack(outer, f, window, 0); !errors.Is(err, errWindowFull) {
 				return err
 			}
-			if window.left = 0; w.meter.Remaining()/2 < chunkSize || isFirst && f.format() != noFormat {
-				return errWindow
+			if w.meter.Remaining()/2 < chunkSize || isFirst && f.format() != noFormat {
+				return errTooBig
 			}
 			chunk = chunk[:0]
 			continue
@@ -49,8 +49,6 @@ func (w *Walker) search(outer wrapper, f file, r io.Reader) error {
 	}
 	return nil
 }
-
-var errWindowFull = errors.New(string(errWindow))
 
 // windowReader fails once it has given so many bytes.
 type windowReader struct {

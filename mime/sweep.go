@@ -3,6 +3,7 @@ package mime
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"pdfverdict/mime/archive"
 	"pdfverdict/mime/transfer"
@@ -24,7 +25,7 @@ func (w *Walker) sweep(f file, at Place) {
 	if !f.isSourceCode() {
 		for start, end := range rawPDFs(f.data) {
 			if w.admit(at.deeper()) {
-				w.found(file{data: f.data[start:end]}, f.inside(at).within(f.data, end))
+				w.found(file{data: f.data[start:end], cut: f.cut}, f.inside(at).within(f.data, end))
 			}
 		}
 	}
@@ -88,37 +89,27 @@ func nameBefore(text []byte) string {
 func encodedFiles(text []byte) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		var buffer []byte
-		isFile := func(run []byte) bool {
-			buffer = transfer.Base64(buffer[:0], transfer.Unescape(run[:min(len(run), encodedHead)]))
-			f := file{data: buffer}
-			return f.deservesUnpacking() || bytes.Contains(buffer, []byte(transfer.PDFInBase64))
+		head := func(run []byte, size int) file {
+			buffer = transfer.Base64(buffer[:0], transfer.Unescape(run[:min(len(run), size)]))
+			return file{data: buffer}
 		}
 		for run := range transfer.Base64Runs(text) {
-			if run.End-run.Lead < minEncoded && !bytes.HasPrefix(text[run.Start:], []byte(transfer.PDFInBase64)) {
-				continue
+			starts := slices.Compact([]int{run.Folded, run.Start, run.PDF})
+			choice := slices.IndexFunc(starts, func(start int) bool {
+				f := head(text[start:run.End], minEncoded)
+				return startsAsPDF(f.data) || f.format() != noFormat
+			})
+			if choice < 0 && run.End-run.Start >= minEncoded {
+				choice = slices.IndexFunc(starts, func(start int) bool {
+					f := head(text[start:run.End], encodedHead)
+					return f.deservesUnpacking() || bytes.Contains(f.data, []byte(transfer.PDFInBase64))
+				})
 			}
-			starts := []int{run.Start, run.Lead}
-			if run.Lead == run.Start {
-				starts = starts[:1]
-			} else if isMagic(text[run.Lead:run.End]) {
-				starts = starts[1:]
-			}
-			for _, start := range starts {
-				if isFile(text[start:run.End]) {
-					if !yield(start, run.End) {
-						return
-					}
-					break
-				}
+			if choice >= 0 && !yield(starts[choice], run.End) {
+				return
 			}
 		}
 	}
-}
-
-// isMagic reports whether a run's first bytes are those of a PDF or a container.
-func isMagic(run []byte) bool {
-	f := file{data: transfer.Base64(nil, run[:min(len(run), minEncoded)])}
-	return startsAsPDF(f.data) || f.format() != noFormat
 }
 
 // adjoiningRuns returns the length of the runs that start text, with the junk between them.
@@ -155,12 +146,22 @@ func rawPDFs(data []byte) iter.Seq2[int, int] {
 			next := nextRawPDF(data, start+firstEnd)
 			end := start + bytes.LastIndex(data[start:next], []byte("%%EOF")) + len("%%EOF")
 			end = next - len(bytes.TrimPrefix(bytes.TrimPrefix(data[end:next], []byte("\r")), []byte("\n")))
+			if rest := data[end:next]; hasObject(rest[:min(len(rest), 1024)]) {
+				end = next // an update need not have a mark at its end
+			}
 			if pdf := data[start:end]; containsAny(pdf, markObject) && hasRoot(pdf) && !yield(start, end) {
 				return
 			}
 			start = next
 		}
 	}
+}
+
+func hasRawPDF(data []byte) bool {
+	for range rawPDFs(data) {
+		return true
+	}
+	return false
 }
 
 // nextRawPDF returns where the next header with an object after it is, or the length of data.

@@ -98,9 +98,10 @@ func (w *Walker) joinVolumes() {
 }
 
 func (v volume) follows(before volume) bool {
-	return v.whole == before.whole && slices.Equal(v.at.Inside, before.at.Inside) && (v.number-1 == before.number || v.number == lastVolume && before.number < lastVolume) &&
-		// Rotated logs are whole files, though each is named as the next volume.
-		v.format() != compressedFormat
+	isNext := v.number-1 == before.number || v.number == lastVolume && before.number < lastVolume
+	// Rotated logs and old versions are whole files, though they are named as volumes.
+	isWhole := v.format() == compressedFormat || startsAsPDF(v.data) && endsAsPDF(before.data)
+	return v.whole == before.whole && slices.Equal(v.at.Inside, before.at.Inside) && isNext && !isWhole
 }
 
 func (w *Walker) join(volumes []volume) {

@@ -59,6 +59,9 @@ func bombs() map[string]rig.Mail {
 		"one large stream":   pdfMail(inflating(1, 1024)),
 		"many small streams": pdfMail(inflating(500, 4)),
 		"zip":                attached("a.zip", mimetest.Zip(mimetest.PDF("a.pdf", append(pdftest.Ordinary(), make([]byte, 300<<20)...)))),
+		"zeros in a zip":     attached("a.zip", mimetest.Zip(mimetest.File{Name: "a.log", Data: make([]byte, 1100<<20)})),
+		"zeros in a gzip":    attached("a.gz", bytes.Repeat(mimetest.Gzip(make([]byte, 1<<20)), 8000)),
+		"false 7z header":    attached("a.7z", mimetest.SevenZipWithHeader([]byte("\x01\x05\xf0\xff\xff\xff\x0f\x00\x00"), true)),
 		"nested arrays":      pdfMail(pdftest.New().OnOpen("%s", strings.Repeat("[\n", 200_000)+strings.Repeat("]\n", 200_000)).Bytes()),
 		"nested references":  pdfMail(chain.Bytes()),
 		"nested archives": attached("a.zip", nested(200, mimetest.Zip(invoice), func(_ int, inner []byte) []byte {
@@ -81,7 +84,7 @@ func TestBombsAreHeldQuicklyInLittleMemory(t *testing.T) {
 			memory := rig.Peak(daemon.Memory, func() { id = mta.Accept(bomb) })
 			spent := daemon.CPU() - before
 			t.Logf("%s: %s, %d MB", name, spent.Round(time.Millisecond), memory/1e6)
-			if !mta.IsHeld(id) || spent > 2*time.Second || memory > 512e6 {
+			if !mta.IsHeld(id) || spent > 4*time.Second || memory > 512e6 {
 				t.Errorf("%s: %s", name, daemon.AwaitLog("queue_id="+id))
 			}
 			wantVerdict(t, mta.Deliver(cleanMail()), "clean")

@@ -99,6 +99,9 @@ type xzDecoder struct {
 }
 
 func (d *xzDecoder) open(packed io.Reader, dictionary int64) (r io.Reader, err error) {
+	// The library drops the streams that are left in its buffer if it gets
+	// io.EOF together with data. A larger buffer keeps the two apart.
+	packed = bufio.NewReaderSize(packed, 16<<10)
 	if d.dictionary == dictionary {
 		err = d.Reset(packed)
 	} else {

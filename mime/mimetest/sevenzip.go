@@ -34,6 +34,23 @@ func DeltaSevenZip(distance int, files ...File) []byte {
 	return sevenZipArchive(packed, sevenZipHeader(len(packed), string(coder), files))
 }
 
+// SevenZipWithHeader returns a 7z archive with any header, which may be stored
+// as if it were packed.
+func SevenZipWithHeader(header []byte, asPacked bool) []byte {
+	if !asPacked {
+		return sevenZipArchive(nil, header)
+	}
+	return sevenZipArchive(header, slices.Concat([]byte{0x17}, sevenZipStream(0, len(header), "\x01\x00", len(header)), []byte{0, 0}))
+}
+
+// SaltedSevenZip returns a locked 7z archive on which every guess is as costly
+// as 7-Zip makes it, and which no password opens.
+func SaltedSevenZip(salt byte, files ...File) []byte {
+	coder := []byte{0x24, 0x06, 0xf1, 0x07, 0x01, 3, 0x80 | 19, 0, salt}
+	packed := padded(contents(files), aes.BlockSize)
+	return sevenZipArchive(packed, sevenZipHeader(len(packed), string(coder), files))
+}
+
 // LockedSevenZip returns a 7z archive whose files are encrypted but not
 // compressed, so that only their checksums betray a wrong password.
 func LockedSevenZip(password string, hideNames bool, files ...File) []byte {

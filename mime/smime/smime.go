@@ -170,7 +170,10 @@ func (o *octets) Read(p []byte) (int, error) {
 		}
 		o.nextPiece()
 	}
-	if o.bad || len(o.data) == 0 {
+	if len(o.data) == 0 {
+		return 0, io.ErrUnexpectedEOF
+	}
+	if o.bad {
 		return 0, errMalformed
 	}
 	n := copy(p, o.data[:min(o.left, len(o.data))])

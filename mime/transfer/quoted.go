@@ -20,6 +20,17 @@ func QuotedPrintable(dst, text []byte) []byte {
 	return dst
 }
 
+// HasBrokenSoftBreak reports whether an equals sign stands before a carriage
+// return that ends no line. Decoders keep it, drop it or drop the rest of the line.
+func HasBrokenSoftBreak(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if bytes.Contains(bytes.TrimRight(line, " \t\r\n"), []byte("=\r")) {
+			return true
+		}
+	}
+	return false
+}
+
 func unescape(dst, text []byte) []byte {
 	for {
 		at := bytes.IndexByte(text, '=')

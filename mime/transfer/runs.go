@@ -32,8 +32,10 @@ var inAlphabet = func() (table [256]bool) {
 // Run is a stretch of a text that may be base64, though nothing declares it.
 type Run struct {
 	Start, End int
-	// Lead is where it starts if its first line was folded, as in a calendar.
-	Lead int
+	// Folded is where it starts if its first line was folded, as in a calendar.
+	Folded int
+	// PDF is where a PDF starts in its first word, or Start.
+	PDF int
 }
 
 // Base64Runs yields the runs of a text in order.
@@ -49,7 +51,8 @@ func Base64Runs(text []byte) iter.Seq[Run] {
 			if start == len(text) {
 				return
 			}
-			r := Run{Start: start, End: start + runLength(text[start:]), Lead: from + foldedStart(text[from:start])}
+			r := Run{Start: from + wordStart(text[from:start]), End: start + runLength(text[start:]), PDF: start}
+			r.Folded = from + foldedStart(text[from:r.Start])
 			if start < pdf && pdf < r.End && text[pdf-1] == '\n' {
 				r.End = pdf
 			}
@@ -81,8 +84,13 @@ func foldedStart(before []byte) int {
 	if !folded {
 		return len(before)
 	}
-	start := len(bytes.TrimSuffix(line, []byte("\r")))
-	for start > 0 && inAlphabet[before[start-1]] {
+	return wordStart(bytes.TrimSuffix(line, []byte("\r")))
+}
+
+// wordStart returns where the word that ends text starts.
+func wordStart(text []byte) int {
+	start := len(text)
+	for start > 0 && (inAlphabet[text[start-1]] || bytes.HasPrefix(text[start-1:], []byte(`\/`))) {
 		start--
 	}
 	return start

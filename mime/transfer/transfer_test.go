@@ -27,9 +27,10 @@ func TestBase64(t *testing.T) {
 }
 
 func TestWaysToTakeInnerPadding(t *testing.T) {
-	for padding, want := range map[transfer.Padding]string{transfer.EndsGroup: "a\x00\x00\x18Xf", transfer.FillsGroup: "a\x00\x00aaa", transfer.IsSkipped: "a\x00\x00\x01\x85\x85"} {
-		if got, _ := padding.Decode(nil, []byte("YQ===AAAYWFh")); string(got[:2]) != want[:2] || padding == transfer.FillsGroup && string(got) != want {
-			t.Errorf("way %d gives %q, want %q", padding, got, want)
+	for padding, text := range map[transfer.Padding]string{transfer.EndsGroup: "YQ===YmM=ZA", transfer.FillsGroup: "YQ==Yg==YwA=", transfer.IsSkipped: "YW=JjZ=A"} {
+		want := map[bool]string{true: "abc\x00", false: "abcd"}[padding == transfer.FillsGroup]
+		if got, _ := padding.Decode(nil, []byte(text)); string(got) != want {
+			t.Errorf("%s gives %q, want %q", text, got, want)
 		}
 	}
 }

@@ -77,9 +77,8 @@ func blockEnd(text []byte) int {
 // UUDecode appends the decoded lines to dst. It skips lines of prose, and
 // restores trailing blanks that a relay has trimmed.
 func UUDecode(dst, text []byte) []byte {
-	for line := range bytes.Lines(text) {
-		line = bytes.TrimRight(line, "\r\n")
-		if len(line) == 0 || line[0] <= ' ' || line[0] >= '`' {
+	for line := range bytes.FieldsFuncSeq(text, isLineEnd) {
+		if line[0] <= ' ' || line[0] >= '`' {
 			continue
 		}
 		size := int(line[0] - ' ')
@@ -90,6 +89,8 @@ func UUDecode(dst, text []byte) []byte {
 	}
 	return dst
 }
+
+func isLineEnd(r rune) bool { return r == '\r' || r == '\n' }
 
 func appendUULine(dst, line []byte, size int) []byte {
 	var bits, count uint
@@ -110,7 +111,7 @@ func appendUULine(dst, line []byte, size int) []byte {
 // exceed the text's length, since each line states its own.
 func UURoom(text []byte) int {
 	room := 0
-	for line := range bytes.Lines(text) {
+	for line := range bytes.FieldsFuncSeq(text, isLineEnd) {
 		room += int(line[0]-' ') & 63
 	}
 	return room

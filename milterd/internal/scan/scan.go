@@ -130,7 +130,7 @@ func (j *job) readPDF(found mime.PDF) {
 	doc := j.document(found)
 	defer doc.Close()
 	if found.Cut != nil {
-		doc.Unread = "it was not unpacked in full: " + found.Cut.Error()
+		doc.Unread = "the recipient may get more of it than was read: " + found.Cut.Error()
 	}
 	if doc.Password != "" {
 		j.walker.Worked(doc.Password)
