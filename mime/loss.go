@@ -27,13 +27,17 @@ const (
 
 var errForeign = errors.New("cannot be unpacked")
 
-// report tells the visitor that f could not be read.
+// report tells the visitor that f could not be read. A locked file is only named.
 func (w *Walker) report(loss Loss, f file, at Place, err error) {
-	text := err.Error()
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		text = "ends early"
+	text := at.Describe(f.label())
+	switch {
+	case loss == Locked:
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		text += ": ends early"
+	default:
+		text += ": " + err.Error()
 	}
-	w.visitor.Problem(loss, at.Describe(f.label())+": "+text)
+	w.visitor.Problem(loss, text)
 }
 
 // isAllThere reports whether a container failed only because it ends early,

@@ -86,6 +86,9 @@ func TestWhatCannotBeUnpackedIsUnscanned(t *testing.T) {
 			t.Errorf("%s is passed; skipped %q", name, got.skipped)
 		}
 	}
+	// The members' own headers leave no room for anything that the directory could list.
+	whole := sizedZip(named("a.txt", noise(999)))
+	walkMessage(attach("a.zip", bytes.Replace(whole, []byte("PK\x01\x02"), []byte("PK\x01\x02PK"), 1))).wantOnly(t)
 	got := walkMessage(attach("a.zip", method(9, "film.mp4")))
 	got.wantOnly(t)
 	wantMention(t, got.skipped, "film.mp4: is packed by a method")

@@ -29,18 +29,13 @@ func (w *Walker) part(p part, defaultType string, at Place) {
 	if c.mediaType == "message/partial" && (c.parameters["number"] == "" || c.parameters["number"] != c.parameters["total"]) {
 		at.continues = errPartial
 	}
-	before := w.pdfs
 	for _, e := range c.encodings {
-		w.body(p.body, e, c, at)
-	}
-	if p.refused == nil || !w.mayReread(p.refused, at) {
-		return
-	}
-	w.leftover(p.refused, c.name, at)
-	for _, e := range c.encodings {
-		if w.pdfs == before && len(p.refused) > len(p.body) {
+		if w.body(p.body, e, c, at); e != identity && len(p.refused) > len(p.body) && !isBlank(p.refused[0]) {
 			w.body(p.refused, e, c, at)
 		}
+	}
+	if p.refused != nil && w.mayReread(p.refused, at) {
+		w.leftover(p.refused, c.name, at)
 	}
 }
 

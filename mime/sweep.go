@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pdfverdict/mime/archive"
+	"pdfverdict/mime/outlook"
 	"pdfverdict/mime/transfer"
 )
 
@@ -39,6 +40,7 @@ func (w *Walker) sweepEncoded(f file, at Place) {
 	}
 	inside.rereading = inside.rereading || bytes.Contains(text, []byte("begin-base64"))
 	w.uuencoded(text, file{}, inside)
+	w.embeddedInRTF(text, inside)
 	inside.guessed = true
 	done := 0
 	for start, end := range encodedFiles(text) {
@@ -63,6 +65,19 @@ func (w *Walker) sweepEncoded(f file, at Place) {
 		if done > end {
 			w.decode(transfer.Unescape(text[start:done]), base64, guess, inside, w.attachment(inside.within(text, done)))
 		}
+	}
+}
+
+func (w *Walker) embeddedInRTF(text []byte, at Place) {
+	for object := range transfer.RTFObjects(text) {
+		if !w.admit(at) {
+			return
+		}
+		w.decodeInto(len(object)/2, file{}, at, func(f file) {
+			// A short header of Word's comes before a compound file.
+			f.data = f.data[max(bytes.Index(headOf(f.data), []byte(outlook.CompoundMagic)), 0):]
+			w.attachment(at.closed())(f)
+		}, func(dst []byte) []byte { return transfer.Hex(dst, object) })
 	}
 }
 
@@ -182,7 +197,7 @@ func nextRawPDF(data []byte, from int) int {
 
 // hasFileMark reports whether a PDF or a container may start somewhere in data.
 func hasFileMark(data []byte) bool {
-	if bytes.Contains(data, []byte(markHeader)) || archive.HasZipMember(data) || archive.Find(data) >= 0 {
+	if hasAnyPrefix(data, transfer.RTFMagic) || bytes.Contains(data, []byte(markHeader)) || archive.HasZipMember(data) || archive.Find(data) >= 0 {
 		return true
 	}
 	for range transfer.UUBlocks(data) {

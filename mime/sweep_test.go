@@ -3,6 +3,7 @@ package mime_test
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/hex"
 	"net/url"
 	"slices"
 	"strings"
@@ -39,6 +40,8 @@ func TestFilesCarriedInTextAreFound(t *testing.T) {
 			line := "ATTACH;X=" + strings.Repeat("x", 58-lead) + ";B=BIN:" + b64
 			carriers[strings.Repeat("folded ", 1+lead%7)+"invite"] = attach("a.ics", []byte("BEGIN:VEVENT\r\n"+wrapped(line, 74, "\r\n ")+"\r\nEND:VEVENT\r\n"))
 		}
+		object := hex.EncodeToString(append([]byte("\x01\x05\x00\x00Package\x00"), mt.MSG("", named("a", data))...))
+		carriers["RTF"] = attach("a.rtf", []byte(`{\rtf1{\object{\*\objdata `+wrapped(object, 128, "\r\n")+"}}}"))
 		if name == "pdf" {
 			carriers["escaped URL"] = attach("a.svg", []byte(`<a href="data:;base64,`+url.QueryEscape(b64)+`">`))
 			carriers["raw in a binary"] = attach("a.one", slices.Concat(noise(20000), pdf, noise(20000)))

@@ -107,16 +107,16 @@ func extraField(extra []byte, id uint16) []byte {
 // headersExplain reports whether the members' own headers account for all the
 // data before the directory, so that none can hide from a reader who lacks it.
 func headersExplain(data []byte) bool {
-	const longestDescriptor = 24
+	const slack = 64 // more than a descriptor, and less than a packed PDF
 	end := 0
 	for e := range unlistedEntries(data, nil) {
 		start := len(data) - len(e.rest)
-		if start-len(e.extra)-len(e.name)-zipLocalSize > end+longestDescriptor {
+		if start-len(e.extra)-len(e.name)-zipLocalSize > end+slack {
 			return false
 		}
 		end = max(end, start+len(e.packed))
 	}
 	tail := data[end:]
 	return !bytes.Contains(tail, []byte(zipLocal)) &&
-		(len(tail) <= longestDescriptor+zipLocalSize || bytes.Contains(tail[:longestDescriptor+len(zipCentral)], []byte(zipCentral)))
+		(len(tail) <= slack+len(zipCentral) || bytes.Contains(tail[:slack+len(zipCentral)], []byte(zipCentral)))
 }

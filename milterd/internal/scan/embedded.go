@@ -36,8 +36,10 @@ func (j *job) readAttachment(index int, host mime.PDF, attachment features.Attac
 		}
 	}
 	v.Problem = func(loss mime.Loss, text string) {
+		if j.problem(loss, text); loss == mime.Locked {
+			text += ": needs a password"
+		}
 		pdf().Doubts = note(pdf().Doubts, text)
-		j.problem(loss, text)
 	}
 	j.walker.Embedded(host, attachment.Name, attachment.Data, v)
 }

@@ -1,0 +1,40 @@
+package transfer
+
+import (
+	"bytes"
+	"iter"
+)
+
+// RTFMagic starts a document in the Rich Text Format.
+const RTFMagic = `{\rt`
+
+// RTFObjects yields the hexadecimal text of each object that an RTF document embeds.
+func RTFObjects(text []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		if !bytes.HasPrefix(text, []byte(RTFMagic)) {
+			return
+		}
+		for {
+			_, rest, found := bytes.Cut(text, []byte(`\objdata`))
+			var object []byte
+			if object, text, _ = bytes.Cut(rest, []byte("}")); !found || !yield(object) {
+				return
+			}
+		}
+	}
+}
+
+// Hex appends the decoded text to dst, and skips foreign characters.
+func Hex(dst, text []byte) []byte {
+	var high byte
+	isHalf := false
+	for _, c := range text {
+		if digit := nibble(c); digit < 16 {
+			if isHalf {
+				dst = append(dst, high<<4|digit)
+			}
+			high, isHalf = digit, !isHalf
+		}
+	}
+	return dst
+}
