@@ -21,7 +21,9 @@ func InText(text string) (found []string) {
 			continue
 		}
 		start, end := len(strings.TrimRightFunc(text[:dot], inURL)), len(text)-len(strings.TrimLeftFunc(text[dot:], inURL))
-		found = appendPrinted(found, text[start:end])
+		if word := text[start:end]; strings.ContainsFunc(word, unicode.IsLetter) { // most are sums and dates
+			found = appendPrinted(found, word)
+		}
 		text = text[end:]
 	}
 }
@@ -135,5 +137,9 @@ func inLabel(r rune) bool {
 }
 
 func inURL(r rune) bool {
-	return inLabel(r) || ' ' < r && r < 0x7f && !strings.ContainsRune("<>\"`{}|", r)
+	switch r {
+	case '<', '>', '"', '`', '{', '}', '|':
+		return false
+	}
+	return ' ' < r && r < 0x7f || inLabel(r)
 }

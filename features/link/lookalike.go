@@ -39,7 +39,7 @@ func (d *document) lookAlikeSignal(c candidate) signal {
 		d.hosts[use] = found
 	}
 	// A fraud warning prints the real address beside the false one.
-	if c.Printed && found.of != nil && (found.misread || slices.ContainsFunc(found.of.domains, func(real string) bool { return d.sites[real] })) {
+	if c.Printed && found.of != nil && (found.misread || slices.ContainsFunc(found.of.domains, func(site string) bool { return d.sites[site] })) {
 		return signal{}
 	}
 	return found.signal
