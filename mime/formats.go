@@ -114,7 +114,7 @@ func (w *Walker) listStream(kind format, name string, head []byte, r io.Reader) 
 		return w.archives.Compressed(name, head, r)
 	default:
 		return func(yield func(container.Member, error) bool) {
-			yield(container.Member{}, fmt.Errorf("is %s, which %w", archive.Foreign(name, head), errForeign))
+			yield(container.Member{}, fmt.Errorf("is %s, which cannot be unpacked", archive.Foreign(name, head)))
 		}
 	}
 }

@@ -65,7 +65,6 @@ func (w *Walker) hiddenPart(text []byte, end int, e encoding, c content, at Plac
 
 // looksWhole reports whether more bytes could not add to a PDF or a container.
 func (f file) looksWhole() bool {
-	const longestMagic = 16
 	switch head := headOf(f.data); {
 	case archive.IsZip(head):
 		return archive.HasZipEnd(f.data)

@@ -25,8 +25,6 @@ const (
 	Skipped
 )
 
-var errForeign = errors.New("cannot be unpacked")
-
 // report tells the visitor that f could not be read. A locked file is only named.
 func (w *Walker) report(loss Loss, f file, at Place, err error) {
 	text := at.Describe(f.label())
@@ -59,9 +57,10 @@ func (c wrapper) lossOf(err error) Loss {
 		return Skipped
 	case (c.kind.wrapsMail() || c.kind == arFormat) && !hasFileMark(c.data):
 		return Skipped // these formats pack nothing, so a PDF would show
+	// Nothing says that it is a file, and no program gets more out of it.
 	case c.at.guessed && archive.IsCorrupt(err):
 		return Skipped
-	case c.isGuess && len(c.data) < maxQuotation && !errors.Is(err, container.ErrMethod) && !errors.Is(err, errForeign):
+	case c.isGuess && len(c.data) < maxQuotation && !errors.Is(err, container.ErrMethod):
 		return Skipped
 	}
 	return Unread

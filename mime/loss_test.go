@@ -50,6 +50,9 @@ func TestPieceOfAMessageThatEndsInAPDFIsUnscanned(t *testing.T) {
 		if got := walkMessage(mt.Part(header, whole[:2500])); !got.isUnscanned() {
 			t.Errorf("half a file gives %d PDFs; skipped %q", len(got.pdfs), got.skipped)
 		}
+		if start := bytes.Index(whole, mt.Base64(data)); !walkMessage(mt.Part(header, whole[:start+2])).isUnscanned() {
+			t.Error("the first byte of a file is passed")
+		}
 		walkMessage(mt.Part(header, whole[:len(whole)-2000])).wantOnly(t, pdf)
 	}
 }

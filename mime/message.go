@@ -113,6 +113,13 @@ func (w *Walker) leaf(f file, c content, at Place) {
 		if w.admit(at.deeper()) && !w.multipart(f.data, c, at) {
 			w.leftover(f.data, "", at.deeper())
 		}
+	case c.mediaType == "message/partial":
+		// A later piece starts anywhere, so it need not have the marks of a text.
+		at.rereading = true
+		w.file(f, at)
+		w.sweepEncoded(f, at)
+	case c.attached && errors.Is(at.continues, errPartial) && len(f.data) < longestMagic:
+		w.report(Unread, f, at, errPartial)
 	case c.attached:
 		w.show(f, f.data)
 		w.file(f, at)

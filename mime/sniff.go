@@ -11,6 +11,9 @@ import (
 // Acrobat and Chrome want a PDF's header in the first 1024 bytes.
 const headSize = 8 << 10
 
+// longestMagic is enough of a file to tell its kind.
+const longestMagic = 16
+
 const byteOrderMark = "\xef\xbb\xbf"
 
 func headOf(data []byte) []byte { return data[:min(len(data), headSize)] }

@@ -105,16 +105,21 @@ func (v volume) follows(before volume) bool {
 }
 
 func (w *Walker) join(volumes []volume) {
-	first := volumes[0]
+	first := &volumes[0]
 	f, at := file{name: first.whole}, first.at.closed()
+	pieces := make([][]byte, len(volumes))
 	for i := range volumes {
-		f.data, volumes[i].data = append(f.data, volumes[i].data...), nil
+		pieces[i], volumes[i].data = volumes[i].data, nil
 	}
+	f.data = slices.Concat(pieces...)
 	if first.number > 1 && f.format() == noFormat && !startsAsPDF(f.data) {
-		w.report(Unread, first.file, at, errNoFirstVolume)
+		w.report(Unread, file{name: first.name}, at, errNoFirstVolume)
 	}
 	if !endsAsPDF(f.data) {
 		at.continues = container.ErrElsewhere
 	}
-	w.file(f, at)
+	before := w.pdfs
+	if w.file(f, at); w.pdfs == before {
+		w.meter.Refund(int64(len(f.data)))
+	}
 }

@@ -24,9 +24,6 @@ var foreignFormats = []foreignFormat{
 	{"an EGG archive", 0, "EGGA\x00\x01", nil},
 	{"an LHA archive", 2, "-lh", []string{".lzh", ".lha"}},
 	{"an LHA archive", 2, "-lh5-", nil},
-	{"a cpio archive", 0, "0707010", nil},
-	{"a cpio archive", 0, "0707020", nil},
-	{"a cpio archive", 0, "0707070", nil},
 	{"a cpio archive", 0, "", []string{".cpio"}},
 	{"an RPM package", 0, "\xed\xab\xee\xdb", nil},
 	{"a StuffIt archive", 0, "StuffIt", []string{".sit", ".sitx"}},
@@ -57,6 +54,9 @@ var foreignFormats = []foreignFormat{
 
 // Foreign describes a container that we cannot unpack, or returns "".
 func Foreign(name string, head []byte) string {
+	if isCpio(head) {
+		return "a cpio archive"
+	}
 	hasEnding := func(ending string) bool { return strings.HasSuffix(strings.ToLower(path.Base(name)), ending) }
 	for i := range foreignFormats {
 		f := &foreignFormats[i]
@@ -65,4 +65,11 @@ func Foreign(name string, head []byte) string {
 		}
 	}
 	return ""
+}
+
+// isCpio asks for a whole header of digits, since a list of telephone numbers
+// can start with the magic number.
+func isCpio(head []byte) bool {
+	const shortestHeader = 76
+	return len(head) > shortestHeader && bytes.HasPrefix(head, []byte("07070")) && len(bytes.Trim(head[:shortestHeader], "0123456789abcdefABCDEF")) == 0
 }

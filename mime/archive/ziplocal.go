@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
 )
 
 const zipLocalSize = 30
@@ -65,6 +66,10 @@ func parseLocalHeader(h []byte) (e zipEntry, packedSize int64, headerSize int) {
 	headerSize = nameEnd + int(le.Uint16(h[28:]))
 	const maxName = 4096
 	if nameEnd == zipLocalSize || nameEnd > maxName || headerSize > len(h) || le.Uint16(h[8:]) > methodAES {
+		return e, 0, 0
+	}
+	// Programs that read zip archives have the magic number in their code.
+	if slices.ContainsFunc(h[zipLocalSize:nameEnd], func(c byte) bool { return c < '\t' }) {
 		return e, 0, 0
 	}
 	e = zipEntry{
