@@ -79,7 +79,14 @@ func (d dialect) hex(text []byte) []byte {
 	return unhex(text)
 }
 
-func isStrayInHex(c byte) bool { return hexValue(c) < 0 && classOf[c] != blank }
+var strayInHex = func() (set [256]bool) {
+	for c := range set {
+		set[c] = hexValue(byte(c)) < 0 && classOf[c] != blank
+	}
+	return set
+}()
+
+func isStrayInHex(c byte) bool { return strayInHex[c] }
 
 // varies reports whether the dialects read a name or a word in different ways.
 func varies(text []byte) bool {

@@ -15,7 +15,7 @@ func (f *File) findData(e *entry, offset int) {
 	for size < len(rest) && rest[size] != '\n' && rest[size] != '\r' {
 		size++
 	}
-	e.dataStart, e.textAfterKeyword = offset, len(bytes.TrimLeft(rest[:size], blanks)) > 0
+	e.dataStart, e.textAfterKeyword = offset, size > 0 && len(bytes.TrimLeft(rest[:size], blanks)) > 0
 	switch {
 	case !f.Afford(size), size == len(rest), e.textAfterKeyword && bytes.Contains(rest[:size], []byte(endKeyword)):
 	case bytes.HasPrefix(rest[size:], []byte("\r\n")):

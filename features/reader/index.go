@@ -30,6 +30,9 @@ func (f *File) addHeader(floor, keyword int) bool {
 	add := func(number int) bool {
 		return f.addAt(number, leadingInteger(generation), floor+len(text), keyword+len("obj")) != nil
 	}
+	if number, size := leadingDigits(word); size == len(word) {
+		return add(number)
+	}
 	first := leadingInteger(word)
 	if last, ok := atoi(word[bytes.LastIndexAny(word, "+-.")+1:]); ok && last != first && !add(last) {
 		return false
@@ -40,7 +43,7 @@ func (f *File) addHeader(floor, keyword int) bool {
 func lastNumber(text []byte) (word, before []byte) {
 	for {
 		endsLine := false
-		for len(text) > 0 && (classOf[text[len(text)-1]] == blank || classOf[text[len(text)-1]] == pdfiumBlank) {
+		for len(text) > 0 && classOf[text[len(text)-1]]&blank != 0 {
 			last := text[len(text)-1]
 			text, endsLine = text[:len(text)-1], endsLine || last == '\r' || last == '\n'
 		}

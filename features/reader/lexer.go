@@ -23,7 +23,7 @@ const (
 	blank
 	delimiter
 	// pdfiumBlank is white space to PDFium, and a regular character to the others.
-	pdfiumBlank
+	pdfiumBlank = blank | delimiter<<1
 )
 
 const (
@@ -112,20 +112,12 @@ func (l *lexer) word() []byte {
 	return rest[:n]
 }
 
-// name reads what follows a slash, and reports whether it has escapes.
-func (l *lexer) name() (text []byte, escaped bool) {
-	rest := l.data[l.at:]
-	for n, c := range rest {
-		if c == '#' {
-			break
-		}
-		if classOf[c] != regular {
-			l.at += n
-			return rest[:n], false
-		}
+var plainInName = func() (set [256]bool) {
+	for c := range set {
+		set[c] = classOf[c] == regular && c != '#' && c > ' ' && c <= '~'
 	}
-	return l.word(), true
-}
+	return set
+}()
 
 func (l *lexer) until(closer byte) []byte {
 	rest := l.data[l.at:]
@@ -161,7 +153,10 @@ func (l *lexer) literal() []byte {
 func (l *lexer) integer() (int, bool) {
 	before := l.at
 	l.skipBlanks()
-	rest, size := l.data[min(l.at, len(l.data)):], 0
+	if n, ok := l.plainInteger(); ok {
+		return n, true
+	}
+	rest, size := l.data[l.at:], 0
 	for size < len(rest) && (isDigit(rest[size]) || rest[size] == '+' || rest[size] == '.') {
 		size++
 	}
@@ -195,26 +190,43 @@ func (l *lexer) reference() bool {
 
 // atoi also takes +5 and 5.0, as viewers do.
 func atoi(digits []byte) (n int, ok bool) {
-	const most = 1 << 40
 	if len(digits) > 0 && digits[0] == '+' {
 		digits = digits[1:]
 	}
-	for i, c := range digits {
-		if !isDigit(c) || n > most {
-			return n, i > 0 && c == '.' && len(bytes.TrimLeft(digits[i+1:], "0")) == 0
-		}
-		n = 10*n + int(c-'0')
-	}
-	return n, len(digits) > 0
+	n, size := leadingDigits(digits)
+	return n, size > 0 && (size == len(digits) || digits[size] == '.' && len(bytes.TrimLeft(digits[size+1:], "0")) == 0)
 }
 
 // leadingInteger is what PDFium makes of a word such as 7.5 or 7-1.
 func leadingInteger(word []byte) int {
-	word = bytes.TrimPrefix(word, []byte("+"))
-	n, _ := atoi(word[:len(word)-len(bytes.TrimLeft(word, "0123456789"))])
+	n, _ := leadingDigits(bytes.TrimPrefix(word, []byte("+")))
 	return n
+}
+
+// leadingDigits returns the number at the start of text, and its length. It stops
+// short of an overflow.
+func leadingDigits(text []byte) (n, size int) {
+	const most = 1 << 40
+	for i, c := range text {
+		if c -= '0'; c > 9 || n > most {
+			return n, i
+		}
+		n = 10*n + int(c)
+	}
+	return n, len(text)
+}
+
+// plainInteger takes a number of digits alone, which nearly all are, in one pass.
+func (l *lexer) plainInteger() (int, bool) {
+	rest := l.data[l.at:]
+	n, size := leadingDigits(rest)
+	if size == 0 || size < len(rest) && isNumeric(rest[size]) {
+		return 0, false
+	}
+	l.at += size
+	return n, true
 }
 
 func isNumeric(c byte) bool { return isDigit(c) || c == '.' || c == '-' || c == '+' }
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+func isDigit(c byte) bool { return c-'0' <= 9 }

@@ -76,11 +76,12 @@ func (l *lock) open(secret []byte, asOwner bool) []byte {
 	}
 	padded := slices.Concat(secret, []byte(passwordPadding))[:len(passwordPadding)]
 	for _, size := range l.keySizes {
-		key := l.openAsUser(padded, size)
-		if key == nil && asOwner {
-			key = l.openAsOwner(padded, size)
+		if key := l.openAsUser(padded, size); key != nil {
+			return key
 		}
-		if key != nil {
+	}
+	for i := 0; asOwner && i < len(l.keySizes); i++ {
+		if key := l.openAsOwner(padded, l.keySizes[i]); key != nil {
 			return key
 		}
 	}

@@ -66,23 +66,23 @@ func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
 // pair reads a member's number and offset. With anyToken it takes a zero for
 // whatever is not a number, as PDFium does.
 func (l *lexer) pair(anyToken bool) (number, offset int, ok bool) {
-	one := func() (int, bool) {
-		if !anyToken {
-			return l.integer()
-		}
-		if l.skipBlanks(); l.take('(') || l.take('<') { // PDFium starts no string here
-			l.take('<')
-			return 0, true
-		}
-		_, text := l.next()
-		if isStrayWord(text) {
-			return 0, true
-		}
-		return leadingInteger(text), true
+	if anyToken {
+		return l.anyInteger(), l.anyInteger(), true
 	}
-	number, numbered := one()
-	offset, placed := one()
+	number, numbered := l.integer()
+	offset, placed := l.integer()
 	return number, offset, numbered && placed
+}
+
+func (l *lexer) anyInteger() int {
+	if l.skipBlanks(); l.take('(') || l.take('<') { // PDFium starts no string here
+		l.take('<')
+		return 0
+	}
+	if kind, text := l.next(); kind == wordToken && !isStrayWord(text) {
+		return leadingInteger(text)
+	}
+	return 0
 }
 
 func (f *File) addMember(container *entry, number int, text []byte) *entry {

@@ -46,16 +46,7 @@ func skim(data []byte) outline {
 	l, o, depth := lexer{data: data}, outline{length: -1}, 0
 	for {
 		if depth > 0 {
-			l.skipNumbers()
-			// Names are most of the rest, and next is too long a way to them.
-			for l.take('/') {
-				if name, escaped := l.name(); escaped {
-					o.noteEscapedName(name, &l, depth)
-				} else {
-					o.noteName(name, &l, depth)
-				}
-				l.skipNumbers()
-			}
+			o.noteNames(&l, depth)
 		}
 		before := l.at
 		switch kind, text := l.next(); kind {
@@ -99,19 +90,32 @@ var blankOrNumeric = func() (set [256]bool) {
 	return set
 }()
 
-// skipNumbers hurries over numbers and references, which are most of the tokens.
-func (l *lexer) skipNumbers() {
-	data, at := l.data, l.at
-	for at < len(data) && blankOrNumeric[data[at]] {
-		at++
+// noteNames hurries over numbers, references and plain names. They are most of
+// the tokens, and next is too long a way to them.
+func (o *outline) noteNames(l *lexer, depth int) {
+	for data, at := l.data, l.at; ; {
+		for at < len(data) && blankOrNumeric[data[at]] {
+			at++
+		}
+		if l.at = at; at >= len(data) || data[at] != '/' {
+			return
+		}
+		start := at + 1
+		for at = start; at < len(data) && plainInName[data[at]]; {
+			at++
+		}
+		if at < len(data) && classOf[data[at]] == regular {
+			return // the name has escapes
+		}
+		l.at = at
+		o.noteName(data[start:at], l, depth)
 	}
-	l.at = at
 }
 
 // hidesType reports whether an action's type comes next in a form that is not a
 // name: a reference, or a string that spells an active name.
 func (l *lexer) hidesType() bool {
-	if l.skipBlanks(); l.take('/') {
+	if l.take('/') || l.take(' ') && l.take('/') { // as every element of a tagged document has
 		return false
 	}
 	if _, indirect := l.looseInteger(); indirect {
@@ -145,7 +149,7 @@ func (o *outline) noteString(text []byte) {
 func (l *lexer) looseName() ([]byte, marks) {
 	const reach = 256 // of the look at its value
 	var o outline
-	name, _ := l.name()
+	name := l.word()
 	o.noteEscapedName(name, &lexer{data: l.data[:min(len(l.data), l.at+reach)], at: l.at}, 0)
 	return name, o.marks
 }

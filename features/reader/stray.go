@@ -11,11 +11,12 @@ import (
 // closing keyword they are dead space, unless some viewer is still reading an
 // object there.
 func (f *File) checkFileGap(after *entry, gap []byte) {
-	if after != nil && after.dataStart == 0 && after.marks&markObjectStream != 0 && bytes.Contains(gap, []byte("stream")) ||
-		len(gap) > len("/First stream") && bytes.Contains(gap, []byte("/First")) && bytes.Contains(gap, []byte("stream")) {
+	hasName := bytes.IndexByte(gap, '/') >= 0
+	hasFirst := after != nil && after.dataStart == 0 && after.marks&markObjectStream != 0 || hasName && bytes.Contains(gap, []byte("/First"))
+	if hasFirst && bytes.Contains(gap, []byte("stream")) {
 		f.fail("what may be an object stream stands outside every object")
 	}
-	if bytes.IndexByte(gap, '/') < 0 {
+	if !hasName {
 		return
 	}
 	live, dead := gap[:0], gap

@@ -145,14 +145,10 @@ func (t *tidier) noteDropped(kind tokenKind, text []byte) {
 
 func (t *tidier) name(text []byte) {
 	t.write("/")
-	start := len(t.out)
-	for _, c := range text {
-		if !isPlainInName(c) {
-			t.out = t.out[:start]
-			t.escapedName(text)
-			return
-		}
-		t.out = append(t.out, c)
+	if slices.ContainsFunc(text, func(c byte) bool { return !plainInName[c] }) {
+		t.escapedName(text)
+	} else {
+		t.out = append(t.out, text...)
 	}
 }
 
@@ -161,7 +157,7 @@ func (t *tidier) escapedName(text []byte) {
 	name := t.dialect.name(text)
 	for i, c := range name {
 		switch {
-		case isPlainInName(c):
+		case plainInName[c]:
 			t.out = append(t.out, c)
 		case c == 0:
 			t.write("#2300") // the parser refuses a NUL
@@ -170,8 +166,6 @@ func (t *tidier) escapedName(text []byte) {
 		}
 	}
 }
-
-func isPlainInName(c byte) bool { return classOf[c] == regular && c != '#' && c > ' ' && c <= '~' }
 
 // quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
 func (t *tidier) quote(text []byte) {

@@ -127,6 +127,9 @@ func (f *File) headerAt(offset int) (number, generation, valueAt int, ok bool) {
 
 func (l *lexer) looseInteger() (int, bool) {
 	l.skipBlanks()
+	if n, ok := l.plainInteger(); ok {
+		return n, true
+	}
 	start := l.at
 	for l.at < len(l.data) && isNumeric(l.data[l.at]) {
 		l.at++
