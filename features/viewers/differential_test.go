@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pdfverdict/features"
 	"pdfverdict/features/finding"
@@ -31,6 +32,7 @@ var (
 // attack is a harmless file that we stop, and the marker that shows a viewer has got it.
 type attack struct {
 	pdftest.Sample
+	in     content
 	marker string
 }
 
@@ -41,11 +43,11 @@ func attacks() []attack {
 		return func(d *pdftest.Document) { d.Page().OnClick("%v", d.Add("%s", action)) }
 	}
 	return []attack{
-		{pdftest.Sample{Name: "script of the document", Build: func(d *pdftest.Document) { d.Script(script) }}, script},
-		{pdftest.Sample{Name: "script on open", Build: func(d *pdftest.Document) { d.OnOpen("%s", action) }}, script},
-		{pdftest.Sample{Name: "program", Build: func(d *pdftest.Document) { d.Attach("notes.txt", []byte("\x7fELF\x02\x01\x01 only a header")) }}, "\x7fELF\x02\x01\x01 only"},
-		{pdftest.Sample{Name: "launch", Build: onClick("<< /S /Launch /F (cmd.exe) >>")}, "cmd.exe"},
-		{pdftest.Sample{Name: "blocked link", Build: onClick("<< /S /URI /URI (" + url + ") >>")}, url},
+		{pdftest.Sample{Name: "script of the document", Build: func(d *pdftest.Document) { d.Script(script) }}, scripts, script},
+		{pdftest.Sample{Name: "script on open", Build: func(d *pdftest.Document) { d.OnOpen("%s", action) }}, scripts, script},
+		{pdftest.Sample{Name: "program", Build: func(d *pdftest.Document) { d.Attach("notes.txt", []byte("\x7fELF\x02\x01\x01 only a header")) }}, attachments, "\x7fELF\x02\x01\x01 only"},
+		{pdftest.Sample{Name: "launch", Build: onClick("<< /S /Launch /F (cmd.exe) >>")}, targets, "cmd.exe"},
+		{pdftest.Sample{Name: "blocked link", Build: onClick("<< /S /URI /URI (" + url + ") >>")}, targets, url},
 	}
 }
 
@@ -73,10 +75,10 @@ func isStopped(file []byte) bool {
 func reached(viewers []viewer, a attack, file []byte) (names []string) {
 	hasMarker := func(text string) bool {
 		// Only a script still works with something before it.
-		return strings.HasPrefix(text, a.marker) || strings.HasPrefix(a.Name, "script") && strings.Contains(text, a.marker)
+		return strings.HasPrefix(text, a.marker) || a.in == scripts && strings.Contains(text, a.marker)
 	}
 	for _, v := range viewers {
-		if slices.ContainsFunc(v.read(file), hasMarker) {
+		if slices.ContainsFunc(v.read(file, a.in), hasMarker) {
 			names = append(names, v.name)
 		}
 	}
@@ -123,12 +125,19 @@ func mutant(seed uint64) (attack, []pdftest.Disguise) {
 	return all[random.IntN(len(all))], mix
 }
 
+// isLate lets a long run end with its counts, and not at go test's -timeout.
+func isLate(t *testing.T) bool {
+	deadline, limited := t.Deadline()
+	return limited && time.Until(deadline) < 15*time.Second
+}
+
 // testMutants asks the viewers about each file that we would deliver. They get
 // a sample of the others too, to show that mutants still work.
 func testMutants(t *testing.T, viewers []viewer) {
-	const samples = 100
+	const sampled = 50
 	counts := map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+*mutants; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*mutants && !isLate(t); seed++ {
+		counts["mutants"]++
 		a, mix := mutant(seed)
 		file := a.Bytes(mix...)
 		if !isStopped(file) {
@@ -140,14 +149,14 @@ func testMutants(t *testing.T, viewers []viewer) {
 					must(t, os.WriteFile(filepath.Join(*keep, fmt.Sprint(seed, ".pdf")), file, 0o600))
 				}
 			}
-		} else if seed%max(*mutants/samples, 1) == 0 {
+		} else if seed%sampled == 0 {
 			counts["stopped and sampled"]++
 			for _, name := range reached(viewers, a, file) {
 				counts[name]++
 			}
 		}
 	}
-	t.Logf("of %d mutants: %v", *mutants, counts)
+	t.Log(counts)
 	for _, v := range viewers {
 		if counts[v.name]*10 < counts["stopped and sampled"] {
 			t.Errorf("%s gets the attack from too few mutants for the test to mean much", v.name)

@@ -23,11 +23,20 @@ import (
 	"github.com/tetratelabs/wazero"
 )
 
+// content is what a viewer is asked for. It may return more.
+type content int
+
+const (
+	scripts content = iota
+	attachments
+	targets
+)
+
 // A viewer returns the scripts, attachments and targets of actions that it
 // gets from a file without a password.
 type viewer struct {
 	name string
-	read func(file []byte) []string
+	read func(file []byte, wanted content) []string
 }
 
 func startViewers(t *testing.T) []viewer {
@@ -41,13 +50,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func startPDFium(t *testing.T) func([]byte) []string {
+func startPDFium(t *testing.T) func([]byte, content) []string {
 	pool, err := webassembly.Init(webassembly.Config{MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard})
 	must(t, err)
 	t.Cleanup(func() { pool.Close() })
 	instance, err := pool.GetInstance(time.Minute)
 	must(t, err)
-	return func(file []byte) []string {
+	return func(file []byte, _ content) []string {
 		opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
 		if err != nil {
 			return nil
@@ -61,8 +70,8 @@ func startPDFium(t *testing.T) func([]byte) []string {
 }
 
 func askPDFium(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (found []string) {
-	if scripts, err := p.GetJavaScriptActions(&requests.GetJavaScriptActions{Document: document}); err == nil {
-		for _, script := range scripts.JavaScriptActions {
+	if listed, err := p.GetJavaScriptActions(&requests.GetJavaScriptActions{Document: document}); err == nil {
+		for _, script := range listed.JavaScriptActions {
 			found = append(found, script.Script)
 		}
 	}
@@ -90,7 +99,7 @@ func askPDFium(p pdfium.Pdfium, document references.FPDF_DOCUMENT) (found []stri
 	return found
 }
 
-func startPDFJS(t *testing.T) func([]byte) []string {
+func startPDFJS(t *testing.T) func([]byte, content) []string {
 	library := filepath.Join(os.Getenv("PDFVERDICT_UNPACKED"), "node_modules", "pdfjs-dist")
 	node := exec.CommandContext(t.Context(), "node", "testdata/pdfjs.mjs", library)
 	node.Stderr = os.Stderr
@@ -101,7 +110,7 @@ func startPDFJS(t *testing.T) func([]byte) []string {
 	must(t, node.Start())
 	t.Cleanup(func() { _ = node.Wait() }) // it was killed
 	answers := json.NewDecoder(bufio.NewReader(out))
-	return func(file []byte) (found []string) {
+	return func(file []byte, _ content) (found []string) {
 		_, err := io.WriteString(in, base64.StdEncoding.EncodeToString(file)+"\n")
 		if err != nil || answers.Decode(&found) != nil {
 			t.Fatalf("pdf.js does not answer; .ci/install puts it in %s", library)
@@ -111,7 +120,7 @@ func startPDFJS(t *testing.T) func([]byte) []string {
 }
 
 // startPoppler runs programs, since poppler has none that reads file after file.
-func startPoppler(t *testing.T) func([]byte) []string {
+func startPoppler(t *testing.T) func([]byte, content) []string {
 	folder := t.TempDir()
 	input, saved := filepath.Join(folder, "in.pdf"), filepath.Join(folder, "attachment")
 	run := func(program string, args ...string) string {
@@ -122,12 +131,18 @@ func startPoppler(t *testing.T) func([]byte) []string {
 		out, _ := command.Output() // it fails on most broken files
 		return string(out)
 	}
-	return func(file []byte) []string {
+	return func(file []byte, wanted content) []string {
 		must(t, os.WriteFile(input, file, 0o600))
+		switch wanted {
+		case scripts:
+			return []string{run("pdfinfo", "-js")}
+		case targets:
+			return strings.Fields(run("pdfinfo", "-url"))
+		}
 		must(t, os.WriteFile(saved, nil, 0o600))
 		run("pdfdetach", "-save", "1", "-o", saved)
 		attachment, err := os.ReadFile(saved)
 		must(t, err)
-		return append(strings.Fields(run("pdfinfo", "-url")), run("pdfinfo", "-js"), string(attachment))
+		return []string{string(attachment)}
 	}
 }
