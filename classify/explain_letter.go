@@ -9,9 +9,9 @@ func letterTerms() map[string]term {
 		"letter_numbers":      {"numbers on the first pages", asCount},
 		"letter_amounts":      {"currency signs", asCount},
 		"letter_link_wording": {"likeness of the wording to a link lure's", asPercent},
-		"letter_link_passage": {"likeness of one passage to a link lure", asPercent},
+		"letter_link_passage": {"likeness of the words before the link to a lure's", asPercent},
 		"letter_call_wording": {"likeness of the wording to a call-back lure's", asPercent},
-		"letter_call_passage": {"likeness of one passage to a call-back lure", asPercent},
+		"letter_call_passage": {"likeness of the words before the number to a lure's", asPercent},
 
 		"letter_cue_waiting":   {"words about a document or message that waits", asCount},
 		"letter_cue_open":      {"words such as click, open and view", asCount},
@@ -31,6 +31,7 @@ func letterTerms() map[string]term {
 
 		"letter_brands":          {"brands named", asCount},
 		"letter_claim":           {"prominence of a brand's name, up to 9", asCount},
+		"letter_claim_near":      {"a brand is named shortly before the link or number", asAnswer},
 		"letter_claim_documents": {"it names an office, file or staff service, or one of your own brands", asAnswer},
 		"letter_claim_consumer":  {"it names a shop, a payment service, a social network or security software", asAnswer},
 		"letter_claim_official":  {"it names a bank, a carrier or an authority", asAnswer},

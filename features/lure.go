@@ -46,11 +46,19 @@ func (in *inspection) readLetter(doc *page.Document) {
 	in.addCodes(qr.Find(doc))
 	if first := doc.Pages[0]; first.IsPicture() || first.Outlined {
 		in.readPicture(first)
+	} else if illegible(first) && in.options.Letters.LinksToStranger(*l) {
+		in.notRead("it links to a stranger, and its fonts do not say which letters they show")
 	}
 	for _, url := range address.InText(l.Text) {
 		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true})
 	}
 	in.document.Reading = in.options.Letters.Read(*l)
+}
+
+// illegible reports whether a page is as short as a lure, and most of its glyphs stand for no known letter.
+func illegible(p *page.Page) bool {
+	const longestLure = 1000
+	return p.Glyphs <= longestLure && 2*p.Unknown > p.Glyphs
 }
 
 func visibleText(doc *page.Document) string {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -90,6 +91,17 @@ func TestPaddingDoesNotHideALure(t *testing.T) {
 				t.Errorf("%s with %s: %s (%s)", lure.Name, name, report.Verdict, report.Reason)
 			}
 		}
+	}
+}
+
+func TestALureInAFontThatCannotBeReadIsNotClean(t *testing.T) {
+	d := pdftest.Empty()
+	font := d.Add("<< /Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< /Subtype /CIDFontType2 >>] >>")
+	form := d.AddStream(fmt.Sprintf("/Subtype /Form /BBox [0 0 612 792] /Resources << /Font << /F2 %v >> >>", font),
+		[]byte("BT /F2 12 Tf 72 700 Td <001100120013001400150016> Tj ET"))
+	d.AddPage().Resource("/XObject << /X %v >>", form).Draw("/X Do").Link("72 690 200 714", pdftest.Lure().URL)
+	if report := judgeFrom(t, defaultEngine(t), pdftest.Lure().From, d.Bytes()); !strings.Contains(report.Read.PDFs[0].Unread, "fonts") {
+		t.Errorf("got %s (%s)", report.Verdict, report.Reason)
 	}
 }
 

@@ -62,7 +62,7 @@ func (f *facts) suspicion() finding.Finding {
 
 // numberToRing returns the phone number, if that and not a link is what the letter is about.
 func (f *facts) numberToRing() string {
-	if len(f.phones) == 0 || f.link.owner != nobody && f.linkWording.whole >= f.callWording.whole {
+	if len(f.phones) == 0 || f.link.owner != nobody && f.linkWording.passage >= f.callWording.passage {
 		return ""
 	}
 	number := f.urgedPhone()

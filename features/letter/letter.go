@@ -77,7 +77,7 @@ func (r *Reader) WithWeights(weights Weights) *Reader {
 func (r *Reader) Pieces(source string) Pieces {
 	t := split(source)
 	new(mentions).add(t, r.names(), false)
-	return t.pieces()
+	return t.pieces(0, len(t.words))
 }
 
 // facts are all that is known of one letter.
@@ -94,6 +94,7 @@ type facts struct {
 	link request
 	// Each wording is judged only if the letter has such a link, or a phone number.
 	linkWording, callWording likeness
+	places                   []int // the words at which the requests stand
 }
 
 // Read measures a letter.
@@ -116,18 +117,24 @@ func (r *Reader) Read(l Letter) Reading {
 	if f.link.owner == nobody && len(f.phones) == 0 {
 		return Reading{Ordinary: len(f.requests) > 0}
 	}
-	pieces := f.text.pieces()
-	if f.link.owner != nobody {
-		f.linkWording = r.weights.judge(pieces, LinkModel)
-	}
-	if len(f.phones) > 0 {
-		f.callWording = r.weights.judge(pieces, CallModel)
-	}
+	f.judgeWording(r.weights)
 	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary()}
 }
 
+func (f *facts) judgeWording(weights Weights) {
+	whole := f.text.pieces(0, len(f.text.words))
+	if f.link.owner != nobody {
+		f.places = f.linkPlaces()
+		f.linkWording = weights.judge(f.text, whole, LinkModel, f.places)
+	}
+	if places := f.phonePlaces(); places != nil {
+		f.places = append(f.places, places...)
+		f.callWording = weights.judge(f.text, whole, CallModel, places)
+	}
+}
+
 func (f *facts) ordinary() bool {
-	const enoughWords, even = 8, 50
+	const enoughWords, even = 2, 50
 	return f.text.length >= enoughWords && f.linkWording.whole < even
 }
 

@@ -9,6 +9,7 @@ import (
 // A phone is a number on the page that can be rung.
 type phone struct {
 	written string
+	index   int // among the words
 	// urged says that the words around it tell the reader to call, and objects
 	// that they speak of cancelling or objecting.
 	urged, objects bool
@@ -74,6 +75,7 @@ func (t *text) phones() (found []phone) {
 		dialled := strings.HasSuffix(before, "+") || groups >= 3 && digits >= 9 && digits <= 13 && !isAmount(written)
 		labelled := t.cuesAround(i, 3, 0)
 		p := phone{
+			index:   i,
 			written: strings.TrimLeft(t.source[len(strings.TrimRight(before, "+")):w.to], " "),
 			urged:   labelled.has(call) || dialled && t.cuesAround(i, 14, 4).has(call),
 			objects: t.cuesAround(i, 25, 10).has(dispute),

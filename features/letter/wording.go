@@ -15,8 +15,6 @@ const (
 	WeightUnit = 1.0 / 16
 
 	runLength = 4
-	// passage is the number of words that are also judged apart, so that filler cannot dilute them.
-	passage = 40
 	// steadying keeps a text of two words from being as sure as one of fifty.
 	steadying = 20
 )
@@ -36,21 +34,19 @@ type Weights string
 var embeddedWeights Weights
 
 // Pieces is a text as the wording models see it: the bucket of each distinct piece.
-type Pieces struct {
-	Buckets []uint32
-	ends    []int // of each word's pieces
-}
+type Pieces []uint32
 
 // Scale is what the sum of the weights of n pieces is multiplied by.
 func Scale(n int) float64 { return 1 / math.Sqrt(float64(n+steadying)) }
 
-func (t *text) pieces() Pieces {
-	p := Pieces{Buckets: make([]uint32, 0, 6*len(t.words)), ends: make([]int, 0, len(t.words))}
+// pieces returns those of the words from first up to end.
+func (t *text) pieces(first, end int) Pieces {
+	p := make(Pieces, 0, 7*(end-first))
 	var seen hashSet
 	var previous uint32
-	for i, w := range t.words {
+	for i := first; i < end; i++ {
 		spelling := t.spelt(i)
-		if w.brand {
+		if t.words[i].brand {
 			spelling = []byte("™") // which brand is the other columns' business
 		}
 		whole, stem := hash(spelling), hash(spelling[:min(len(spelling), 5)])
@@ -59,15 +55,15 @@ func (t *text) pieces() Pieces {
 			p.add(^stem)
 			p.addRuns(spelling)
 		}
-		if pair := mix(previous)*31 + stem; i > 0 && seen.add(pair) {
+		if pair := mix(previous)*31 + stem; i > first && seen.add(pair) {
 			p.add(pair)
 		}
-		previous, p.ends = stem, append(p.ends, len(p.Buckets))
+		previous = stem
 	}
 	return p
 }
 
-func (p *Pieces) add(hash uint32) { p.Buckets = append(p.Buckets, max(mix(hash)%Buckets, 1)) }
+func (p *Pieces) add(hash uint32) { *p = append(*p, max(mix(hash)%Buckets, 1)) }
 
 // addRuns adds each run of letters of a word that has a blank on either side.
 func (p *Pieces) addRuns(spelling []byte) {
@@ -110,20 +106,23 @@ func (s *hashSet) add(h uint32) bool {
 // A likeness says how much a whole text, and its worst passage, read like lures, from 0 to 100.
 type likeness struct{ whole, passage float64 }
 
-func (w Weights) judge(p Pieces, model int) likeness {
-	sums := make([]int, len(p.Buckets)+1)
-	for i, bucket := range p.Buckets {
-		sums[i+1] = sums[i] + int(int8(w[int(bucket)*Models+model]))
+// judge takes the pieces of the whole text, and the places of the requests.
+func (w Weights) judge(t *text, whole Pieces, model int, places []int) (l likeness) {
+	l.whole = w.score(whole, model)
+	for _, place := range places {
+		for _, before := range [...]int{shortPassage, longPassage} {
+			l.passage = max(l.passage, w.score(t.pieces(max(place-before, 0), min(place+passageEnd, len(t.words))), model))
+		}
 	}
-	score := func(from, to int) float64 { return float64(sums[to]-sums[from]) * Scale(to-from) }
-	whole := score(0, len(p.Buckets))
-	worst := whole
-	for first := 0; first+passage < len(p.ends); first += passage / 8 {
-		worst = max(worst, score(0, p.ends[passage-1]), score(p.ends[first], p.ends[first+passage]))
+	return l
+}
+
+func (w Weights) score(p Pieces, model int) float64 {
+	sum := 0
+	for _, bucket := range p {
+		sum += int(int8(w[int(bucket)*Models+model]))
 	}
-	percent := func(sum float64) float64 {
-		// Half the log-odds, so that the scale is not used up by the first sure case.
-		return math.Round(100 / (1 + math.Exp(-(sum+float64(int8(w[model])))*WeightUnit/2)))
-	}
-	return likeness{percent(whole), percent(worst)}
+	logit := (float64(int8(w[model])) + float64(sum)*Scale(len(p))) * WeightUnit
+	// Half the log-odds, so that the scale is not used up by the first sure case.
+	return math.Round(100 / (1 + math.Exp(-logit/2)))
 }

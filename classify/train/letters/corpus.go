@@ -70,10 +70,10 @@ func showsASign(values []float64) bool {
 	switch words := value("words"); {
 	case words < 10:
 		return true
-	case words < 120:
+	case words < 100:
 		return wording >= 45 || value("claim") >= 5
 	}
-	return wording >= 60 || wording >= 45 && value("claim") >= 5
+	return wording >= 70 || wording >= 55 && value("claim_near") == 1
 }
 
 // mailingCount favours lures that name a brand. The honest letters name one beside
@@ -90,7 +90,7 @@ func (c corpus) mailings(d draft, n int) (all []letter.Letter) {
 	random := chanceFor(d.file + d.name())
 	for range n {
 		filler := c.documents[random.IntN(len(c.documents))].letter.Text
-		all = append(all, random.mail(d, random.excerpt(filler, 30+random.IntN(200))))
+		all = append(all, random.mail(d, random.excerpt(filler, 30+random.IntN(1+random.IntN(letter.MaxWords)))))
 	}
 	return all
 }

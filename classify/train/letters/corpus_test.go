@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -93,7 +92,7 @@ func TestWordingsAndSourcesThatTrainingNeverSaw(t *testing.T) {
 		s.countDocuments(t, j, unseen)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		t.Log(fmt.Sprintf("%s: %d of %d held, %.2f%%", name, s[name].held, s[name].all, s[name].percent()))
+		t.Logf("%s: %d of %d held, %.2f%%", name, s[name].held, s[name].all, s[name].percent())
 	}
 	for name, bounds := range map[string][2]float64{
 		"lures with text": {90, 100}, "lures as pictures": {80, 100},

@@ -65,12 +65,14 @@ func (d document) mailings(c chance) (all []letter.Letter) {
 	screenshot := d.letter
 	screenshot.Picture, screenshot.Pages, screenshot.Text, screenshot.Mail = true, 1, c.misread(d.letter.Text), fromStranger
 	all = append(all, screenshot)
-	for range 3 {
+	for _, most := range []int{60, 150, 150, letter.MaxWords} {
 		short := d.letter
-		short.Text, short.Mail = c.excerpt(d.letter.Text, 15+c.IntN(150)), senders[c.IntN(len(senders))]
+		short.Text, short.Mail = c.excerpt(d.letter.Text, 15+c.IntN(most)), senders[c.IntN(len(senders))]
 		if c.percent(60) {
 			added := link.Link{URL: "https://" + c.oneOf(c.strangerSite(), c.strangerSite(), c.openHost()) + "/" + c.word(), QR: c.percent(30)}
-			added.Printed = !added.QR && c.percent(50)
+			if added.Printed = !added.QR && c.percent(50); !added.QR && !added.Printed {
+				added.Label = c.excerpt(short.Text, 2)
+			}
 			short.Links = append(slices.Clone(short.Links), added)
 		}
 		all = append(all, short)

@@ -36,13 +36,19 @@ func (c chance) mail(d draft, filler string) letter.Letter {
 	} else {
 		m.chooseHonestSites()
 	}
+	if m.percent(15) { // a footer says nothing for a letter
+		m.text += m.oneOf("\nTel. {phone}", "\n{phone} {contact}", "\n{site}", "\n12 High Street, Suite 400, {phone}")
+	}
 	m.fill()
 	m.cover()
 	switch {
-	case m.percent(22):
-		m.flatten()
-	case m.percent(6):
+	case m.percent(14):
 		m.letter.Text, m.letter.Pages = m.letter.Text+"\n"+filler, 1+m.IntN(2)
+	case m.percent(4):
+		m.letter.Text = filler + "\n" + m.letter.Text
+	}
+	if m.percent(22) {
+		m.flatten()
 	}
 	return m.letter
 }
@@ -190,7 +196,7 @@ func (m *mailing) cover() {
 // them, or of a blurred one only the button's, or without tesseract none.
 func (m *mailing) flatten() {
 	l := &m.letter
-	l.Picture, l.Text = true, m.misread(l.Text)
+	l.Picture, l.Pages, l.Text = true, 1, m.misread(l.Text)
 	button := ""
 	for i := range l.Links {
 		if each := &l.Links[i]; each.Label != "" {

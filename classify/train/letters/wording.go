@@ -30,7 +30,7 @@ func fitWording(c corpus) letter.Weights {
 func (c corpus) examples() (all []example) {
 	reader := letter.Default()
 	add := func(text string, lure bool, forLinks, forCalls float64) {
-		all = append(all, example{reader.Pieces(text).Buckets, lure, [letter.Models]float64{forLinks, forCalls}})
+		all = append(all, example{reader.Pieces(text), lure, [letter.Models]float64{forLinks, forCalls}})
 	}
 	for _, d := range c.drafts {
 		m := mailing{chance: chanceFor(d.name()), draft: d, linkSite: "link.example", homeSite: "home.example"}
