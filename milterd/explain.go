@@ -16,9 +16,9 @@ func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain FILE",
 		Short: "Say why a PDF or message gets its verdict",
-		Long: `Explain shows, for each PDF in a file or message, the model's votes, the
-columns that moved the score, each finding, the links, and what the second
-opinion made of it. Links are defanged. FILE may be - for standard input.`,
+		Long: `Explain shows, for each PDF in a file or message, the reason in a sentence, each
+finding, the links, the second opinion, and last the model's votes and the
+columns that moved its score. Links are defanged. FILE may be - for standard input.`,
 		Example: "  milterd explain invoice.pdf\n  sudo milterd quarantine export 4F2A91C0D3 | milterd explain -",
 		Args:    needs(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -56,6 +56,8 @@ func (x *explanation) report(path string, report policy.Report) {
 	fmt.Fprintln(&x.text, verdictLine(path, report))
 	if report.Verdict == policy.None {
 		x.line("PDFs", "none found")
+	} else {
+		x.line("Why", "%s", report.Why())
 	}
 	if report.Exception != "" {
 		x.line("Exception", "%s", report.Exception)
@@ -72,16 +74,17 @@ func (x *explanation) pdf(pdf policy.PDF) {
 		x.line("Inside", "%s", strings.Join(pdf.Inside, " > "))
 	}
 	x.line("SHA-256", "%s", pdf.SHA256)
-	x.line("Verdict", "%s: %s", pdf.Verdict, pdf.Reason)
+	x.line("Verdict", "%s: %s", pdf.Verdict, pdf.Why())
 	x.list("Findings", describeFindings(pdf.Findings))
 	x.list("Links", pdf.Links)
-	if len(pdf.Columns) > 0 {
-		x.model(pdf)
-	}
 	if pdf.SecondOpinion != "" {
 		x.line("Second opinion", "%s", pdf.SecondOpinion)
 	} else if pdf.ModelVerdict == policy.Clean {
 		x.line("Second opinion", "not asked, as the model has no doubt")
+	}
+	if len(pdf.Columns) > 0 {
+		x.text.WriteString("\n  The model's statistics\n")
+		x.model(pdf)
 	}
 }
 
@@ -108,8 +111,8 @@ func (x *explanation) model(pdf policy.PDF) {
 	var views []string
 	// The engine binds every view, so the opinions are in the model's order.
 	for i, opinion := range x.engine.classifier.Views(pdf.Columns, thresholds) {
-		views = append(views, fmt.Sprintf("%s by %s: %.0f%% of the %s say malicious, agreement %.2f, score %.2f",
-			opinion.Verdict, opinion.View, 100*opinion.Votes, x.engine.model.Views[i].Voters(), opinion.Agreement, opinion.Score))
+		views = append(views, fmt.Sprintf("%s: %.0f%% of the %s say malicious, agreement %.2f, score %.2f; by the thresholds, %s",
+			opinion.View, 100*opinion.Votes, x.engine.model.Views[i].Voters(), opinion.Agreement, opinion.Score, opinion.Verdict))
 	}
 	x.list("Votes", views)
 	x.line("Thresholds", "uncertain below agreement %.2f, malicious from score %.2f", thresholds.MinAgreement, thresholds.MaliciousScore)

@@ -26,6 +26,7 @@ type heldJSON struct {
 	Host       string         `json:"host"`
 	Verdict    policy.Verdict `json:"verdict"`
 	Reason     string         `json:"reason"`
+	Why        string         `json:"why"`
 	HeldAt     time.Time      `json:"held_at"`
 	Sender     string         `json:"sender"`
 	Recipients []string       `json:"recipients"`
@@ -38,7 +39,7 @@ type heldJSON struct {
 
 func newHeldJSON(c cases.Case) heldJSON {
 	return heldJSON{
-		QueueID: c.QueueID, Host: c.Host, Verdict: c.Verdict, Reason: c.Reason, HeldAt: c.HeldAt,
+		QueueID: c.QueueID, Host: c.Host, Verdict: c.Verdict, Reason: c.Reason, Why: c.Why, HeldAt: c.HeldAt,
 		Sender: c.Sender, Recipients: neverNull(c.Recipients), Subject: c.Subject,
 		HasCase: c.ID != 0, State: c.State, Decision: c.Decision, Label: c.Label,
 	}
@@ -93,14 +94,15 @@ func printHeldTable(w io.Writer, entries []quarantine.Entry, withHost bool) {
 		}
 		fmt.Fprintln(columns, id+"\t"+strings.Join(rest, "\t"))
 	}
-	row("ID", "HOST", "AGE", "VERDICT", "STATE", "FROM", "TO", "SUBJECT")
+	row("ID", "HOST", "AGE", "VERDICT", "STATE", "FROM", "TO", "SUBJECT", "WHY")
 	for _, e := range entries {
 		status := e.Status()
 		if e.ID == 0 {
 			status = "no case"
 		}
 		row(printable(e.QueueID), printable(e.Host), shortAge(time.Since(e.HeldAt)), printable(string(e.Verdict)), printable(status),
-			cases.Clip(cmp.Or(e.Sender, "<>"), 32), cases.Clip(strings.Join(e.Recipients, ","), 32), link.Defang(cases.Clip(e.Subject, 60)))
+			cases.Clip(cmp.Or(e.Sender, "<>"), 32), cases.Clip(strings.Join(e.Recipients, ","), 32), link.Defang(cases.Clip(e.Subject, 60)),
+			link.Defang(cases.Plain(e.Why)))
 	}
 }
 

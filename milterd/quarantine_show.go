@@ -78,7 +78,8 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 	p.fact("Queue id", d.QueueID+" on "+d.Host)
 	p.fact("State", d.Status())
 	p.fact("Label", string(d.Label))
-	p.field("Verdict", fmt.Sprintf("%s (%s)", d.Verdict, d.Reason))
+	p.fact("Verdict", string(d.Verdict))
+	p.field("Why", d.Why)
 	p.fact("Held", d.HeldAt.Format(time.DateTime))
 	p.field("From", cmp.Or(d.Sender, "<>"))
 	p.field("From header", d.From)
@@ -109,7 +110,7 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 
 func (p fieldPrinter) pdf(pdf policy.PDF) {
 	p.field("PDF", fmt.Sprintf("%s: %s", cmp.Or(pdf.Name, "(no name)"), pdf.Verdict))
-	p.field("  Reason", pdf.Reason)
+	p.field("  Why", pdf.Why())
 	p.field("  Inside", strings.Join(pdf.Inside, " > "))
 	p.field("  SHA-256", pdf.SHA256)
 	for _, line := range describeFindings(pdf.Findings) {

@@ -78,6 +78,8 @@ type Case struct {
 
 	Verdict policy.Verdict
 	Reason  string
+	// Why is the reason as a sentence.
+	Why string
 	// Restored marks a case that was made later, from the queue file. It proves
 	// that we judged the message, but not that the hold is ours.
 	Restored bool

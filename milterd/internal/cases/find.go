@@ -71,13 +71,13 @@ func (s *Store) where(f Filter) conditions {
 }
 
 const selectCases = `SELECT id, host, queue_id, held_at, client, login, sender, queue_sender, recipients, message_id, subject,
-	header_from, verdict, reason, restored, state, decision, decided_by, label, revision, claimed_at, notified FROM cases`
+	header_from, verdict, reason, why, restored, state, decision, decided_by, label, revision, claimed_at, notified FROM cases`
 
 func scanCase(rows *sql.Rows) (c Case, err error) {
 	var heldAt, claimedAt int64
 	var recipients string
 	err = rows.Scan((*int64)(&c.ID), &c.Host, &c.QueueID, &heldAt, &c.Client, &c.Login, &c.Sender, &c.QueueSender,
-		&recipients, &c.MessageID, &c.Subject, &c.From, (*string)(&c.Verdict), &c.Reason, &c.Restored,
+		&recipients, &c.MessageID, &c.Subject, &c.From, (*string)(&c.Verdict), &c.Reason, &c.Why, &c.Restored,
 		(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Revision, &claimedAt, &c.Notified)
 	c.HeldAt, c.Recipients = time.Unix(heldAt, 0), splitLines(recipients)
 	c.Claimed = claimedAt != 0 && time.Since(time.Unix(claimedAt, 0)) <= claimTime

@@ -87,12 +87,13 @@ func reindex(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 		for _, c := range batch {
+			why := Clip(c.report.Why(), maxText)
 			if _, err := tx.ExecContext(ctx, `UPDATE search_texts SET words = $1 WHERE case_id = $2`,
-				foldWords(append(linkHosts(c.report), c.words)), c.id); err != nil {
+				foldWords(append(linkHosts(c.report), why, c.words)), c.id); err != nil {
 				return err
 			}
-			if _, err := tx.ExecContext(ctx, `UPDATE cases SET domains = $1 WHERE id = $2`,
-				domainColumn(domainsOf(splitLines(c.recipients))...), c.id); err != nil {
+			if _, err := tx.ExecContext(ctx, `UPDATE cases SET why = $1, domains = $2 WHERE id = $3`,
+				why, domainColumn(domainsOf(splitLines(c.recipients))...), c.id); err != nil {
 				return err
 			}
 			last = c.id
@@ -104,11 +105,11 @@ func olderCases(ctx context.Context, tx *sql.Tx, after ID) (batch []olderCase, e
 	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
 		var c olderCase
 		var report []byte
-		err := rows.Scan(&c.id, &c.words, &c.recipients, &report)
+		err := rows.Scan(&c.id, &c.words, &c.recipients, &c.report.Verdict, &c.report.Reason, &report)
 		_ = json.Unmarshal(report, &c.report) // one damaged report must not lock up the whole store
 		batch = append(batch, c)
 		return err
-	}, `SELECT id, words, recipients, report FROM cases
+	}, `SELECT id, words, recipients, verdict, reason, report FROM cases
 		JOIN search_texts ON search_texts.case_id = id JOIN reports ON reports.case_id = id
 		WHERE id > $1 ORDER BY id LIMIT $2`, after, batchSize)
 	return batch, err

@@ -35,6 +35,7 @@ func testUpgrade(t *testing.T, options cases.Options) {
 	got, err := store.Details(t.Context(), 1700000000000000001)
 	check(t, err)
 	same(t, []string{got.Status(), got.Subject, got.Report.PDFs[0].Name}, []string{"release pending", "Invoice", "a.pdf"})
+	same(t, got.Why, "The PDF is built in an unusual way, and the filter cannot tell whether it is harmless. (model in a.pdf)")
 	same(t, history(got), []string{"ann: decided to release"})
 	same(t, got.Rows, []cases.Row{{SHA256: "ab", Label: cases.Benign, Columns: []string{"pages"}, Values: []float64{2}}})
 	same(t, refusal(t, store, cases.Order{Decision: cases.Keep}, got.Case), "")

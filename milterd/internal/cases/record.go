@@ -92,6 +92,7 @@ func (m Message) Case() Case {
 		From:      Clip(m.Report.Mask(strings.TrimSpace(mime.DecodeHeader(m.From))), maxText),
 		Verdict:   m.Report.Verdict,
 		Reason:    Clip(m.Report.Reason, maxText),
+		Why:       Clip(m.Report.Why(), maxText),
 		State:     Held,
 	}
 	c.QueueSender = c.Sender
@@ -131,10 +132,10 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Re
 		var err error
 		c.ID = max(newID(c.HeldAt), c.ID+1)
 		fresh, err = changed(ctx, tx, `INSERT INTO cases (id, host, queue_id, held_at, client, login, sender,
-			queue_sender, recipients, message_id, subject, verdict, reason, restored, header_from, domains)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) ON CONFLICT (id) DO NOTHING`,
+			queue_sender, recipients, message_id, subject, verdict, reason, restored, header_from, why, domains)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT (id) DO NOTHING`,
 			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
-			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored, c.From,
+			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored, c.From, c.Why,
 			domainColumn(domainsOf(c.Recipients)...))
 		if err != nil {
 			return 0, err

@@ -12,7 +12,7 @@ import (
 
 // searchText returns all that a search finds a case by.
 func searchText(c Case, report policy.Report) string {
-	words := []string{c.QueueID, c.Sender, c.From, c.Subject, c.Login, c.Client, c.MessageID, c.Reason}
+	words := []string{c.QueueID, c.Sender, c.From, c.Subject, c.Login, c.Client, c.MessageID, c.Reason, c.Why}
 	words = slices.Concat(words, linkHosts(report), c.Recipients)
 	for _, pdf := range report.PDFs {
 		words = append(words, pdf.Name, pdf.SHA256)

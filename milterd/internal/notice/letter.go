@@ -35,7 +35,7 @@ func (s Settings) letter(host, to, subject, body string) Letter {
 
 // quote also breaks up a PDF's signature, or a subject could get the digest itself held.
 func quote(text string) string {
-	return strings.ReplaceAll(link.Defang(cases.Clip(text, 200)), "%PDF", "% PDF")
+	return strings.ReplaceAll(link.Defang(cases.Clip(text, 300)), "%PDF", "% PDF")
 }
 
 func summary(c cases.Case) string {
@@ -72,7 +72,7 @@ func (s Settings) Digest(to string, held []cases.Case) Letter {
 	for _, c := range held[:min(len(held), maxListed)] {
 		fmt.Fprintf(&body, "\n%s  %s, %s\n  From:    %s\n  To:      %s\n  Subject: %s\n  Reason:  %s\n",
 			quote(c.QueueID), quote(string(c.Verdict)), humanize.Time(c.HeldAt),
-			quote(c.Sender), quote(strings.Join(c.Recipients, ", ")), quote(c.Subject), quote(c.Reason))
+			quote(c.Sender), quote(strings.Join(c.Recipients, ", ")), quote(c.Subject), quote(c.Why))
 	}
 	if more := len(held) - maxListed; more > 0 {
 		fmt.Fprintf(&body, "\n'milterd quarantine list' shows %d more.\n", more)

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"math"
 
 	"pdfverdict/classify"
@@ -65,8 +64,10 @@ func (p *Policy) judgeBuild(t config.Thresholds, opinion classify.Opinion, file 
 		return Clean, "cleared by the second opinion"
 	case Encrypted:
 		return Encrypted, needsPassword
+	case Malicious:
+		return Malicious, "the model says malicious"
 	}
-	return verdict, fmt.Sprintf("%.0f%% of the trees say malicious, score %.2f", 100*opinion.Votes, opinion.Score)
+	return verdict, "the model is in doubt"
 }
 
 // ModelThresholds returns the part of the settings that the classifier applies.

@@ -59,7 +59,7 @@ func (s *Survey) restore(ctx context.Context, m mta.Message, header mta.Header) 
 		Host: s.host, QueueID: m.ID, HeldAt: m.Arrived,
 		Subject: header.Fields.Get("Subject"), From: header.Fields.Get("From"), MessageID: header.Fields.Get("Message-Id"),
 		Envelope: policy.Envelope{Sender: m.Sender, Recipients: m.Recipients},
-		Report:   policy.Report{Verdict: Unknown, Reason: "no case: another rule may have held it", PDFs: []policy.PDF{}},
+		Report:   policy.Report{Verdict: Unknown, Reason: "it has no case, and another rule may have held it", PDFs: []policy.PDF{}},
 	}
 	// Clean mail has our header too, but then the hold is someone else's.
 	verdict := policy.Verdict(header.Verdict)

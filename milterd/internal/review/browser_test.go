@@ -94,13 +94,18 @@ func holdExamples(t *testing.T, store *cases.Store) (held []cases.Case) {
 		subject, sender, reason string
 		verdict                 policy.Verdict
 	}{
-		{"Timesheet for week 14", "hr@agency.example.net", "timesheet.pdf: the trees disagree", policy.Uncertain},
-		{"Scans from the site visit", "copier@example.com", "more than 2000 PDFs in the message", policy.Unscanned},
-		{"Your parcel is waiting", "noreply@delivery.example.org", "label.pdf: script-packed", policy.Malicious},
+		{"Timesheet for week 14", "hr@agency.example.net", "timesheet.pdf: the model is in doubt", policy.Uncertain},
+		{"Scans from the site visit", "copier@example.com", "scans.pdf: reading took more than limits.scan_time", policy.Unscanned},
+		{"Your parcel is waiting", "noreply@delivery.example.org", "label.pdf: payload-program", policy.Malicious},
 		{"Invoice 2291, due in 14 days", "billing@supplier.example.org", "invoice.pdf: script-on-open", policy.Uncertain},
 	} {
 		m := casetest.Message(fmt.Sprintf("4F2A81C0D%d", i))
 		m.Subject, m.Envelope.Sender, m.Report.Reason, m.Report.Verdict = example.subject, example.sender, example.reason, example.verdict
+		pdf := &m.Report.PDFs[0]
+		pdf.Name, pdf.Reason, _ = strings.Cut(example.reason, ": ")
+		if pdf.Verdict = example.verdict; !strings.Contains(pdf.Reason, " ") {
+			pdf.Findings[0].ID = pdf.Reason
+		}
 		m.Host, m.HeldAt = fmt.Sprintf("mx%d.example.com", i%2+1), time.Now().Add(-time.Duration(50/(1+i*i*i))*time.Hour)
 		held = append(held, casetest.Hold(t, store, m))
 	}

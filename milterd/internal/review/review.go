@@ -21,6 +21,7 @@ import (
 
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/cases"
+	"pdfverdict/milterd/internal/policy"
 )
 
 //go:embed assets
@@ -56,6 +57,7 @@ func New(o Options) (http.Handler, error) { return (&server{Options: o}).site() 
 func (s *server) site() (http.Handler, error) {
 	s.pages = template.Must(template.New("").Funcs(template.FuncMap{
 		"text":     safeText,
+		"sentence": policy.Sentence,
 		"lines":    safeLines,
 		"png":      inlinePNG,
 		"verified": func(c cases.Check) bool { return c.Verified(s.TrustedServers) },

@@ -32,7 +32,7 @@ func Store(t testing.TB) *cases.Store { return Open(t, cases.Options{Dir: t.Temp
 func PDF(name string, verdict policy.Verdict) policy.PDF {
 	return policy.PDF{
 		Name: name, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(name))), Size: 9120,
-		Verdict: verdict, ModelVerdict: verdict, Score: 0.48, Votes: 0.44, Agreement: 0.12,
+		Reason: "script-on-open", Verdict: verdict, ModelVerdict: verdict, Score: 0.48, Votes: 0.44, Agreement: 0.12,
 		Findings: []finding.Finding{{ID: "script-on-open", Severity: finding.Suspicious, Detail: "a script runs when the file opens"}},
 		Links:    []string{"https://pay.example.org/now"},
 		Columns:  []float64{2, 0.1},
@@ -47,7 +47,7 @@ func Message(queueID string) cases.Message {
 			Client: netip.MustParseAddr("192.0.2.7"), Sender: "ann@example.org", Recipients: []string{"bob@example.com"},
 		},
 		Report: policy.Report{
-			Verdict: policy.Uncertain, Action: config.Quarantine, Reason: "the trees disagree",
+			Verdict: policy.Uncertain, Action: config.Quarantine, Reason: "invoice.pdf: script-on-open",
 			PDFs: []policy.PDF{PDF("invoice.pdf", policy.Uncertain)},
 		},
 	}

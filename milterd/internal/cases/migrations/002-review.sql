@@ -5,6 +5,7 @@
 ALTER TABLE cases ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE cases ADD COLUMN claimed_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE cases ADD COLUMN header_from TEXT NOT NULL DEFAULT '';
+ALTER TABLE cases ADD COLUMN why TEXT NOT NULL DEFAULT '';
 
 CREATE INDEX cases_with_label ON cases (id) WHERE label <> '';
 CREATE INDEX feature_rows_with_label ON feature_rows (sha256) WHERE label <> '';
