@@ -44,8 +44,11 @@ func (f file) label() string {
 // message is named after its subject, and macOS sends a file's attributes
 // under that file's name.
 func (f file) claimsPDF() bool {
-	return (isPDFName(f.name) || isPDFType(f.mediaType)) && !f.isBody && !f.isGuess &&
-		!(isMessageType(f.mediaType) && LooksLikeMessage(f.data)) && !(isAppleDouble(f.data) && !hintsAtPDF(headOf(f.data)))
+	if f.isBody || f.isGuess || !isPDFName(f.name) && !isPDFType(f.mediaType) {
+		return false
+	}
+	isBorrowed := isMessageType(f.mediaType) && LooksLikeMessage(f.data) || isAppleDouble(f.data) && !hintsAtPDF(headOf(f.data))
+	return !isBorrowed
 }
 
 // isPromising reports whether the name or type alone is a reason to read it.

@@ -32,40 +32,64 @@ func MayHoldPDF(message []byte) bool {
 	if bytes.IndexByte(message, '\n') < 0 {
 		return true
 	}
-	var quoted []byte // from the first part in quoted-printable on
-	var previous []byte
-	dashLines, returns, inMultipartHeader, inQuotedHeader := 0, 0, false, false
+	var g glance
 	message = trimLead(message)
 	for rest := message; len(rest) > 0; {
 		line, after := cutLine(rest)
-		switch {
-		case len(line) == 0:
-			inMultipartHeader, inQuotedHeader = false, false
-		case line[0]|0x20 == 'c' && hasPrefixFold(line, "content-"):
-			field, _ := cutField(rest)
-			inMultipartHeader = inMultipartHeader || containsFold(field, "multipart/")
-			inQuotedHeader = inQuotedHeader || containsFold(field, "quoted")
-			if !isPlainField(field) || inMultipartHeader && inQuotedHeader {
-				return true
-			}
-			if quoted == nil && inQuotedHeader {
-				quoted = rest
-			}
-		case line[0] == '-' && bytes.HasPrefix(line, []byte("--")):
-			if dashLines++; dashLines > maxPlainParts {
-				return true
-			}
-		case isBlank(line[0]) && declaresEncoding(rest),
-			line[0] == 'b' && startsUUBlock(rest, quoted != nil && !bytes.HasSuffix(previous, []byte(" ="))),
-			line[0] == '=' && bytes.HasPrefix(line, []byte(transfer.YEncBegin)):
+		if g.needsWalk(line, rest) {
 			return true
 		}
 		if len(rest)-len(after) >= len(line)+len("\r\n") {
-			returns++
+			g.returns++
 		}
-		previous, rest = line, after
+		g.previous, rest = line, after
 	}
-	return bytes.Count(message, []byte("\r")) > returns || hasMark(message) || mayHideMark(quoted)
+	// Some clients end a line at a carriage return alone.
+	return bytes.Count(message, []byte("\r")) > g.returns || hasMark(message) || mayHideMark(g.quoted)
+}
+
+// glance is what MayHoldPDF remembers from line to line.
+type glance struct {
+	previous  []byte
+	quoted    []byte // from the first part in quoted-printable on
+	dashLines int
+	returns   int // carriage returns that end a line
+	// What the fields since the last blank line have declared.
+	isMultipart, isQuoted bool
+}
+
+// needsWalk looks at a line, with which rest starts.
+func (g *glance) needsWalk(line, rest []byte) bool {
+	if len(line) == 0 {
+		g.isMultipart, g.isQuoted = false, false
+		return false
+	}
+	switch line[0] {
+	case 'c', 'C':
+		return hasPrefixFold(line, "content-") && !g.acceptsField(rest)
+	case '-':
+		if bytes.HasPrefix(line, []byte("--")) {
+			g.dashLines++
+		}
+		return g.dashLines > maxPlainParts
+	case ' ', '\t':
+		return declaresEncoding(rest)
+	case 'b':
+		return startsUUBlock(rest, g.quoted != nil && !bytes.HasSuffix(g.previous, []byte(" =")))
+	case '=':
+		return bytes.HasPrefix(line, []byte(transfer.YEncBegin))
+	}
+	return false
+}
+
+// acceptsField refuses an encoded multipart too, whose fields are out of sight.
+func (g *glance) acceptsField(rest []byte) bool {
+	field, _ := cutField(rest)
+	g.isMultipart = g.isMultipart || containsFold(field, "multipart/")
+	if g.isQuoted = g.isQuoted || containsFold(field, "quoted"); g.isQuoted && g.quoted == nil {
+		g.quoted = rest
+	}
+	return isPlainField(field) && (!g.isMultipart || !g.isQuoted)
 }
 
 // declaresEncoding looks at an indented line, which a part's first may be. It

@@ -34,7 +34,8 @@ func TestPlainMailSkipsTheWalk(t *testing.T) {
 // of its bytes escapes a character, breaks the line, or leaves it alone.
 func FuzzMayHoldPDF(f *testing.F) {
 	uu := string(mt.UUEncode(named("a.pdf", []byte("x"))))
-	for _, text := range []string{"%PDF-1.4 1 0 obj<<>> /Root", "1 0 obj<<>>endobj /Root", uu, "hi\n" + uu, string(mt.Gzip(pdfWith(nil)))} {
+	longUU := string(mt.UUEncode(named("a.pdf", pdfWith(nil))))
+	for _, text := range []string{"%PDF-1.4 1 0 obj<<>> /Root", "1 0 obj<<>>endobj /Root", uu, "hi\n" + uu, strings.Replace(longUU, "644 ", "", 1), "data:;base64," + string(mt.Base64(mt.Gzip(pdf))), string(mt.Base64(pdfWith(nil))), string(mt.Gzip(pdfWith(nil)))} {
 		for _, style := range []string{"\x00", "\x01", "\x02", "\x03", "\x00\x00\x01", "\x00\x00\x00\x00\x02", "\x00\x00\x00\x00\x00\x01"} {
 			f.Add(text, []byte(style))
 		}

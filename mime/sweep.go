@@ -149,52 +149,6 @@ func hasRun(text []byte) bool {
 	return false
 }
 
-// rawPDFs yields the start and end of each whole PDF in data. Programs that
-// write PDFs have pieces of them, which do not count.
-func rawPDFs(data []byte) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for start := nextRawPDF(data, 0); start < len(data); {
-			firstEnd := bytes.Index(data[start:], []byte("%%EOF"))
-			if firstEnd < 0 {
-				return
-			}
-			next := nextRawPDF(data, start+firstEnd)
-			end := start + bytes.LastIndex(data[start:next], []byte("%%EOF")) + len("%%EOF")
-			end = next - len(bytes.TrimPrefix(bytes.TrimPrefix(data[end:next], []byte("\r")), []byte("\n")))
-			if rest := data[end:next]; hasObject(rest[:min(len(rest), 1024)]) {
-				end = next // an update need not have a mark at its end
-			}
-			if pdf := data[start:end]; containsAny(pdf, markObject) && hasRoot(pdf) && !yield(start, end) {
-				return
-			}
-			start = next
-		}
-	}
-}
-
-func hasRawPDF(data []byte) bool {
-	for range rawPDFs(data) {
-		return true
-	}
-	return false
-}
-
-// nextRawPDF returns where the next header with an object after it is, or the length of data.
-func nextRawPDF(data []byte, from int) int {
-	const reach = 1024
-	for {
-		at := bytes.Index(data[from:], []byte(markHeader))
-		if at < 0 {
-			return len(data)
-		}
-		from += at + len(markHeader)
-		head, _, _ := bytes.Cut(data[from:min(from+reach, len(data))], []byte(markBinary))
-		if head, _, _ = bytes.Cut(head, []byte(markHeader)); hasObject(head) {
-			return from - len(markHeader)
-		}
-	}
-}
-
 // hasFileMark reports whether a PDF or a container may start somewhere in data.
 func hasFileMark(data []byte) bool {
 	if hasAnyPrefix(data, transfer.RTFMagic) || bytes.Contains(data, []byte(markHeader)) || archive.HasZipMember(data) || archive.Find(data) >= 0 {

@@ -103,9 +103,10 @@ func TestQuotationsAreNoFiles(t *testing.T) {
 	zipped := base64.StdEncoding.EncodeToString(mt.Zip(named("a.txt", noise(900))))
 	source := slices.Concat([]byte("package a\n\nconst sample = `"), bytes.ReplaceAll(pdfWith(nil), []byte{0}, nil), []byte("`\n"))
 	for name, message := range map[string][]byte{
-		"start of a PDF": mt.Message("s", `Send {"base64": "JVBERi0xLjQKJeLjz9MK..."} to the service.`),
-		"start of a zip": mt.Message("s", "It is in base64: "+zipped[:200]+"..."),
-		"source code":    attach("a.tgz", mt.Gzip(mt.Tar(named("a_test.go", source)))),
+		"start of a PDF":  mt.Message("s", `Send {"base64": "JVBERi0xLjQKJeLjz9MK..."} to the service.`),
+		"list of numbers": attach("a.csv", []byte(strings.Repeat("0707010203,Ann\n", 20))),
+		"start of a zip":  mt.Message("s", "It is in base64: "+zipped[:200]+"..."),
+		"source code":     attach("a.tgz", mt.Gzip(mt.Tar(named("a_test.go", source)))),
 	} {
 		t.Run(name, func(t *testing.T) { walkMessage(message).wantOnly(t) })
 	}
