@@ -75,10 +75,8 @@ func (b *bitmap) finders() (found []finder) {
 		var last runs
 		row := b.row(y)
 		for x := 0; x < len(row) && len(found) < maxFinders; {
-			start, dark := x, row[x] <= b.threshold
-			for x < len(row) && row[x] <= b.threshold == dark {
-				x++
-			}
+			start := x
+			x = runEnd(row, x, b.threshold)
 			last = runs{last[1], last[2], last[3], last[4], x - start}
 			if !last.crossFinder() {
 				continue
@@ -94,6 +92,23 @@ func (b *bitmap) finders() (found []finder) {
 		}
 	}
 	return found
+}
+
+// runEnd returns where the pixels stop being as dark, or as light, as the one at x.
+func runEnd(row []uint8, x int, threshold uint8) int {
+	const stride = 8 // most of a picture is even ground
+	dark := row[x] <= threshold
+	for x++; x < len(row); {
+		for x+stride <= len(row) && [stride]uint8(row[x:]) == [stride]uint8(row[x-1:]) {
+			x += stride
+		}
+		for end := min(x+stride, len(row)); x < end; x++ {
+			if row[x] <= threshold != dark {
+				return x
+			}
+		}
+	}
+	return x
 }
 
 // runs holds the lengths of five runs of alternating colour.
