@@ -37,7 +37,7 @@ type Options struct {
 	Links      *link.Rules
 	// Letters reads the first pages. Nil knows only the built-in brands.
 	Letters *letter.Reader
-	// Mail tells who sent the PDF, and is called only if it has pages to read. It is nil for a bare PDF.
+	// Mail tells who sent the PDF, and is called only if its pages ask for something or are a picture. It is nil for a bare PDF.
 	Mail func() letter.Mail
 	// OCR reads the words in a picture. It is nil when OCR is off or tesseract
 	// is not installed. After an error the picture has not been read.
@@ -57,7 +57,7 @@ type Document struct {
 	Findings    []finding.Finding // distinct and capped, the attachments' too
 	Links       []string          // distinct and capped, not defanged
 	Attachments []Attachment
-	// Letter is what the first pages show, and Reading what was made of it.
+	// Letter is what the first pages show, and Reading what was made of it and the mail.
 	Letter  letter.Letter
 	Reading letter.Reading
 	// Locked says that no password opened it. What is visible is still judged.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pdfverdict/features/address"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 	"pdfverdict/features/page"
 	"pdfverdict/features/qr"
@@ -19,6 +20,7 @@ func (in *inspection) readPages(readings [][]int) int {
 		return in.file.PageCount()
 	}
 	doc := page.Read(in.file, page.Options{Budget: in.options.Budget, HasLinks: len(in.links) > 0})
+	defer doc.Close()
 	spots := findHotspots(in.file, doc, in.links)
 	spots.describe(in.links)
 	in.shareCover(readings)
@@ -35,10 +37,6 @@ func (in *inspection) readPages(readings [][]int) int {
 func (in *inspection) readLetter(doc *page.Document) {
 	l := &in.document.Letter
 	l.Text, l.Pages = visibleText(doc), doc.Length
-	if in.options.Mail != nil {
-		l.Mail = in.options.Mail()
-	}
-	l.Mail.Recipients = in.options.Recipients
 	l.Links = slices.Clone(in.links)
 	if doc.Length > len(doc.Pages) {
 		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Front && !on.Automatic })
@@ -52,7 +50,16 @@ func (in *inspection) readLetter(doc *page.Document) {
 	for _, url := range address.InText(l.Text) {
 		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true})
 	}
-	in.document.Reading = in.options.Letters.Read(*l)
+	in.document.Reading = in.options.Letters.ReadIn(*l, in.mail)
+}
+
+// mail reads the message's header and text, which most letters have no need of.
+func (in *inspection) mail() (m letter.Mail) {
+	if in.options.Mail != nil {
+		m = in.options.Mail()
+	}
+	m.Recipients = in.options.Recipients
+	return m
 }
 
 // illegible reports whether a page is as short as a lure, and most of its glyphs stand for no known letter.
@@ -62,7 +69,9 @@ func illegible(p *page.Page) bool {
 }
 
 func visibleText(doc *page.Document) string {
+	const usualLength = 2 << 10
 	var text strings.Builder
+	text.Grow(usualLength)
 	for _, p := range doc.Pages {
 		for _, line := range p.Lines {
 			text.WriteString(line.Text)

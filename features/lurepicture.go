@@ -12,7 +12,7 @@ import (
 // app's link give none.
 func (in *inspection) readPicture(p *page.Page) {
 	l, letters := &in.document.Letter, in.options.Letters
-	l.Picture = true
+	l.Picture, l.Mail = true, in.mail()
 	linked := letters.LinksToStranger(*l)
 	if !linked && (l.Pages > 1 || !letters.OddlySent(l.Mail, p.Rendered)) {
 		return

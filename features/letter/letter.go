@@ -98,21 +98,30 @@ type facts struct {
 }
 
 // Read measures a letter.
-func (r *Reader) Read(l Letter) Reading {
+func (r *Reader) Read(l Letter) Reading { return r.ReadIn(l, func() Mail { return l.Mail }) }
+
+// ReadIn is Read for a letter whose Mail takes time to find out. It calls mail
+// only if the letter has a link or a phone number.
+func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	if l.Picture {
 		l.Text = legible(l.Text)
 	}
-	f := &facts{Letter: l, text: split(l.Text), sender: r.senderOf(l.Mail)}
+	f := &facts{Letter: l, text: split(l.Text)}
 	f.cues = f.text.markCues()
+	if f.phones = f.text.phones(); len(f.phones) == 0 && len(l.Links) == 0 {
+		return Reading{}
+	}
+	f.Mail = mail()
+	f.sender = r.senderOf(f.Mail)
 	f.mentions.add(f.text, r.names(), false)
-	f.mentions.add(split(l.Mail.FromName+"\n"+l.Mail.Subject), r.names(), true)
-	f.claim, f.requests = f.mentions.claim(), r.requests(l, f.sender)
+	f.mentions.add(split(f.Mail.FromName+"\n"+f.Mail.Subject), r.names(), true)
+	f.claim, f.requests = f.mentions.claim(), r.requests(f.Letter, f.sender)
 	if open := slices.DeleteFunc(slices.Clone(f.requests), request.vouched); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)
 	}
 	// The numbers in a letter from the brand that it names, or from a colleague, are theirs.
-	if !f.sentByBrand() && f.sender.owner != recipient {
-		f.phones = f.text.phones()
+	if f.sentByBrand() || f.sender.owner == recipient {
+		f.phones = nil
 	}
 	if f.link.owner == nobody && len(f.phones) == 0 {
 		return Reading{Ordinary: len(f.requests) > 0}

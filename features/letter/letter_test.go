@@ -160,3 +160,13 @@ func BenchmarkRead(b *testing.B) {
 		Default().Read(l)
 	}
 }
+
+func TestMailIsReadOnlyForALetterThatAsks(t *testing.T) {
+	for text, want := range map[string]bool{"Invoice 1042 is paid. Thank you.": false, "Call +1 202 555 0142 to cancel.": true} {
+		asked := false
+		Default().ReadIn(Letter{Text: text}, func() Mail { asked = true; return Mail{} })
+		if asked != want {
+			t.Errorf("%q: the mail was read: %t", text, asked)
+		}
+	}
+}

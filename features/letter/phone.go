@@ -25,7 +25,7 @@ func digitsIn(written string) int {
 		switch {
 		case unicode.IsDigit(r):
 			real++
-		case !strings.ContainsRune("OoIl", r):
+		case r != 'O' && r != 'o' && r != 'I' && r != 'l':
 			return digitNamed(written)
 		}
 		n++
@@ -36,12 +36,15 @@ func digitsIn(written string) int {
 	return n
 }
 
+var digitNames = [...]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
+
 func digitNamed(written string) int {
-	if 3 <= len(written) && len(written) <= 5 {
-		for _, name := range [...]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"} {
-			if len(name) == len(written) && strings.EqualFold(name, written) {
-				return 1
-			}
+	if len(written) < 3 || len(written) > 5 {
+		return 0
+	}
+	for _, name := range &digitNames {
+		if len(name) == len(written) && name[0] == written[0]|0x20 && strings.EqualFold(name, written) {
+			return 1
 		}
 	}
 	return 0

@@ -44,11 +44,19 @@ func split(source string) *text {
 	source = source[:min(len(source), maxSource)]
 	t := &text{source: source, spelling: make([]byte, 0, len(source)+1), words: make([]word, 0, min(len(source)/5+1, maxTokens))}
 	for from := 0; from < len(source) && len(t.words) < maxTokens; {
-		to := len(source)
-		if n := strings.IndexAny(source[from:], " \n"); n >= 0 {
-			to = from + n
+		to := from
+		for to < len(source) && isLatin(source[to]) {
+			to++
 		}
-		t.addField(from, to)
+		lettersEnd := to
+		for to < len(source) && source[to] != ' ' && source[to] != '\n' {
+			to++
+		}
+		if to == lettersEnd { // as most fields are
+			t.addWord(from, to)
+		} else {
+			t.addField(from, to)
+		}
 		from = to + 1
 	}
 	return t
@@ -100,13 +108,14 @@ func (t *text) addField(from, to int) {
 // that have no blanks, each sign stands alone.
 func inWord(r rune) bool {
 	if r <= unicode.MaxASCII {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || isDigit(byte(r))
+		return isLatin(byte(r)) || isDigit(byte(r))
 	}
 	const firstUnspaced = 0xe00
 	return r == utf8.RuneError || unicode.In(r, unicode.L, unicode.Nd, unicode.Mn, unicode.Cf) &&
 		(r < firstUnspaced || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
 }
 
+func isLatin(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (t *text) addKind(kind wordKind, from, to int) {
@@ -116,12 +125,12 @@ func (t *text) addKind(kind wordKind, from, to int) {
 
 func (t *text) addWord(from, to int) {
 	written := t.source[from:to]
-	last := len(t.words) - 1
+	last, digits := len(t.words)-1, digitsIn(written)
 	switch {
 	case written == "":
-	case digitsIn(written) > 0 && last >= 0 && t.words[last].kind == number && joinsDigits(t.source[t.words[last].to:from], written):
+	case digits > 0 && last >= 0 && t.words[last].kind == number && joinsDigits(t.source[t.words[last].to:from], written):
 		t.words[last].to = to
-	case digitsIn(written) > 0:
+	case digits > 0:
 		t.addKind(number, from, to)
 	case t.spacedOut(from, to):
 		t.spelling = append(skeleton.Append(t.spelling[:len(t.spelling)-1], written), ' ')

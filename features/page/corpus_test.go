@@ -44,7 +44,7 @@ func missedWords(t *testing.T, path string, doc *Document) (missed []string, all
 	have, last := map[string]int{}, FirstPages
 	for _, p := range doc.Pages {
 		last = max(last, p.Number)
-		for _, line := range slices.Concat(p.Lines, p.Hidden) {
+		for _, line := range slices.Concat(p.Lines, p.Hidden()) {
 			for _, word := range wordsIn(line.Text) {
 				have[word]++
 			}

@@ -44,7 +44,7 @@ type Options struct {
 	EnoughWords int
 }
 
-// Document is what the first pages of a PDF show. It lasts until the file is closed.
+// Document is what the first pages of a PDF show. It lasts until it or the file is closed.
 type Document struct {
 	// Pages holds the first two pages that are not blank. Of a long document it
 	// holds at most the first, if that may be a lure with filler behind it.
@@ -67,7 +67,7 @@ type Document struct {
 	fonts   map[any]*font
 	bitmaps map[*reader.Stream]*bitmap
 	layers  map[types.IndirectRef]bool // those that are switched off
-	scratch scratch
+	scratch *scratch
 	// pixelWork is what is left of pixelAllowance.
 	pixelWork int
 }
@@ -76,7 +76,7 @@ type Document struct {
 func Read(f *reader.File, o Options) *Document {
 	o.EnoughWords = cmp.Or(o.EnoughWords, EnoughWords)
 	d := &Document{
-		file: f, options: o, work: allowance, pixelWork: pixelAllowance,
+		file: f, options: o, work: allowance, pixelWork: pixelAllowance, scratch: scratches.Get().(*scratch),
 		fonts: map[any]*font{}, bitmaps: map[*reader.Stream]*bitmap{},
 	}
 	front := d.count(false)
@@ -155,7 +155,10 @@ func (d *Document) readFront(front []*Page) {
 		if !d.Short() && (i > 0 || !p.mayBeLure()) || i > 0 && d.Pages[0].Dense {
 			break
 		}
+		kept := &d.scratch.found[i]
+		p.words, p.text, p.Squares = kept.words, kept.text, kept.squares
 		p.read(max(left, 0))
+		*kept = found{p.words, p.text, p.Squares}
 		left -= p.Words
 		d.Pages = append(d.Pages, p)
 	}

@@ -40,22 +40,25 @@ type describer interface {
 
 func (d *Document) font(o types.Object) *font {
 	var id any
-	switch o := o.(type) {
+	switch o.(type) {
 	case types.IndirectRef:
 		id = o
 	case types.Dict:
 		id = reflect.ValueOf(o).Pointer()
 	}
-	if d.fonts[id] == nil {
-		d.fonts[id] = d.newFont(o)
+	f := d.fonts[id]
+	if f == nil {
+		f = d.newFont(o)
+		d.fonts[id] = f
 	}
-	return d.fonts[id]
+	return f
 }
 
 func (d *Document) newFont(o types.Object) *font {
 	dict, _ := d.file.ResolveFont(o).(types.Dict)
 	d.afford(fontCost)
-	f := &font{height: 1, toUnicode: parseCMap(d.decoded(dict["ToUnicode"]))}
+	f := d.scratch.blankFont()
+	f.height, f.toUnicode = 1, parseCMap(d.decoded(dict["ToUnicode"]))
 	if descendants, _ := d.file.ResolveFont(dict["DescendantFonts"]).(types.Array); len(descendants) > 0 {
 		descendant, _ := d.file.ResolveFont(descendants[0]).(types.Dict)
 		composite := d.compositeFont(dict, descendant)

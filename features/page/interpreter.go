@@ -36,16 +36,6 @@ type frame struct {
 	hiddenAt  int    // the nesting at which a hidden layer began, or 0
 }
 
-// scratch is memory that one reading leaves to the next.
-type scratch struct {
-	spare         [][]span
-	saved         []graphicsState
-	path, strokes Shape
-	codes         []byte
-	patches       []patch
-	decoded       map[*reader.Stream]bool
-}
-
 // An interpreter follows the operators of one page.
 type interpreter struct {
 	frame
@@ -78,9 +68,9 @@ const (
 )
 
 func (p *Page) newInterpreter(enoughWords int) *interpreter {
-	in := &interpreter{doc: p.doc, page: p, scratch: &p.doc.scratch}
+	in := &interpreter{doc: p.doc, page: p, scratch: p.doc.scratch, meter: meter{whole: p.whole}}
 	in.enoughWords, in.saved, in.patches = enoughWords, in.saved[:0], in.patches[:0]
-	in.whole, in.decoded = p.whole, map[*reader.Stream]bool{}
+	clear(in.decoded)
 	return in
 }
 

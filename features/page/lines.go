@@ -33,8 +33,12 @@ func (p *Page) setLines() {
 			p.Words, p.Glyphs, p.Unknown = p.Words+w.weight(), p.Glyphs+w.glyphs, p.Unknown+w.unknown
 		}
 	}
-	p.Lines, p.Hidden = p.lines(visible), p.lines(p.arrange(func(w *word) bool { return w.hidden }))
+	p.Lines = p.lines(visible)
 }
+
+// Hidden returns the text that no one sees: unpainted, transparent, of the
+// colour of its ground, tiny, outside the page, clipped away or covered.
+func (p *Page) Hidden() []Line { return p.lines(p.arrange(func(w *word) bool { return w.hidden })) }
 
 // Label returns the visible words in an area, such as that of a link.
 func (p *Page) Label(area Box) string {
@@ -53,17 +57,15 @@ func (p *Page) Label(area Box) string {
 	return label
 }
 
-// arrange returns the wanted words in rows.
+// arrange returns the wanted words in rows, which last until its next call.
 func (p *Page) arrange(wanted func(*word) bool) (rows [][]placed) {
-	var words []placed
+	words := p.doc.scratch.placed[:0]
 	for i := range p.words {
 		if w := &p.words[i]; wanted(w) {
-			if words == nil {
-				words = make([]placed, 0, len(p.words)-i)
-			}
 			words = append(words, placed{w, direction(w.along), w.along.Cross(w.from), w.from.Dot(w.along)})
 		}
 	}
+	p.doc.scratch.placed = words
 	slices.SortFunc(words, func(a, b placed) int {
 		switch {
 		case a.direction != b.direction:
@@ -100,8 +102,8 @@ func (p *Page) overprints(a, b placed) bool {
 	return math.Abs(a.left-b.left) < wordGap*a.size && bytes.Equal(p.text[a.start:a.end], p.text[b.start:b.end])
 }
 
-func (p *Page) lines(rows [][]placed) (lines []Line) {
-	var text []byte
+func (p *Page) lines(rows [][]placed) []Line {
+	lines, text := make([]Line, 0, len(rows)), p.doc.scratch.lineText
 	for _, row := range rows {
 		for len(row) > 0 {
 			line, n := Line{Box: row[0].box}, 0
@@ -116,6 +118,7 @@ func (p *Page) lines(rows [][]placed) (lines []Line) {
 			lines, row = append(lines, line), row[n:]
 		}
 	}
+	p.doc.scratch.lineText = text
 	return lines
 }
 

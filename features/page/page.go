@@ -22,9 +22,6 @@ type Page struct {
 	Box Box
 	// Lines is the text that a reader sees, from the top down.
 	Lines []Line
-	// Hidden is the text that no one sees: unpainted, transparent, of the
-	// colour of its ground, tiny, outside the page, clipped away or covered.
-	Hidden []Line
 	// Words counts the words of Lines that have more than one letter.
 	Words int
 	// Glyphs counts the visible glyphs, and Unknown those among them that stand
@@ -158,7 +155,7 @@ func (p *Page) read(enoughWords int) {
 
 // interpret reports whether the content was cut off after the sample.
 func (p *Page) interpret(enoughWords int) (cut bool) {
-	*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, sheet: p.sheet}
+	*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, sheet: p.sheet, words: p.words[:0], text: p.text[:0], Squares: p.Squares[:0]}
 	in := p.newInterpreter(enoughWords)
 	in.runPage()
 	in.hideByGround()

@@ -58,8 +58,8 @@ func joined(lines []Line) string {
 
 func expectText(t *testing.T, name string, p *Page, visible, hidden string) {
 	t.Helper()
-	if joined(p.Lines) != visible || joined(p.Hidden) != hidden || p.Unread != "" {
-		t.Errorf("%s: shows %q and hides %q, want %q and %q; unread: %q", name, joined(p.Lines), joined(p.Hidden), visible, hidden, p.Unread)
+	if joined(p.Lines) != visible || joined(p.Hidden()) != hidden || p.Unread != "" {
+		t.Errorf("%s: shows %q and hides %q, want %q and %q; unread: %q", name, joined(p.Lines), joined(p.Hidden()), visible, hidden, p.Unread)
 	}
 }
 

@@ -68,10 +68,6 @@ func (in *interpreter) endWord() {
 		in.likely += w.weight()
 		p.marked = p.marked || !w.colour.like(paper)
 	}
-	if p.words == nil && !in.untilMarked {
-		const bytesToWord = 16
-		p.words = make([]word, 0, min(len(in.content)/bytesToWord, in.enoughWords, EnoughWords)*5/4)
-	}
 	if len(p.words) < maxWords {
 		p.words = append(p.words, *w)
 	} else {

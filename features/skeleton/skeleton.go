@@ -3,7 +3,6 @@
 package skeleton
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -43,9 +42,16 @@ var latin = func() (table [0x590]byte) {
 // Append appends the skeleton of text to dst. It has no capitals, accents,
 // ligatures or invisible characters.
 func Append(dst []byte, text string) []byte {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		text = norm.NFKD.String(text)
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return appendDecomposed(dst, norm.NFKD.String(text[i:]))
+		}
+		dst = append(dst, latin[text[i]])
 	}
+	return dst
+}
+
+func appendDecomposed(dst []byte, text string) []byte {
 	for _, r := range text {
 		switch {
 		case int(r) < len(latin) && latin[r] != 0:
