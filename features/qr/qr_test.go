@@ -253,7 +253,7 @@ func TestImagesAreChargedToTheBudget(t *testing.T) {
 	d := pdftest.New()
 	picture := photograph(address, 4, 0)
 	showingGrey(picture)(d)
-	if got := findIn(t, d.Bytes(), budget(len(picture.Pix)+1000)); got != nil {
+	if got := findIn(t, d.Bytes(), budget(len(picture.Pix)-1)); got != nil {
 		t.Errorf("found %q without the budget for its pixels", got)
 	}
 }
