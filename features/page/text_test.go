@@ -99,7 +99,9 @@ func FuzzContent(f *testing.F) {
 		if string(p.text[:min(len(p.text), 4)]) != "kept" && p.Unread == "" || p.Unknown > p.Glyphs || p.PictureShare > 1 {
 			t.Errorf("%+v", p)
 		}
-		if pixels, err := p.Pixels(); pixels == nil && err == nil {
+		if len(p.Images) == 0 && !p.Outlined { // a whole page of pixels would take most of the time
+			p.Paint(p.NewCanvas(p.Box, Point{0.1, 0.1}, p.doc.affordPixels).Fill)
+		} else if pixels, err := p.Pixels(); pixels == nil && err == nil {
 			t.Error("neither pixels nor an error")
 		}
 	})
