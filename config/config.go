@@ -30,10 +30,11 @@ type Config struct {
 
 // Milter holds the [milter] table.
 type Milter struct {
-	Listen      Socket   `toml:"listen" default:"inet:127.0.0.1:7371" doc:"inet:HOST:PORT, inet:PORT@HOST or unix:/PATH. A socket from systemd takes its place. A change needs a restart."`
-	SocketMode  FileMode `toml:"socket_mode" default:"0660" doc:"The mode of a unix socket. A change needs a restart."`
-	SocketGroup string   `toml:"socket_group" doc:"The group of a unix socket, such as postfix. Empty keeps the daemon's. A change needs a restart."`
-	MonitorOnly bool     `toml:"monitor_only" doc:"Add headers and log, but deliver everything."`
+	Listen        Socket    `toml:"listen" default:"inet:127.0.0.1:7371" doc:"inet:HOST:PORT, inet:PORT@HOST or unix:/PATH. A socket from systemd takes its place. A change needs a restart."`
+	SocketMode    FileMode  `toml:"socket_mode" default:"0660" doc:"The mode of a unix socket. A change needs a restart."`
+	SocketGroup   string    `toml:"socket_group" doc:"The group of a unix socket, such as postfix. Empty keeps the daemon's. A change needs a restart."`
+	MonitorOnly   bool      `toml:"monitor_only" doc:"Add headers and log, but deliver everything."`
+	RejectContact ReplyText `toml:"reject_contact" doc:"Whom the sender of a rejected message can ask, such as \"postmaster@example.com\" or a web address. It is added to the SMTP reply."`
 }
 
 // Thresholds holds the [thresholds] table.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"net/url"
 )
@@ -19,6 +20,7 @@ type HeldMail struct {
 	SendmailCommand  []string     `toml:"sendmail_command" doc:"How to run Sendmail, such as [\"/usr/sbin/sendmail\", \"-C\", \"/etc/mail/other.cf\"]. Empty looks for sendmail. Postfix is found by $MAIL_CONFIG."`
 	DeleteAfter      Age          `toml:"delete_after" doc:"Delete mail that we have held this long, such as \"30d\". Zero keeps it until someone decides."`
 	DigestTo         Mailbox      `toml:"digest_to" default:"postmaster" doc:"Who gets the daily list of held mail. Empty sends none."`
+	AlertTo          Mailbox      `toml:"alert_to" doc:"Who is told within a minute when mail is held, in one message for a burst. Empty tells nobody; recipients' requests then go to digest_to."`
 	NoticeFrom       Mailbox      `toml:"notice_from" default:"postmaster" doc:"The From address of the digest and of notices."`
 	NotifySenders    bool         `toml:"notify_senders" default:"true" doc:"Tell a sender who logged in that their message is held."`
 	NotifyRecipients []DomainName `toml:"notify_recipients" doc:"Tell recipients in these domains that a message for them is held."`
@@ -27,7 +29,10 @@ type HeldMail struct {
 // Review holds the [review] table.
 type Review struct {
 	Listen HostPort `toml:"listen" default:"127.0.0.1:7373" doc:"HOST:PORT. The page speaks plain HTTP: reach it through SSH or a proxy that adds TLS."`
-	URL    WebURL   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest links to it."`
+	URL    WebURL   `toml:"url" doc:"The page's address in a browser, if a proxy serves it, such as \"https://review.example.com\". The digest, alerts and recipients' notices link to it."`
+
+	LinkLife    Duration `toml:"link_life" default:"7d" min:"1s" doc:"How long the link in a recipient's notice works."`
+	SelfRelease bool     `toml:"self_release" default:"false" doc:"Let the sole recipient of an uncertain message release it through that link, unless it may be a lure."`
 
 	Previews       bool     `toml:"previews" default:"true" doc:"Let logins with that right see the first pages and the text of held mail. With false, none are made, and those that exist are erased."`
 	TrustedServers []string `toml:"trusted_servers" doc:"The names with which your own servers start their Authentication-Results fields. Other servers' results are shown as unverified."`
@@ -43,5 +48,18 @@ func (w *WebURL) UnmarshalText(text []byte) error {
 		return errors.New(`write a whole address, such as "https://review.example.com"`)
 	}
 	*w = WebURL(text)
+	return nil
+}
+
+// ReplyText is a piece of an SMTP reply, or empty.
+type ReplyText string
+
+// UnmarshalText refuses what would break the reply's one line.
+func (r *ReplyText) UnmarshalText(text []byte) error {
+	const longest = 100
+	if len(text) > longest || bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return errors.New("write one line of at most 100 ASCII characters")
+	}
+	*r = ReplyText(text)
 	return nil
 }

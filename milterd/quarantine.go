@@ -65,7 +65,7 @@ func (a *app) applyCommand() *cobra.Command {
 		Short: "Carry out recorded decisions (run by a timer)",
 		Long: `Carries out the decisions on this host's mail, sends notices, prepares previews,
 closes the cases of mail that left the queue, and applies quarantine.delete_after
-and store.retention. Run it as root every minute. It prints what it does.`,
+and store.retention. Run it as root at least every minute. It prints what it does.`,
 		Example: "  sudo milterd quarantine apply",
 		Args:    needs(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -114,6 +114,9 @@ func noticeSettings(cfg *config.Config) notice.Settings {
 		From:       string(cfg.Quarantine.NoticeFrom),
 		Senders:    cfg.Quarantine.NotifySenders,
 		Recipients: cfg.Quarantine.NotifyRecipients,
+		AlertTo:    string(cfg.Quarantine.AlertTo),
+		DigestTo:   string(cfg.Quarantine.DigestTo),
+		LinkLife:   cfg.Review.LinkLife.Std(),
 		ReviewURL:  string(cfg.Review.URL),
 	}
 }

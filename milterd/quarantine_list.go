@@ -34,6 +34,7 @@ type heldJSON struct {
 	HasCase    bool           `json:"has_case"`
 	State      cases.State    `json:"state"`
 	Decision   cases.Decision `json:"decision,omitempty"`
+	Request    string         `json:"request,omitempty"`
 	Label      cases.Label    `json:"label,omitempty"`
 }
 
@@ -41,7 +42,7 @@ func newHeldJSON(c cases.Case) heldJSON {
 	return heldJSON{
 		QueueID: c.QueueID, Host: c.Host, Verdict: c.Verdict, Reason: c.Reason, Why: c.Why, HeldAt: c.HeldAt,
 		Sender: c.Sender, Recipients: neverNull(c.Recipients), Subject: c.Subject,
-		HasCase: c.ID != 0, State: c.State, Decision: c.Decision, Label: c.Label,
+		HasCase: c.ID != 0, State: c.State, Decision: c.Decision, Label: c.Label, Request: c.Request,
 	}
 }
 

@@ -77,6 +77,7 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 	p := fieldPrinter{w}
 	p.fact("Queue id", d.QueueID+" on "+d.Host)
 	p.fact("State", d.Status())
+	p.field("Request", d.Request)
 	p.fact("Label", string(d.Label))
 	p.fact("Verdict", string(d.Verdict))
 	p.field("Why", d.Why)
@@ -91,7 +92,7 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 		p.field("Note", note)
 	}
 	for _, e := range d.Events {
-		p.fact("History", fmt.Sprintf("%s %s: %s", e.At.Format(time.DateTime), e.Actor, e.What))
+		p.field("History", fmt.Sprintf("%s %s: %s", e.At.Format(time.DateTime), e.Actor, e.What))
 	}
 	shown := d.WorstPDFs()
 	for _, pdf := range shown {

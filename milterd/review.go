@@ -86,7 +86,7 @@ func newReviewSite(cfg *config.Config, store *cases.Store, log *slog.Logger) (ht
 	}
 	return review.New(review.Options{
 		Store: store, Explain: explain, PublicURL: *public, Log: log,
-		Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers,
+		Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
 	})
 }
 

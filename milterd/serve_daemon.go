@@ -101,7 +101,7 @@ func (d *daemon) warnOfOCR(cfg *config.Config) {
 func milterSettings(e *engine) milter.Settings {
 	return milter.Settings{
 		Judge: e.judge, JudgeUnread: e.judgeUnread,
-		Limits: e.config.Limits, MonitorOnly: e.config.Milter.MonitorOnly,
+		Limits: e.config.Limits, MonitorOnly: e.config.Milter.MonitorOnly, RejectContact: string(e.config.Milter.RejectContact),
 	}
 }
 

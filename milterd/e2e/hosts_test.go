@@ -148,21 +148,28 @@ func TestHostsShareOneQuarantine(t *testing.T) {
 
 // reviewPage is `milterd review`, logged in to.
 type reviewPage struct {
-	t      *testing.T
-	url    string
-	client *http.Client
+	t        *testing.T
+	url      string
+	client   *http.Client
+	password string
 }
 
 func openReview(t *testing.T, o operator) reviewPage {
+	page := startReview(t, o)
+	page.logIn()
+	return page
+}
+
+func startReview(t *testing.T, o operator) reviewPage {
 	password, err := o.command("review", "passwd", "ann").Output()
 	rig.Check(t, err)
 	server := rig.Start(t, o.command("review"))
 	server.Await("the review page", func() bool { return len(server.Output.Lines("ready")) > 0 })
 	jar, _ := cookiejar.New(nil)
-	page := reviewPage{t, regexp.MustCompile(`http://\S+/`).FindString(server.Output.String()), &http.Client{Jar: jar}}
-	page.fetch("login", url.Values{"name": {"ann"}, "password": {strings.TrimSpace(string(password))}})
-	return page
+	return reviewPage{t, regexp.MustCompile(`http://\S+/`).FindString(server.Output.String()), &http.Client{Jar: jar}, strings.TrimSpace(string(password))}
 }
+
+func (p reviewPage) logIn() { p.fetch("login", url.Values{"name": {"ann"}, "password": {p.password}}) }
 
 func (p reviewPage) fetch(path string, form url.Values) string {
 	p.t.Helper()

@@ -94,6 +94,10 @@ type Case struct {
 	Claimed bool
 	// Notified says that the notices about this message have been dealt with.
 	Notified bool
+	// Request is the latest recipient's plea for release, with their address.
+	Request string
+	// AlertedAt is the second at which the operator was told, or zero.
+	AlertedAt int64
 }
 
 // Status is the state for a person, who also wants to know of a pending decision.
@@ -102,6 +106,18 @@ func (c Case) Status() string {
 		return string(c.Decision) + " pending"
 	}
 	return string(c.State)
+}
+
+// Author names the sender for a recipient. It has the envelope's address too,
+// unless the From field has the same.
+func (c Case) Author() string {
+	switch {
+	case c.From == "":
+		return c.Sender
+	case c.Sender == "" || strings.EqualFold(c.From, c.Sender) || strings.HasSuffix(strings.ToLower(c.From), "<"+strings.ToLower(c.Sender)+">"):
+		return c.From
+	}
+	return c.From + ", sent by " + c.Sender
 }
 
 // IsMalicious reports whether we or a person have called the message so.

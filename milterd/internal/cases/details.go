@@ -69,6 +69,18 @@ func (d Details) WorstPDFs() []policy.PDF {
 	return pdfs[:min(len(pdfs), most)]
 }
 
+// Files names the worst PDFs, each by the attachment that it came in.
+func (d Details) Files() (names []string) {
+	for _, pdf := range d.WorstPDFs() {
+		name := cmp.Or(pdf.Name, "(no name)")
+		if len(pdf.Inside) > 0 {
+			name += " in " + pdf.Inside[0]
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
 // Row returns the columns of one of the case's PDFs, if it was read.
 func (d Details) Row(pdf policy.PDF) (Row, bool) {
 	at := slices.IndexFunc(d.Rows, func(r Row) bool { return r.SHA256 == pdf.SHA256 })

@@ -21,6 +21,8 @@ type Filter struct {
 	Search string
 	// Labelled selects the cases that have a label.
 	Labelled bool
+	// Requested selects the cases that a recipient has asked for.
+	Requested bool
 	// Before selects older cases than this one.
 	Before ID
 	Limit  int
@@ -53,6 +55,7 @@ func (s *Store) where(f Filter) conditions {
 	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
 	c.add(f.Labelled, "label <> ''")
+	c.add(f.Requested, "request <> ''")
 	c.add(f.Before != 0, "id < $%d", f.Before)
 	s.limitToDomains(&c)
 	terms := searchTerms(f.Search)
@@ -71,14 +74,16 @@ func (s *Store) where(f Filter) conditions {
 }
 
 const selectCases = `SELECT id, host, queue_id, held_at, client, login, sender, queue_sender, recipients, message_id, subject,
-	header_from, verdict, reason, why, restored, state, decision, decided_by, label, revision, claimed_at, notified FROM cases`
+	header_from, verdict, reason, why, restored, state, decision, decided_by, label, revision, claimed_at, notified,
+	request, alerted_at FROM cases`
 
 func scanCase(rows *sql.Rows) (c Case, err error) {
 	var heldAt, claimedAt int64
 	var recipients string
 	err = rows.Scan((*int64)(&c.ID), &c.Host, &c.QueueID, &heldAt, &c.Client, &c.Login, &c.Sender, &c.QueueSender,
 		&recipients, &c.MessageID, &c.Subject, &c.From, (*string)(&c.Verdict), &c.Reason, &c.Why, &c.Restored,
-		(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Revision, &claimedAt, &c.Notified)
+		(*string)(&c.State), (*string)(&c.Decision), &c.DecidedBy, (*string)(&c.Label), &c.Revision, &claimedAt, &c.Notified,
+		&c.Request, &c.AlertedAt)
 	c.HeldAt, c.Recipients = time.Unix(heldAt, 0), splitLines(recipients)
 	c.Claimed = claimedAt != 0 && time.Since(time.Unix(claimedAt, 0)) <= claimTime
 	return c, err

@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"embed"
 	"encoding/json"
@@ -63,6 +64,9 @@ func runMigration(ctx context.Context, tx *sql.Tx, name string, version int) err
 		return err
 	}
 	if version == 2 {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO link_key VALUES ($1)`, rand.Text()); err != nil {
+			return err
+		}
 		if err := reindex(ctx, tx); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 	for name, test := range map[string]func(*testing.T, *cases.Store){
 		"round trip": testRoundTrip, "filters": testFilters, "paging": testPaging, "decisions": testDecisions,
 		"labels": testLabels, "retention": testRetention, "notified once": testNotifiedOnce, "reviewers": testReviewers,
-		"search": testSearch, "claims": testClaims, "domains": testDomains, "previews": testPreviews,
+		"search": testSearch, "claims": testClaims, "domains": testDomains, "requests": testRequests, "previews": testPreviews,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, casetest.Open(t, fresh(t))) })
 	}
@@ -291,4 +291,18 @@ func testReviewers(t *testing.T, store *cases.Store) {
 	hashes, err := store.Reviewers(t.Context())
 	check(t, err)
 	same(t, hashes, map[string]cases.Reviewer{"ann": {PasswordHash: "new", Rights: cases.Rights{View: true, Domains: []string{"a.example"}}}})
+}
+
+func testRequests(t *testing.T, store *cases.Store) {
+	c := casetest.Hold(t, store, casetest.Message("AAAAAA"))
+	check(t, store.SetAlerted(t.Context(), time.Unix(7, 0), c.ID))
+	same(t, casetest.Reload(t, store, c).AlertedAt, 7)
+	for _, note := range []string{"please\n", "again"} {
+		check(t, store.Ask(t.Context(), c.ID, "bob@example.com", note))
+	}
+	got := casetest.Reload(t, store, c)
+	same(t, []any{got.AlertedAt, got.Request, len(got.Events)}, []any{int64(0), "bob@example.com asked for release: please", 1})
+	same(t, find(t, store, cases.Filter{Requested: true}), []string{"AAAAAA"})
+	_, err := store.LinkKey(t.Context())
+	check(t, err)
 }

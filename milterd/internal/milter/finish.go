@@ -19,7 +19,7 @@ import (
 // finish judges a complete message, tells the hooks and the log, and returns the reply.
 func (s *Server) finish(session *session, changes *gomilter.Modifier) (gomilter.Response, error) {
 	ctx, m := session.conn.alive, session.message()
-	outcome := s.decide(ctx, m)
+	outcome, contact := s.decide(ctx, m)
 	session.release()
 	m.judged = true
 
@@ -37,7 +37,7 @@ func (s *Server) finish(session *session, changes *gomilter.Modifier) (gomilter.
 		case <-session.stopping:
 		}
 	}
-	return reply(outcome, &m.forged, changes)
+	return reply(outcome, &m.forged, contact, changes)
 }
 
 func slowLaneRefusal(trouble error) *worker.SlowLaneError {
@@ -45,11 +45,11 @@ func slowLaneRefusal(trouble error) *worker.SlowLaneError {
 	return refusal
 }
 
-func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
+func (s *Server) decide(ctx context.Context, m *message) (outcome *maillog.Message, contact string) {
 	settings := s.use()
 	defer settings.users.Done()
 
-	outcome := &maillog.Message{
+	outcome = &maillog.Message{
 		Host: m.host, QueueID: m.queueID, Envelope: m.envelope, Subject: m.subject, From: m.from, MessageID: m.messageID,
 		Size: m.size, Forged: m.forged.count, Arrived: time.Now(),
 	}
@@ -68,7 +68,7 @@ func (s *Server) decide(ctx context.Context, m *message) *maillog.Message {
 		outcome.Action = config.Accept
 	}
 	outcome.Took = time.Since(outcome.Arrived)
-	return outcome
+	return outcome, settings.RejectContact
 }
 
 func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (report policy.Report, trouble error) {

@@ -155,3 +155,12 @@ func TestReplyTextDoublesPercentSigns(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestARejectionNamesTheContact(t *testing.T) {
+	settings := settingsWith(always(reportOf(policy.Malicious, config.Reject)))
+	settings.RejectContact = "desk@example.com"
+	f := serve(t, settings)
+	if got := f.send(f.dial(), plainMessage).Text; !strings.HasSuffix(got, "; if this is a mistake, contact desk@example.com") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -13,14 +13,17 @@ import (
 
 // reply carries out an outcome. The class of each code must match that of its
 // enhanced status, or the MTA applies its default action.
-func reply(outcome *maillog.Message, forged *forgedHeaders, changes *gomilter.Modifier) (gomilter.Response, error) {
+func reply(outcome *maillog.Message, forged *forgedHeaders, contact string, changes *gomilter.Modifier) (gomilter.Response, error) {
 	switch outcome.Action {
 	case config.Accept, config.Quarantine:
 		return gomilter.RespAccept, mark(outcome, forged, changes)
 	case config.Discard:
 		return gomilter.RespDiscard, nil
 	case config.Reject:
-		return refusal("550 5.7.1 Message refused: " + explain(&outcome.Report)), nil
+		if contact != "" {
+			contact = "; if this is a mistake, contact " + contact
+		}
+		return refusal("550 5.7.1 Message refused: " + explain(&outcome.Report) + contact), nil
 	}
 	if outcome.Trouble != nil {
 		return refusal("451 4.3.2 The attachment filter is unavailable, please try again later"), nil

@@ -30,6 +30,8 @@ type Settings struct {
 
 	Limits      config.Limits
 	MonitorOnly bool
+	// RejectContact is whom the sender of a rejected message can ask.
+	RejectContact string
 }
 
 // Hooks tell the rest of the daemon about messages. Either may be nil.

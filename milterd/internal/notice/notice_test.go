@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime/quotedprintable"
 	"net/mail"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,17 +38,17 @@ func TestWhoIsTold(t *testing.T) {
 		{"ann\n", "x@example.org", "", policy.Uncertain, ""},
 	} {
 		var told []string
-		for _, letter := range settings.About(cases.Case{
+		for _, letter := range settings.About(cases.Details{Case: cases.Case{
 			Login: test.login, Sender: test.sender, QueueSender: test.sender, Recipients: strings.Fields(test.recipients), Verdict: test.verdict,
-		}) {
+		}}, nil) {
 			told = append(told, letter.To)
 		}
 		if !slices.Equal(told, strings.Fields(test.want)) {
 			t.Errorf("%+v tells %q", test, told)
 		}
 	}
-	if told := (notice.Settings{}).About(cases.Case{Login: "ann", QueueSender: "ann@example.org"}); told != nil {
-		t.Errorf("with notices off, %s is told", told[0].To)
+	if (notice.Settings{}).Tells(cases.Case{Login: "ann", QueueSender: "ann@example.org"}) {
+		t.Error("with notices off, the sender is told")
 	}
 }
 
@@ -58,7 +59,7 @@ func TestMessageTextStaysText(t *testing.T) {
 	}
 	settings := notice.Settings{From: "postmaster", Senders: true}
 	digest := settings.Digest("postmaster", slices.Repeat([]cases.Case{c}, 103))
-	for _, letter := range append(settings.About(c), digest) {
+	for _, letter := range append(settings.About(cases.Details{Case: c}, nil), digest) {
 		parsed, err := mail.ReadMessage(bytes.NewReader(letter.Text))
 		if err != nil {
 			t.Fatal(err)
@@ -74,4 +75,43 @@ func TestMessageTextStaysText(t *testing.T) {
 			t.Errorf("the digest lacks %q", want)
 		}
 	}
+}
+
+func bodyOf(t *testing.T, letter notice.Letter, parts ...string) string {
+	t.Helper()
+	_, encoded, _ := bytes.Cut(letter.Text, []byte("\n\n"))
+	body, _ := io.ReadAll(quotedprintable.NewReader(bytes.NewReader(encoded)))
+	for _, part := range parts {
+		if !bytes.Contains(body, []byte(part)) {
+			t.Errorf("no %q in:\n%s", part, body)
+		}
+	}
+	return string(body)
+}
+
+func TestLettersLinkToTheirCases(t *testing.T) {
+	settings := notice.Settings{Recipients: []config.DomainName{"example.com"}, ReviewURL: "https://mx.example.com/held", LinkLife: time.Hour}
+	d := cases.Details{
+		Case: cases.Case{
+			ID: 7, Host: "mx1", From: "Ann <ann@example.org>", Sender: "list@example.net", QueueSender: "list@example.net",
+			Recipients: []string{"bob@example.com", "eve@example.com"}, Subject: "Invoice", Why: "The PDF has a script.",
+		},
+		Report: policy.Report{PDFs: []policy.PDF{{Name: "bill.pdf", Inside: []string{"all.zip"}}}},
+	}
+	key := []byte("key")
+	body := bodyOf(t, settings.About(d, key)[0], "Ann <ann@example.org>, sent by list@example.net", "Invoice", "bill.pdf in all.zip", d.Why)
+	signed := regexp.MustCompile(`https://mx.example.com/held/request\?t=(\S+)`).FindStringSubmatch(body)[1]
+	ticket, err := notice.ReadTicket(key, signed, time.Now())
+	if err != nil || ticket.Case != 7 || ticket.Recipient != "bob@example.com" || ticket.Sole || strings.Contains(body, "eve@") {
+		t.Errorf("the ticket is %+v (%v) in:\n%s", ticket, err, body)
+	}
+	if _, err := notice.ReadTicket(key, signed, time.Now().Add(time.Hour)); err == nil {
+		t.Error("the link outlives its time")
+	}
+
+	wanted := d.Case
+	wanted.Request = "bob@example.com asked for release"
+	const link = "https://mx.example.com/held/case?id=7\n"
+	bodyOf(t, settings.Digest("root", []cases.Case{d.Case}), link, d.Why)
+	bodyOf(t, settings.Alert("root", []cases.Case{d.Case, d.Case, wanted}), link, wanted.Request, "1 release requested and 2 messages newly held on mx1")
 }

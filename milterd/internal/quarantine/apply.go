@@ -44,6 +44,7 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 			errs = append(errs, fmt.Errorf("%s: %w", e.QueueID, err))
 		}
 	}
+	errs = append(errs, s.alert(ctx, chores.Notices, done))
 	s.Flush(ctx)
 	errs = append(errs, s.preparePreviews(ctx, chores.Previewer))
 	return errors.Join(append(errs, s.desk.Store.Prune(ctx, time.Now().Add(-chores.Retention)))...)
@@ -53,7 +54,8 @@ func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string,
 	if e.Decision == "" && e.Restored {
 		return "", nil // the hold may be another rule's, and not ours to end or to tell of
 	}
-	expired := chores.DeleteAfter > 0 && !e.Restored && time.Since(e.Mail.Arrived) > chores.DeleteAfter
+	// Mail that its recipient has asked for waits for a person.
+	expired := chores.DeleteAfter > 0 && e.Request == "" && time.Since(e.Mail.Arrived) > chores.DeleteAfter
 	if e.Decision == "" && !expired {
 		return s.notify(ctx, e, chores.Notices)
 	}
@@ -68,51 +70,4 @@ func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string,
 		return "", err
 	}
 	return fmt.Sprintf("%s for %s", e.Decision.Outcome(), e.DecidedBy), s.finish(ctx, e, e.Decision)
-}
-
-// noticeAge keeps a setting that was just turned on from sending notices about old mail.
-const noticeAge = 24 * time.Hour
-
-// notify takes addresses from the queue where it can, not from the store.
-func (s *Survey) notify(ctx context.Context, e Entry, settings notice.Settings) (string, error) {
-	if e.Notified || time.Since(e.Mail.Arrived) > noticeAge {
-		return "", nil
-	}
-	c := e.Case
-	c.QueueSender, c.Recipients = e.Mail.Sender, e.Mail.Recipients
-	letters := settings.About(c)
-	if len(letters) == 0 {
-		return "", nil
-	}
-	if mine, err := s.desk.Store.SetNotified(ctx, e.ID, true); !mine {
-		return "", err
-	}
-	for i, letter := range letters {
-		if err := s.queue.Submit(ctx, letter.To, letter.Text); err != nil {
-			if i == 0 { // nobody has had one, so the next run may try again
-				_, _ = s.desk.Store.SetNotified(ctx, e.ID, false)
-			}
-			return "", fmt.Errorf("notice to %s: %w", letter.To, err)
-		}
-	}
-	return "notice sent", nil
-}
-
-// Digest mails the list of this host's held mail, and returns its length. It
-// sends nothing if nothing is held, and works while the store is down.
-func (s *Survey) Digest(ctx context.Context, settings notice.Settings, to string) (int, error) {
-	if s.QueueErr != nil {
-		return 0, s.QueueErr
-	}
-	var held []cases.Case
-	for _, e := range s.Entries {
-		if e.Mail != nil {
-			held = append(held, e.Case)
-		}
-	}
-	if len(held) == 0 {
-		return 0, nil
-	}
-	letter := settings.Digest(to, held)
-	return len(held), s.queue.Submit(ctx, letter.To, letter.Text)
 }

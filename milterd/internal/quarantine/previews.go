@@ -53,7 +53,7 @@ func (s *Survey) preparePreviews(ctx context.Context, previewer Previewer) error
 }
 
 func (s *Survey) storePreviews(ctx context.Context, entries []Entry, previewer Previewer) error {
-	started := time.Now()
+	var started time.Time
 	for _, e := range entries {
 		p, err := s.makePreview(ctx, e, previewer)
 		if errors.Is(err, errUnreadable) {
@@ -65,7 +65,9 @@ func (s *Survey) storePreviews(ctx context.Context, entries []Entry, previewer P
 		if err != nil {
 			return fmt.Errorf("preview of %s: %w", e.QueueID, err)
 		}
-		if time.Since(started) > previewTime {
+		if started.IsZero() { // the first also waited for the previewer to start
+			started = time.Now()
+		} else if time.Since(started) > previewTime {
 			break
 		}
 	}

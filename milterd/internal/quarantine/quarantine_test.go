@@ -326,3 +326,36 @@ func TestPreviewsAreKeptOnlyForThoseWhoMayLook(t *testing.T) {
 	same(t, stored(quarantine.Chores{}, cases.Rights{View: true}), 0)
 	same(t, drawn, []string{"AAAAAA", "BBBBBB"})
 }
+
+func TestTheOperatorIsToldOnceOfABurst(t *testing.T) {
+	h := newHost(t)
+	chores := quarantine.Chores{Notices: notice.Settings{AlertTo: "desk"}}
+	for _, id := range []string{"AAAAAA", "BBBBBB", "CCCCCC"} {
+		h.hold(id, 0, nil)
+	}
+	h.broken = errors.New("no sendmail")
+	has(t, fmt.Sprint(h.apply(chores)), "alert to desk")
+	h.broken = nil
+	for range 2 {
+		same(t, h.apply(chores), nil)
+	}
+	same(t, h.calls, []string{"mail desk"})
+
+	for minutes := range 4 {
+		earlier := h.hold(fmt.Sprint("FLOOD", minutes), 0, nil)
+		same(t, h.Store.SetAlerted(t.Context(), time.Now().Add(-time.Duration(minutes+5)*time.Minute), earlier.ID), nil)
+	}
+	h.hold("DDDDDD", 0, nil)
+	same(t, h.apply(chores), nil)
+	same(t, len(h.calls), 1)
+}
+
+func TestARequestReachesTheOperatorAndStopsExpiry(t *testing.T) {
+	h := newHost(t)
+	h.hold("AAAAAA", 0, nil)
+	same(t, h.Store.Ask(t.Context(), h.hold("WANTED", 72*time.Hour, nil).ID, "bob@example.com", ""), nil)
+	for range 2 {
+		same(t, h.apply(quarantine.Chores{DeleteAfter: time.Hour, Notices: notice.Settings{DigestTo: "postmaster"}}), nil)
+	}
+	same(t, h.calls, []string{"mail postmaster"})
+}

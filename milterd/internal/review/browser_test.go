@@ -3,9 +3,12 @@
 package review
 
 import (
+	"bytes"
 	"context"
 	"flag"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -112,9 +115,26 @@ func holdExamples(t *testing.T, store *cases.Store) (held []cases.Case) {
 	return held
 }
 
+func examplePreview(t *testing.T) cases.Preview {
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, image.NewAlpha(image.Rect(0, 0, 827, 1170))); err != nil {
+		t.Fatal(err)
+	}
+	page := cases.Page{PNG: picture.Bytes(), Text: "Invoice 2291"}
+	return cases.Preview{
+		From: "Supplier Ltd <billing@supplier.example.org>", Text: "Dear Bob,\nour invoice is attached.",
+		Checks: []cases.Check{{Kind: "DKIM", Result: "pass for supplier.example.org", Server: "mx1"}, {Kind: "Spam filter", Result: "No, score=0.4"}},
+		Documents: []cases.Document{
+			{Name: "invoice.pdf", PageCount: 3, Pages: []cases.Page{page, page}}, {Name: "terms.pdf", Note: "This PDF cannot be drawn: it takes too long."},
+		},
+	}
+}
+
 func TestInChromium(t *testing.T) {
 	v := loggedIn(t)
 	held := holdExamples(t, v.store)
+	v.grant(cases.Rights{View: true})
+	v.prepare(held[3], examplePreview(t))
 	b := startBrowser(t, v)
 	b.inspect("login")
 	b.logIn("4 waiting")
@@ -122,8 +142,11 @@ func TestInChromium(t *testing.T) {
 
 	b.open("Invoice 2291", chromedp.SendKeys(css("[name=q]"), "SUPPLIER\r"))
 	b.open("hxxps", chromedp.Click(css(".what a")))
+	if ask(b, chromedp.Evaluate[int](`document.querySelector(".sheets img").naturalWidth`)) == 0 {
+		t.Error("the page's picture is not shown")
+	}
 	b.inspect("case")
-	b.open("1 message: will be released", chromedp.Click(css("[value=release]")))
+	b.open("1 message will be released", chromedp.Click(css("[value=release]")))
 	v.wantStatus(held[3], "release pending")
 
 	b.inspect("outcome")
@@ -132,7 +155,7 @@ func TestInChromium(t *testing.T) {
 	b.inspect("confirm")
 	b.open("Timesheet", chromedp.Click(css("#cancel")))
 	b.open("Delete 2 messages?", chromedp.Click(css("[value=delete]")))
-	b.open("2 messages: will be deleted", chromedp.Click(css("#yes")))
+	b.open("2 messages will be deleted", chromedp.Click(css("#yes")))
 	for i, want := range []string{"delete pending", "held", "delete pending"} {
 		v.wantStatus(held[i], want)
 	}
@@ -149,6 +172,8 @@ func TestInChromium(t *testing.T) {
 	if ask(b, chromedp.Evaluate[string](inject)) == "run" {
 		t.Error("the content policy lets an inline script run")
 	}
+	b.open("no such case", chromedp.Navigate(b.url+"case?id=1"))
+	b.inspect("problem")
 	b.open("Log in", chromedp.Click(css("header button")))
 }
 
@@ -189,5 +214,25 @@ func TestALongListInChromium(t *testing.T) {
 	b.open("70 waiting", chromedp.Click(css("#cancel")))
 	b.inspect("campaign")
 	b.open("Release 70 messages?", chromedp.Click(css("[value=release]")))
-	b.open("70 messages: will be released", chromedp.Click(css("#yes")))
+	b.open("70 messages will be released", chromedp.Click(css("#yes")))
+}
+
+func TestARecipientsLinkInChromium(t *testing.T) {
+	v := loggedIn(t)
+	v.server.SelfRelease = true
+	c := holdExamples(t, v.store)[3]
+	b := startBrowser(t, v)
+	link := b.url + "request?" + v.ticket(c, time.Hour)
+	b.open("Deliver it now", chromedp.Navigate(link))
+	b.inspect("request")
+	b.open("You have asked", chromedp.SendKeys(css("[name=note]"), "We ordered this."), chromedp.Click(css("[value=ask]")))
+
+	// The operator follows the link in an alert.
+	b.open("Log in", chromedp.Navigate(fmt.Sprint(b.url, "case?id=", c.ID)))
+	b.logIn("We ordered this.")
+	b.open("release requested", chromedp.Click(css("#back")))
+	b.inspect("requested")
+	b.open("Deliver it now", chromedp.Navigate(link))
+	b.open("is released", chromedp.Click(css("[value=release]")))
+	v.wantStatus(c, "release pending")
 }

@@ -37,7 +37,7 @@ func TestWhatNeedsConfirming(t *testing.T) {
 	v.want(v.decide("action=release", malicious), 200, "This includes malicious mail")
 	v.want(v.decide("action=release", doubted, other), 200, "Release 2 messages?")
 	v.wantStatus(doubted, "held")
-	v.want(v.follow(v.decide("action=release&case-junk=0", doubted)), 200, "1 message: will be released", "no such case")
+	v.want(v.follow(v.decide("action=release&case-junk=0", doubted)), 200, "1 message will be released", "no such case")
 	v.wantLabel(doubted, "")
 	v.want(v.follow(v.decide("action=delete")), 200, "no message was selected")
 }
@@ -95,7 +95,7 @@ func TestACampaignIsClearedInOneGo(t *testing.T) {
 
 	question := v.decide(url.Values{"action": {"delete"}, "every": {v.field(list, "every")}, "back": {v.field(list, "back")}}.Encode())
 	v.want(question, 200, "Delete 230 messages?", "and 180 more", "tick=every")
-	v.want(v.follow(v.confirm(question, "malicious=on")), 200, "230 messages: will be deleted", "marked as malicious")
+	v.want(v.follow(v.confirm(question, "malicious=on")), 200, "230 messages will be deleted", "marked as malicious")
 	v.wantStatus(honest, "held")
 	v.wantStatus(latecomer, "held")
 }

@@ -36,6 +36,8 @@ type Options struct {
 	Previews bool
 	// TrustedServers are those whose Authentication-Results are believed.
 	TrustedServers []string
+	// SelfRelease lets a recipient release what mayRelease allows.
+	SelfRelease bool
 	// PublicURL is the page's address behind a proxy, if any.
 	PublicURL url.URL
 	Log       *slog.Logger
@@ -75,6 +77,8 @@ func (s *server) site() (http.Handler, error) {
 	mux.HandleFunc("POST /decide", s.loggedIn(s.decide))
 	mux.HandleFunc("POST /confirm", s.loggedIn(s.confirm))
 	mux.HandleFunc("POST /logout", s.logout)
+	mux.HandleFunc("GET /request", s.ticketed(s.requestForm))
+	mux.HandleFunc("POST /request", s.ticketed(s.request))
 	mux.HandleFunc("GET /login", s.loginForm)
 	mux.HandleFunc("POST /login", s.login)
 	for _, name := range []string{"style.css", "select.js", "icon.svg"} {
@@ -125,8 +129,10 @@ func withPolicy(next http.Handler) http.Handler {
 type page struct {
 	Title   string
 	Session *user // nil before login
-	Flash   []outcome
-	Body    any
+	// Public says that the page is for a recipient, who has no use for the list.
+	Public bool
+	Flash  []outcome
+	Body   any
 }
 
 func (s *server) render(w http.ResponseWriter, status int, name string, p page) {

@@ -253,12 +253,26 @@ func BenchmarkPagesOf100000Cases(b *testing.B) {
 	v := loggedIn(b)
 	oldest := casetest.Hold(b, v.store, casetest.Message("AAAAAA"))
 	casetest.Fill(b, v.store, 100_000)
-	for _, page := range [][2]string{
-		{"first", "/"}, {"last", fmt.Sprint("/?before=", oldest.ID+1)}, {"case", fmt.Sprint("/case?id=", oldest.ID)},
-		{"filter", "/?verdict=malicious"}, {"search", "/?q=nowhere"}, {"search with hits", "/?q=invoice"},
-	} {
-		b.Run(page[0], func(b *testing.B) {
-			casetest.Measure(b, func() { v.want(v.get(page[1]), 200) })
-		})
+	measure := func(name, address string) {
+		b.Run(name, func(b *testing.B) { casetest.Measure(b, func() { v.want(v.get(address), 200) }) })
 	}
+	measure("first", "/")
+	measure("last", fmt.Sprint("/?before=", oldest.ID+1))
+	measure("all", "/?state=all")
+	measure("requested", "/?state=requested")
+	measure("labelled", "/?state=labelled")
+	measure("case", fmt.Sprint("/case?id=", oldest.ID))
+	measure("filter", "/?verdict=malicious")
+	measure("filter with hits", "/?verdict=uncertain")
+	measure("search", "/?q=nowhere")
+	measure("search with hits", "/?q=invoice")
+	v.grant(cases.Rights{Domains: []string{"example.com"}})
+	measure("one domain", "/")
+	v.grant(cases.Rights{Domains: []string{"example.net", "example.org"}})
+	measure("two other domains", "/")
+	v.grant(cases.Rights{})
+	b.Run("delete all", func(b *testing.B) {
+		every := fmt.Sprint("action=delete&every=", cases.FirstID(time.Now()))
+		casetest.Measure(b, func() { v.want(v.follow(v.confirm(v.decide(every), "")), 200, "100,001 messages will be deleted") })
+	})
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // tabs are the states, and the other ways to choose cases.
-var tabs = []string{"held", "released", "deleted", "gone", "labelled", "all"}
+var tabs = []string{"held", "requested", "released", "deleted", "gone", "labelled", "all"}
 
 // view is what the list shows, as its address gives it. A case's address has
 // it too, for the way back.
@@ -91,6 +91,8 @@ func (v view) filter() cases.Filter {
 	f := cases.Filter{Verdict: policy.Verdict(v.Verdict), Host: v.Host, Search: v.Search, Before: v.Before}
 	switch v.State {
 	case "all":
+	case "requested":
+		f.State, f.Requested = cases.Held, true
 	case "labelled":
 		f.Labelled = true
 	default:

@@ -93,6 +93,7 @@ func Fill(t testing.TB, store *cases.Store, count int) {
 		m.Subject = fmt.Sprintf("Invoice %d for the third quarter", i)
 		m.Envelope.Sender = fmt.Sprintf("billing@supplier%d.example.org", i%5000)
 		m.Report.PDFs[0] = PDF(fmt.Sprintf("invoice-%d.pdf", i), policy.Uncertain)
+		m.Report.Reason = m.Report.PDFs[0].Name + ": " + m.Report.PDFs[0].Reason
 		if err := store.Record(t.Context(), m); err != nil {
 			t.Fatal(err)
 		}

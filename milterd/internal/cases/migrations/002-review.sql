@@ -22,3 +22,12 @@ CREATE TABLE previews (
     size    BIGINT NOT NULL,
     content TEXT NOT NULL
 );
+
+-- request is the latest recipient's plea for release. alerted_at is when the
+-- operator was told of the case, or of that request.
+ALTER TABLE cases ADD COLUMN request TEXT NOT NULL DEFAULT '';
+ALTER TABLE cases ADD COLUMN alerted_at BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX cases_with_request ON cases (id) WHERE request <> '';
+
+-- The one row has the key that signs the links in recipients' notices.
+CREATE TABLE link_key (secret TEXT NOT NULL);
