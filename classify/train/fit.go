@@ -26,7 +26,7 @@ func Fit(materials []Material, recipeName string, o Options) (*classify.Model, e
 		}
 		model.Views[i] = classify.View{
 			Name: m.View, Columns: m.Set.Columns, Predictor: predictor,
-			Reference: synthesiseReference(prepare(m.Set), o),
+			Reference: synthesiseReference(prepare(m.Set), predictor, o),
 			TrainedOn: slices.Concat([]string{fmt.Sprintf("recipe %s with seed %d, on", recipeName, o.Seed)}, m.Inputs),
 		}
 		return nil

@@ -69,7 +69,10 @@ func withVariants(old classify.Predictor, set Set, rng *rand.Rand) Set {
 			return math.Abs(votes-target(malicious)) > fewTrees
 		}))
 		n := len(wrong.X)
-		all = join(all, synthesise(wrong, min(blendsEach*n, most), rng), crosses(wrong, class, min(crossesEach*n, most), rng))
+		all = join(all, synthesise(wrong, min(blendsEach*n, most), rng))
+		if !isLetters(set) { // the harmless halves of two lures make an honest letter
+			all = join(all, crosses(wrong, class, min(crossesEach*n, most), rng))
+		}
 	}
 	return all
 }

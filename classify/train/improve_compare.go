@@ -69,6 +69,7 @@ func Harm(changes []Change) error {
 		stopped   = 2 // of malware
 		condemned = 8 // of malware
 		delivered = 2 // of ordinary files
+		letters   = 1 // of honest letters, whose doubt no second opinion clears
 	)
 	for _, c := range changes {
 		if !c.Reference {
@@ -82,6 +83,8 @@ func Harm(changes []Change) error {
 		case c.Malicious && (missed > stopped || doubted > condemned):
 			return fmt.Errorf("these labels would wreck detection: view %s would stop %.1f points less malware, and call %.1f points less of it malicious: look for malware among the files labelled benign",
 				c.View, missed, doubted)
+		case !c.Malicious && c.View == classify.LetterView && held > letters:
+			return fmt.Errorf("these labels would hold honest letters: view %s would doubt %.1f points more of them: leave out the lures that read like honest mail, and block their links instead", c.View, held)
 		case !c.Malicious && held > delivered:
 			return fmt.Errorf("these labels would hold ordinary mail: view %s would doubt %.1f points more ordinary files: look for ordinary PDFs among the files labelled malicious", c.View, held)
 		}

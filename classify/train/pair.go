@@ -76,7 +76,7 @@ func advisedPair(set Set, o Options) *classify.Pair {
 // because a quarter of their votes holds a message. Their leaves are large, because
 // some lures and honest letters are alike in every column.
 func letterPair(set Set, o Options) *classify.Pair {
-	const lureShare = 0.055
+	const lureShare = 0.065
 	pair := &classify.Pair{MLP: *fitMLP(set, o)}
 	advised := set.withMaliciousShare(lureShare).extended(pair.Inputs)
 	pair.Forest = *growForest(variety{offer: 14, draws: 1, leaf: 100}, o, func(int) Set { return advised })

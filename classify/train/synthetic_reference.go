@@ -10,14 +10,21 @@ import (
 	"pdfverdict/classify"
 )
 
-// These are the most synthetic rows that a view carries.
-const referenceBenign, referenceMalicious = 600, 1200
-
-func synthesiseReference(set Set, o Options) classify.Reference {
+func synthesiseReference(set Set, p classify.Predictor, o Options) classify.Reference {
+	benign, malicious := 600, 1200 // the most rows that a view carries
+	if isLetters(set) {
+		// Honest letters lie close to lures. It takes many to defend them, and most of all the closest.
+		benign, malicious = 1500, 450
+		set.Weight = set.weights()
+		for _, row := range set.where(func(row int) bool { return !set.Y[row] }) {
+			_, score := p.Predict(set.X[row])
+			set.Weight[row] *= 1 + 30*min(score, 0.2)
+		}
+	}
 	rng := o.random("reference", 0)
 	return classify.Reference{
-		Benign:    synthesise(set.class(false), referenceBenign, rng).X,
-		Malicious: synthesise(set.class(true), referenceMalicious, rng).X,
+		Benign:    synthesise(set.class(false), benign, rng).X,
+		Malicious: synthesise(set.class(true), malicious, rng).X,
 	}
 }
 

@@ -8,14 +8,14 @@ import (
 
 func TestReferenceRowsAreNewAndLikeTheirClass(t *testing.T) {
 	set := boxSet(400, 1)
-	reference := synthesiseReference(set, Options{})
+	reference := synthesiseReference(set, nil, Options{})
 	inside := 0
 	for _, row := range reference.Malicious {
 		if math.Abs(row[0]-1.5) < 0.35 && math.Abs(row[1]-1.5) < 0.35 {
 			inside++
 		}
 	}
-	if len(reference.Benign) != referenceBenign || inside < 400 || inside < len(reference.Malicious)*95/100 {
+	if len(reference.Benign) != 600 || inside < 400 || inside < len(reference.Malicious)*95/100 {
 		t.Errorf("%d benign rows; %d of %d malicious ones are in the box", len(reference.Benign), inside, len(reference.Malicious))
 	}
 	// Small counts leave no room between rows, and rounding leads back to real ones.

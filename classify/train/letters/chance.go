@@ -3,6 +3,7 @@ package main
 import (
 	"hash/fnv"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -95,6 +96,18 @@ func (c chance) misread(text string) string {
 		}
 		return r
 	}, text) + strings.Repeat(" "+c.word()[:2], c.IntN(4))
+}
+
+var wordOrPlaceholder = regexp.MustCompile(`\{[a-z]+\}|\pL+`)
+
+// foreign puts a text into a language that no model knows, but for a brand's name.
+func (c chance) foreign(text, name string) string {
+	return wordOrPlaceholder.ReplaceAllStringFunc(text, func(word string) string {
+		if word[0] == '{' || strings.Contains(strings.ToLower(name), strings.ToLower(word)) {
+			return word
+		}
+		return c.word()
+	})
 }
 
 // excerpt returns up to n words of a text, from its start or from anywhere.

@@ -36,6 +36,9 @@ func (c chance) mail(d draft, filler string) letter.Letter {
 	} else {
 		m.chooseHonestSites()
 	}
+	if m.brand != "" && m.percent(10) {
+		m.text = m.foreign(m.text, m.brand)
+	}
 	if m.percent(15) { // a footer says nothing for a letter
 		m.text += m.oneOf("\nTel. {phone}", "\n{phone} {contact}", "\n{site}", "\n12 High Street, Suite 400, {phone}")
 	}
