@@ -80,7 +80,8 @@ func InTails(text string) []string {
 	urls := address.InText(text)
 	for i := range len(text) {
 		tail := text[i:]
-		if !strings.HasPrefix(tail, `\\`) && (tail[0] <= ' ' || !strings.Contains(tail[:min(len(tail), longestScheme)], ":")) {
+		startsServer := strings.HasPrefix(tail, `\\`) || strings.HasPrefix(tail, "//") && !strings.HasSuffix(text[:i], ":")
+		if !startsServer && (tail[0] <= ' ' || !strings.Contains(tail[:min(len(tail), longestScheme)], ":")) {
 			continue
 		}
 		if t := address.ParsePath(tail); t.Host != "" || schemeSignal(t).kind != nil {

@@ -89,6 +89,7 @@ func TestRecognisedShapesHideNoComputedCall(t *testing.T) {
 		`(function () { var f = function (g) { g(code); }, r = /a/; f(print); r[Symbol.replace] = function (s, h) { h(app[k]); }; [print].map(r[j]); k.replace(r, f); })()`,
 		`var n = {toString: function () { return code.length++ ? k : j; }}, o = {}; o[n] = Array[n]; o.alert(code)()`,
 		`String.prototype.shout = this[k]; code.shout(code)`,
+		`(function () { var n = "concat", s = "AAAA"; while (s.length < 0x1000000) s = s[n](s); })()`,
 	} {
 		if r := Judge([]Script{{Source: fields + copyAll + source}}); !stopped(r) {
 			t.Errorf("%s: %+v", source, r.Findings)
@@ -126,10 +127,10 @@ func TestOnlyTextAndNumbersMayHaveMistypedMethods(t *testing.T) {
 }
 
 func TestEveryAddressInAMenuIsHandedOn(t *testing.T) {
-	r := Judge([]Script{{Source: `var line = app.popUpMenu("Value: 1k", "Sheet: xhttps://a.example/1", "b.example/2", "xsearch-ms:query=a");
+	r := Judge([]Script{{Source: `var line = app.popUpMenu("Value: 1k", "Sheet: xhttps://a.example/1", "b.example/2", "xsearch-ms:query=a", "x//c.example/3");
 		app.launchURL(line.substring(line.indexOf(" ") + 2))`}})
 	wantRecognised(t, r)
-	if want := []string{"https://a.example/1", "b.example/2", "search-ms:query=a"}; !slices.Equal(r.URLs, want) {
+	if want := []string{"https://a.example/1", "b.example/2", "search-ms:query=a", "//c.example/3"}; !slices.Equal(r.URLs, want) {
 		t.Errorf("URLs = %q, want %q", r.URLs, want)
 	}
 	for _, source := range []string{

@@ -61,7 +61,7 @@ func (p *place) linkChoices(v *value, cuts int) bool {
 			return false
 		}
 		for _, line := range choice.lines {
-			if !p.spend(1 + len(line)*(1+strings.Count(line, ":")+strings.Count(line, `\\`))/bytesPerStep) {
+			if !p.spend(1 + len(line)*(1+strings.Count(line, ":")+strings.Count(line, `\\`)+strings.Count(line, "//"))/bytesPerStep) {
 				return false
 			}
 			for _, url := range link.InTails(line) {

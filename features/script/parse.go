@@ -46,7 +46,9 @@ func (p *place) javaScriptReading(usual bool) {
 			tree, _ = parseScript(stray.before)
 			p.walk(tree)
 		}
-		if !usual {
+		if isSeparator(stray.character) {
+			stray.before += " "
+		} else if !usual {
 			return
 		}
 		tree, err = parseScript(stray.before + stray.after)

@@ -97,8 +97,12 @@ func withoutLanguageCodes(text string) string {
 	return kept.String()
 }
 
-// isStray reports whether no engine takes a character for a letter, a blank or
-// an operator. Outside strings and comments it is a syntax error.
+// isSeparator reports the four ASCII separators, which are blanks in Java's
+// character tables, and so may be in old engines that borrowed those.
+func isSeparator(r rune) bool { return 0x1c <= r && r <= 0x1f }
+
+// isStray reports whether a character is neither a letter, a blank nor an
+// operator. Outside strings and comments it is a syntax error.
 func isStray(r rune) bool {
 	const middleDot, dashes, quotes = 0xb7, 0x2010, 0x2027
 	return unicode.IsControl(r) && !strings.ContainsRune("\t\n\v\f\r", r) || r == utf8.RuneError || dashes <= r && r <= quotes ||

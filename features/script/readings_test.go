@@ -24,6 +24,7 @@ func TestNoReadingHidesAScript(t *testing.T) {
 		"faulty UTF-16 is bytes":      "\xfe\xff=1;" + attack + "//\xd8\x00",
 		"a line separator is bytes":   "//\u2028/*\n" + attack + "//*/",
 		"a stray byte is dropped":     "ev\xadal(unescape(k))",
+		"a separator is a blank":      "function voideval() {} void\x1ceval(k)",
 		"a blank of Latin-1":          "void\xa0" + attack,
 		"a letter of PDFDocEncoding":  "(function (eval\x9e) {" + attack + "})()",
 		"an accent of PDFDocEncoding": "(function (eval\x1a) {" + attack + "})()",

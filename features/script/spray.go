@@ -81,8 +81,8 @@ func countOperands(e, target js.IExpr) (copies, others int) {
 			operands = []js.IExpr{e.X, e.Y}
 		}
 	case *js.CallExpr:
-		if method, ok := e.X.(*js.DotExpr); ok && method.Y.String() == "concat" && len(e.Args.List) == 1 {
-			operands = []js.IExpr{method.X, e.Args.List[0].Value}
+		if owner := concatOwner(e.X); owner != nil && len(e.Args.List) == 1 {
+			operands = []js.IExpr{owner, e.Args.List[0].Value}
 		}
 	}
 	if operands == nil && sameReference(e, target) {
@@ -95,6 +95,19 @@ func countOperands(e, target js.IExpr) (copies, others int) {
 		copies, others = copies+c, others+o
 	}
 	return copies, others
+}
+
+// concatOwner returns the x of x.concat, and of x[name], which may be the same.
+func concatOwner(callee js.IExpr) js.IExpr {
+	switch method := callee.(type) {
+	case *js.DotExpr:
+		if method.Y.String() == "concat" {
+			return method.X
+		}
+	case *js.IndexExpr:
+		return method.X
+	}
+	return nil
 }
 
 func sameReference(x, y js.IExpr) bool {
