@@ -34,6 +34,13 @@ func (a Address) Web() bool { return a.Scheme == "http" || a.Scheme == "https" }
 // Share reports whether Windows would connect to a file server for it.
 func (a Address) Share() bool { return a.share }
 
+// RemoteShare reports a share whose server is named in full, by its IP address
+// or as WebDAV. Documents often keep paths on their author's own file server,
+// whose name has no dots.
+func (a Address) RemoteShare() bool {
+	return a.share && (strings.Contains(a.Host, ".") || a.IP.IsValid() || a.User != "")
+}
+
 // Local reports whether it is a file on the reader's machine, or a link
 // relative to the document.
 func (a Address) Local() bool { return a.Scheme == "" || a.Scheme == "file" && !a.share }

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"pdfverdict/features/address"
 )
 
 // installerClass is the class id of a Windows Installer database.
@@ -87,22 +89,30 @@ func judgeOfficeXML(name fileName, text []byte) judgement {
 func fetchesOnOpen(relationships []byte) bool {
 	for element := range bytes.SplitSeq(relationships, []byte("<")) {
 		plain := []byte(strings.ToLower(html.UnescapeString(string(element))))
-		_, target, _ := bytes.Cut(plain, []byte("target="))
-		target, _, _ = bytes.Cut(target, []byte("type="))
-		if contains(plain, "external") && isRemote(target) &&
-			slices.ContainsFunc([]string{"/attachedtemplate", "/oleobject", "/frame", "/subdocument"}, func(kind string) bool {
-				return contains(plain, kind+`"`, kind+"'")
-			}) {
+		fetched := slices.ContainsFunc([]string{"/attachedtemplate", "/oleobject", "/frame", "/subdocument"}, func(kind string) bool {
+			return contains(plain, kind+`"`, kind+"'")
+		})
+		if fetched && contains(plain, "external") && following(element, "target", isRemoteTarget) {
 			return true
 		}
 	}
 	return false
 }
 
-// isRemote spares the author's disk and file server, whose name has no dots:
-// most Word files record a template there.
-func isRemote(target []byte) bool {
-	_, share, isShare := bytes.Cut(target, []byte(`\\`))
-	server, _, _ := bytes.Cut(share, []byte(`\`))
-	return contains(target, "http:", "https:", "mhtml:", "ftp:", "script:") || isShare && bytes.ContainsAny(server, ".@")
+// isRemoteTarget takes what follows an attribute's name. It spares the author's
+// disk and file server: most Word files record a template there.
+func isRemoteTarget(attribute []byte) bool {
+	quoted := bytes.TrimLeft(attribute, "= \t\r\n")
+	if len(quoted) == 0 || quoted[0] != '"' && quoted[0] != '\'' {
+		return false
+	}
+	target, _, _ := bytes.Cut(quoted[1:], quoted[:1])
+	switch to := address.ParsePath(html.UnescapeString(string(target))); {
+	case to.Share():
+		return to.RemoteShare()
+	case to.Local():
+		return false
+	default: // a handler may wrap an address, but Disk:Templates:Letter is a path on an old Mac
+		return to.Host != "" || strings.ContainsAny(to.Rest, `/\`) || to.Scheme == "mhtml" || strings.HasSuffix(to.Scheme, "script")
+	}
 }

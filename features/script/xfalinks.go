@@ -2,7 +2,6 @@ package script
 
 import (
 	"bytes"
-	"strings"
 
 	"pdfverdict/features/address"
 )
@@ -36,11 +35,10 @@ func (f *form) references(t *xmlToken) {
 	}
 }
 
-// resource judges an address that the viewer may fetch by itself. Forms keep
-// the paths of their designer's file server, whose name has no dots.
+// resource judges an address that the viewer may fetch by itself.
 func (f *form) resource(target string) {
 	switch to := address.ParsePath(target); {
-	case to.Share() && (strings.Contains(to.Host, ".") || to.IP.IsValid() || to.User != ""):
+	case to.RemoteShare():
 		f.quoting([]byte(target)).report(&remotePath, "refers to a file on a remote Windows share", "")
 	case !to.Share() && address.Parse(target).Host != "":
 		f.link(target)
