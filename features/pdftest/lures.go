@@ -64,7 +64,7 @@ func Lures() []Sample {
 		{"link to a protocol handler", "link-active-scheme", linking(button, "search-ms:query=invoice")},
 		{"look-alike host behind a gateway", "link-look-alike", linking(button, "https://urldefense.com/v3/__https://paypa1.example/__;!!a$")},
 		{"look-alike host under a base", "link-look-alike", func(d *Document) {
-			d.Catalog("/URI << /Base " + String("https://shop.example/") + " >>")
+			d.Catalog("/URI << /Base %s >>", String("https://shop.example/"))
 			d.Page().Link(button, "//paypa1.example/view")
 		}},
 		{"link farm", "link-farm", linking(button, numberedURLs(24, "https://site%d.example/uploads/1/3/manual.pdf")...)},
