@@ -41,7 +41,7 @@ type lanes struct {
 	busy        int       // workers in use
 	slow        int       // those of them in the slow lane
 	quickQueue  []*ticket // the oldest first
-	slowQueue   []*ticket
+	slowQueue   []*ticket // empty unless the slow lane is full
 	nextRefusal time.Time
 }
 
@@ -63,10 +63,8 @@ func (l *lanes) slowMessages() int {
 
 // handOver passes the worker that last had on to a waiting message.
 func (l *lanes) handOver(last *ticket) {
-	// A lone worker serves both lanes in turn, so that a quick message waits for one slow message at most.
-	quickFirst := l.workers == 1 && last.slow && len(l.quickQueue) > 0
 	switch {
-	case len(l.slowQueue) > 0 && l.slowLaneHasRoom() && !quickFirst:
+	case len(l.slowQueue) > 0 && l.slowLaneHasRoom():
 		l.slow++
 		wake(&l.slowQueue, 0)
 	case len(l.quickQueue) > 0 && last.slow:

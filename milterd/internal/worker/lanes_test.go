@@ -135,6 +135,35 @@ func TestTheWaitForTheSlowLaneEnds(t *testing.T) {
 	awaitLanes(t, pool, 1, 0)
 }
 
+func TestCancelledMailLeavesNoWorkerTaken(t *testing.T) {
+	for _, count := range []int{1, 2} {
+		pool := newLanePool(t, count)
+		blocker := blockSlowLane(t, pool)
+		waiting := begin(t, pool, "work", "")
+		awaitLanes(t, pool, 1, count-1)
+		for _, p := range []*pending{waiting, blocker} {
+			p.cancel()
+			if _, err := p.wait(); !errors.Is(err, context.Canceled) {
+				t.Errorf("%d workers: %v", count, err)
+			}
+		}
+		awaitLanes(t, pool, 0, 0)
+		order(t, pool, "picture", "words")
+	}
+}
+
+func TestAClosedPoolFinishesTheSlowQueue(t *testing.T) {
+	pool := newLanePool(t, 2)
+	blocker := blockSlowLane(t, pool)
+	queued := begin(t, pool, "work", "")
+	awaitLanes(t, pool, 1, 1)
+	pool.Close()
+	blocker.cancel()
+	if result, err := queued.wait(); err != nil || len(result.Unread) > 0 || pool.takeIdle() != nil {
+		t.Errorf("got %+v, %v, or a child was kept", result, err)
+	}
+}
+
 func TestWithOneLaneEveryWorkerTakesSlowInputs(t *testing.T) {
 	pool := newTestPool(t, func(s *Settings) { s.Count, s.OCR = 2, ocrtest.Settings(t) })
 	begin(t, pool, "picture", "hang")

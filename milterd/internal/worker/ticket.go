@@ -48,7 +48,7 @@ func (t *ticket) trySlowLane() bool {
 	l := t.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if t.slow = l.slowLaneHasRoom() && len(l.slowQueue) == 0; t.slow {
+	if t.slow = l.slowLaneHasRoom(); t.slow {
 		l.slow++
 	}
 	return t.slow
@@ -60,7 +60,7 @@ func (t *ticket) queueForSlowLane(ctx context.Context, wasted time.Duration) err
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	t.slow = true
-	if l.slowLaneHasRoom() && len(l.slowQueue) == 0 { // it came free while the child was being stopped
+	if l.slowLaneHasRoom() { // it came free while the child was being stopped
 		l.slow++
 		return nil
 	}
