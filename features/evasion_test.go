@@ -50,6 +50,7 @@ func TestScriptsThatOnlySomeViewersSeeAreFound(t *testing.T) {
 		"NUL in the key":                action("/S/JavaScript/JS#00x(SCRIPT)"),
 		"bad escape in another key":     action("/#zz 1/S/JavaScript/JS(SCRIPT)"),
 		"letter as a digit in the key":  action("/S/JavaScript/#3QS(SCRIPT)"),
+		"sign on a line of its own":     opening + scriptIn5 + decoy + strings.Replace(hidden, " 0", " +\n0", 1) + closing,
 		"after a minus":                 opening + scriptIn5 + decoy + "-" + hidden + closing,
 		"no type":                       action("/JS(SCRIPT)"),
 		"null after the script":         action("/S/JavaScript/JS(SCRIPT)/JS null"),
@@ -97,6 +98,8 @@ func TestDamageThatMayHideAScriptIsUnread(t *testing.T) {
 		"decoy lock on a plain PDF": string(pdftest.PackedScript()) + "trailer <<" + lock,
 		"decoy lock on an open PDF": string(open) + "trailer <<" + lock,
 		"stray key among binary":    opening + "4 0 obj <</S/JavaScript>> \xff\xfe /JS(1)>> endobj" + closing,
+		"lock after a false end":    strings.Replace(string(open), "/Encrypt", "startxref /Encrypt", 1),
+		"cipher named by a string":  strings.Replace(string(open), "/AESV2", "(AESV2)", 1),
 		"no objects":                "%PDF-1.7\nnothing\n%%EOF",
 		"nothing":                   "",
 	} {

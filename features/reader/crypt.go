@@ -21,7 +21,12 @@ type crypt struct {
 }
 
 func (f *File) method(filters types.Dict, name types.Object) string {
-	method := f.Name(f.sole(f.Dict(f.sole(filters[f.Name(f.sole(name, nil))], nil))["CFM"], nil))
+	name = f.sole(name, nil)
+	given := f.sole(f.Dict(f.sole(filters[f.Name(name)], nil))["CFM"], nil)
+	if f.Bytes(name) != nil || f.Bytes(given) != nil { // which only PDFium takes
+		f.fail("its cipher is named by a string")
+	}
+	method := f.Name(given)
 	if !slices.Contains([]string{"", "None", "V2", "AESV2", "AESV3", "AESV4"}, method) {
 		f.fail("it is encrypted with the unknown method %.40q", method)
 	}

@@ -24,6 +24,9 @@ func (f *File) index(keywords []int) {
 func (f *File) addHeader(floor, keyword int) bool {
 	generation, text := lastNumber(f.data[floor:keyword])
 	word, text := lastNumber(text)
+	if len(word) > 0 && !isDigit(word[0]) && len(bytes.TrimLeft(word, "+-")) == 0 { // pdf.js joins a sign to the next line
+		word, text = lastNumber(text)
+	}
 	if len(generation) == 0 || len(word) == 0 {
 		return true
 	}

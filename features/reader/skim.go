@@ -147,7 +147,7 @@ func (o *outline) noteString(text []byte) {
 
 // looseName reads what follows a slash outside any object, and returns the marks that it would give to one.
 func (l *lexer) looseName() ([]byte, marks) {
-	const reach = 256 // of the look at its value
+	const reach = 96 // of the look at its value
 	var o outline
 	name := l.word()
 	o.noteEscapedName(name, &lexer{data: l.data[:min(len(l.data), l.at+reach)], at: l.at}, 0)

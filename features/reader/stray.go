@@ -41,7 +41,7 @@ func (f *File) checkGap(gap []byte) {
 	}
 }
 
-// strayName returns the first active name in gap, or nil.
+// strayName returns the first name in gap that is active or encrypts the file, or nil.
 func (f *File) strayName(gap []byte) []byte {
 	for l := (lexer{data: gap}); f.Unread == "" && !f.Locked; {
 		if l.until('/'); l.at == len(gap) {
@@ -50,7 +50,7 @@ func (f *File) strayName(gap []byte) []byte {
 		// Megabytes of binary padding spell a name of two letters by chance. That
 		// is harmless unless other objects offer it the rest of an action.
 		name, marks := l.looseName()
-		if marks&markActive != 0 && (len(name) != 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
+		if marks&(markActive|markEncrypted) != 0 && (len(name) != 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
 			return name
 		}
 	}
