@@ -104,7 +104,14 @@ func (c *call) dispatchByKey() {
 // object "watch".
 func (c *call) findsNothing(name string) bool {
 	return c.owner.has(records) && !c.owner.has(active|containers&^records) && !c.slotNamed(name).defined &&
-		name != "watch" && c.named["__proto__"] == nil
+		name != "watch" && !c.mayBorrowMethods()
+}
+
+// mayBorrowMethods reports whether the owner may have been given a viewer's object
+// as its prototype, by the name __proto__ or by a computed key. It is also true
+// of an array that holds such an object, which methods like "at" hand out.
+func (c *call) mayBorrowMethods() bool {
+	return c.named["__proto__"] != nil || c.items(c.owner).has(active|host)
 }
 
 // pick returns the value of ["a", "b"][i], which no other code can change. An

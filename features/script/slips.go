@@ -10,7 +10,7 @@ import (
 // Real forms call functions that do not exist. Such a call only throws an error.
 
 // isLeftOver reports a call of a helper that has been deleted, as many tax
-// forms have. It throws an error. Were it a function of the viewer after all,
+// forms have. Were it a function of the viewer after all,
 // it would be given nothing, and only by a click or a field's event.
 func (c *call) isLeftOver() bool {
 	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
@@ -30,8 +30,7 @@ func (c *call) isMistyped() bool {
 		slices.ContainsFunc(c.args, func(arg *value) bool { return arg.has(active&^unlisted | decoded | large) }) {
 		return false
 	}
-	// An array's newer methods, such as "at", hand out its items.
-	isData := !c.owner.has(active|containers&^returned) && !c.items(c.owner).has(active|host)
+	isData := !c.owner.has(active|containers&^returned) && !c.mayBorrowMethods()
 	if isData && !c.xfa && c.named["xfa"] == nil && c.named["execDialog"] == nil {
 		return true
 	}
