@@ -84,7 +84,7 @@ func TestBombsAreHeldQuicklyInLittleMemory(t *testing.T) {
 			memory := rig.Peak(daemon.Memory, func() { id = mta.Accept(bomb) })
 			spent := daemon.CPU() - before
 			t.Logf("%s: %s, %d MB", name, spent.Round(time.Millisecond), memory/1e6)
-			if !mta.IsHeld(id) || spent > 4*time.Second || memory > 512e6 {
+			if !mta.IsHeld(id) || spent > 2*time.Second || memory > 512e6 {
 				t.Errorf("%s: %s", name, daemon.AwaitLog("queue_id="+id))
 			}
 			wantVerdict(t, mta.Deliver(cleanMail()), "clean")
