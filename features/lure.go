@@ -42,7 +42,7 @@ func (in *inspection) readLetter(doc *page.Document) {
 		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Front && !on.Automatic })
 	}
 	in.addCodes(qr.Find(doc))
-	if first := doc.Pages[0]; first.IsPicture() || first.Outlined {
+	if first := doc.Pages[0]; (first.IsPicture() || first.Outlined) && !in.file.Fragment {
 		in.readPicture(first)
 	} else if illegible(first) && in.options.Letters.LinksToStranger(*l) {
 		in.notRead("it links to a stranger, and its fonts do not say which letters they show")
@@ -95,5 +95,8 @@ func (in *inspection) addShown(l link.Link) {
 }
 
 func (in *inspection) notRead(reason string) {
-	in.document.Unread = cmp.Or(in.document.Unread, reason)
+	// The start of a PDF lacks fonts and keys, and no viewer shows its pages.
+	if !in.file.Fragment {
+		in.document.Unread = cmp.Or(in.document.Unread, reason)
+	}
 }

@@ -45,10 +45,14 @@ func (f *File) readings(e *entry) []types.Object {
 
 // checkFlaws is for an object on which the verdict depends.
 func (f *File) checkFlaws(e *entry) {
-	if e.flaws != 0 && (!f.isCutOff(e) || !f.endsEarly() || e != f.lastWritten()) {
+	isLastMember := f.Fragment && e.packed && e.open && isIn(e, f.lastWritten())
+	if e.flaws != 0 && !isLastMember && (!f.isCutOff(e) || !f.endsEarly() || e != f.lastWritten()) {
 		f.fail("object %d may be active, and its syntax is so damaged that viewers read it in different ways", e.number)
 	}
 }
+
+// isIn relies on a member of an object stream having that stream's offset.
+func isIn(member, stream *entry) bool { return stream != nil && member.offset == stream.offset }
 
 // lastWritten returns the object or trailer that starts last in the file.
 func (f *File) lastWritten() (last *entry) {

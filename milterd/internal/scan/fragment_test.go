@@ -18,6 +18,17 @@ func TestHonestPDFIsReadWhereverItIsCut(t *testing.T) {
 	}
 }
 
+func TestLinksInAnObjectStreamThatIsCutOff(t *testing.T) {
+	const link = "<</Subtype/Link/Rect[0 0 9 9]/A<</S/URI/URI(https://example.com/terms)>>>>"
+	start := "%PDF-1.5\n1 0 obj<</Type/ObjStm/N 1/First 4/Length 999>>stream\n2 0 "
+	s := New(defaults)
+	for end := range len(link) {
+		if got := s.Scan(mail("", named("a.pdf", []byte(start+link[:end])))); losses(got) != "" {
+			t.Errorf("%q: %s", link[:end], losses(got))
+		}
+	}
+}
+
 func TestAttackThatIsCutOffIsStillFound(t *testing.T) {
 	s := New(defaults)
 	for _, attack := range pdftest.Attacks() {
