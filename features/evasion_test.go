@@ -51,6 +51,7 @@ func TestScriptsThatOnlySomeViewersSeeAreFound(t *testing.T) {
 		"bad escape in another key":     action("/#zz 1/S/JavaScript/JS(SCRIPT)"),
 		"letter as a digit in the key":  action("/S/JavaScript/#3QS(SCRIPT)"),
 		"sign on a line of its own":     opening + scriptIn5 + decoy + strings.Replace(hidden, " 0", " +\n0", 1) + closing,
+		"NUL in a key inside an array":  action("/X[x/S/JavaScript/JS#00x(SCRIPT)]"),
 		"after a minus":                 opening + scriptIn5 + decoy + "-" + hidden + closing,
 		"no type":                       action("/JS(SCRIPT)"),
 		"null after the script":         action("/S/JavaScript/JS(SCRIPT)/JS null"),

@@ -11,18 +11,20 @@ import (
 type dialect uint8
 
 const (
-	// common is how pdf.js reads, and how every viewer reads correct syntax.
+	// common is how most viewers read, and how every viewer reads correct syntax.
 	common dialect = iota
 	// pdfium takes the bytes 0x80 and 0xff for white space, computes with any two
 	// bytes after a # as if they were digits, and ends an array at a stray word.
 	pdfium
 	// poppler takes a byte that should be a hexadecimal digit for a zero.
 	poppler
+	// pdfjs keeps what follows a NUL in a name.
+	pdfjs
 )
 
-var dialects = [...]dialect{common, pdfium, poppler}
+var dialects = [...]dialect{common, pdfium, poppler, pdfjs}
 
-// name undoes a name's #xx escapes. Outside PDFium it ends at a NUL, as it does
+// name undoes a name's #xx escapes. Outside pdf.js it ends at a NUL, as it does
 // for a viewer that keeps names as C strings.
 func (d dialect) name(text []byte) []byte {
 	if !slices.Contains(text, '#') { // faster than bytes.IndexByte on so few
@@ -36,7 +38,7 @@ func (d dialect) name(text []byte) []byte {
 				c, i = value, i+2
 			}
 		}
-		if c == 0 && d != pdfium {
+		if c == 0 && d != pdfjs {
 			break
 		}
 		plain = append(plain, c)
