@@ -47,12 +47,12 @@ soak:
 bench:
 	go test -tags bench -timeout 1h -count 1 -v ./milterd/e2e/bench -pdfs $(abspath $(PDFS)) $(BENCH)
 
-model:
-	mkdir -p bin
+model: build
+	PATH="$(CURDIR)/bin:$$PATH" classify/train/producers/rows.sh $(DATA)/documents > bin/documents.csv
 	go run ./classify/train/letters -weights features/letter/wording.weights $(DATA)/pdf $(DATA)/documents > bin/letters.csv
-	go run ./milterd train --config /dev/null --output classify/default.model \
+	bin/milterd train --config /dev/null --output classify/default.model \
 		$(sort $(wildcard $(DATA)/tables/layout/*.csv.gz)) $(sort $(wildcard $(DATA)/tables/keywords/*.csv.gz)) \
-		classify/train/producers/producers.csv bin/letters.csv
+		classify/train/producers/producers.csv classify/train/producers/debian.csv.gz bin/documents.csv bin/letters.csv
 
 fuzz:
 	@grep -rHo --include '*_test.go' '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \

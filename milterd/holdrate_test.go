@@ -14,6 +14,7 @@ import (
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/raw"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
 )
@@ -27,7 +28,33 @@ func inData(t *testing.T, pattern string) []string {
 	return paths
 }
 
+func contents(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// trainingTables returns what `make model` gives the layout and keywords views.
+func trainingTables(t *testing.T) []*table.Table {
+	t.Helper()
+	ours := []string{"../classify/train/producers/producers.csv", "../classify/train/producers/debian.csv.gz"}
+	tables, err := readTables(slices.Concat(inData(t, "tables/layout/*"), inData(t, "tables/keywords/*"), ours), io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	documents := &table.Table{Name: "documents", Columns: slices.Clone(raw.Columns)}
+	for _, path := range inData(t, "documents/*/*.pdf") {
+		row := table.Row{Source: filepath.Base(filepath.Dir(path)), Label: table.Benign, Values: raw.Pass(contents(t, path)).Columns}
+		documents.Rows = append(documents.Rows, row)
+	}
+	return append(tables, documents)
+}
+
 // policyWithout trains the default recipe on all but the rows of some sources.
+// The letter view is the embedded one.
 func policyWithout(t *testing.T, tables []*table.Table, sources []string) *policy.Policy {
 	t.Helper()
 	var rest []*table.Table
@@ -46,6 +73,9 @@ func policyWithout(t *testing.T, tables []*table.Table, sources []string) *polic
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := model.AddLetterView(); err != nil {
+		t.Fatal(err)
+	}
 	classifier, err := model.Bind(features.Columns)
 	if err != nil {
 		t.Fatal(err)
@@ -58,11 +88,7 @@ type holdCount struct{ files, doubted, held, scripted int }
 
 func (c *holdCount) judge(t *testing.T, p *policy.Policy, path string) {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	read := scan.New(workerSettings(p.Config).Scan).Scan(scan.Input{Data: data, Name: filepath.Base(path)})
+	read := scan.New(workerSettings(p.Config).Scan).Scan(scan.Input{Data: contents(t, path), Name: filepath.Base(path)})
 	report := p.Judge(read, policy.Envelope{})
 	c.files++
 	if slices.ContainsFunc(report.PDFs, func(pdf policy.PDF) bool { return string(pdf.ModelVerdict) != string(classify.Clean) }) {
@@ -88,26 +114,22 @@ func namesAScript(pdf policy.PDF) bool {
 
 func TestOrdinaryFilesFromUnseenSourcesAreDelivered(t *testing.T) {
 	const folds = 5
-	paths := slices.Concat(inData(t, "tables/layout/*"), inData(t, "tables/keywords/*"), []string{"../classify/train/producers/producers.csv"})
-	tables, err := readTables(paths, io.Discard)
-	if err != nil {
-		t.Fatal(err)
-	}
+	tables := trainingTables(t)
 	var sources [folds][]string
-	for i, folder := range inData(t, "pdf/*") {
+	for i, folder := range slices.Concat(inData(t, "pdf/*"), inData(t, "documents/*")) {
 		sources[i%folds] = append(sources[i%folds], filepath.Base(folder))
 	}
 	var c holdCount
 	for _, unseen := range sources {
 		p := policyWithout(t, tables, unseen)
 		for _, source := range unseen {
-			for _, path := range inData(t, filepath.Join("pdf", source, "*")) {
+			for _, path := range inData(t, filepath.Join("*", source, "*.pdf")) {
 				c.judge(t, p, path)
 			}
 		}
 	}
 	t.Logf("of %d files the model doubts %d and %d are held; holding any file with a script would hold %d", c.files, c.doubted, c.held, c.scripted)
-	if c.held*500 > c.files {
-		t.Error("more than 0.2% are held")
+	if float64(c.held) > 0.0008*float64(c.files) {
+		t.Error("more than 0.08% are held")
 	}
 }

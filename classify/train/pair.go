@@ -66,9 +66,10 @@ func hardenedPair(set Set, o Options) *classify.Pair {
 // columns on offer keep the trees from merely repeating the MLP.
 func advisedPair(set Set, o Options) *classify.Pair {
 	set = join(set, scriptedForms(set, formRows, 0, o.random("forms", 0)).weighing(formWeight))
-	pair := &classify.Pair{MLP: *fitMLP(set, o)}
+	pair := &classify.Pair{Ratios: ratiosFor(set.Columns)}
+	pair.MLP = *fitMLP(set.extended(pair.Ratios.Extend), o)
 	advised := set.extended(pair.Inputs)
-	pair.Forest = *growForest(variety{offer: 3, draws: 3}, o, func(int) Set { return advised })
+	pair.Forest = *growForest(variety{offer: 4, draws: 3}, o, func(int) Set { return advised })
 	return pair
 }
 

@@ -7,7 +7,7 @@ import (
 	"pdfverdict/classify"
 )
 
-// ratiosFor returns the ratios that help to tell a padded or hollow layout, as far as the columns allow.
+// ratiosFor returns the ratios that help to tell a padded or hollow file, or a lure, as far as the columns allow.
 func ratiosFor(columns []string) classify.Ratios {
 	var ratios classify.Ratios
 	for _, formula := range []string{
@@ -23,6 +23,9 @@ func ratiosFor(columns []string) classify.Ratios {
 		"count_font / count_page", "count_font / count_stream", "count_stream / count_obj", "count_obj / count_page",
 		// Whether there is a page at all, and anything to draw. Object streams may hide both.
 		"count_page count_objstm /", "count_font count_objstm count_image_total /",
+		// The same for the keywords, and links against the pages that carry them.
+		"obj / endobj", "stream / endstream", "xref / trailer", "stream / obj", "obj / page_command", "pdfsize / stream",
+		"URI / page_command", "URI / obj", "BitsPerComponent / stream", "Encoding / page_command",
 	} {
 		above, below, _ := strings.Cut(formula, "/")
 		over, missingOver := classify.Locate(strings.Fields(above), columns)

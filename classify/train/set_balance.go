@@ -65,7 +65,7 @@ func (s Set) balanced() Set {
 	s = s.distinct()
 	benign, malicious := s.class(false), s.class(true)
 	const familyPower = 1.0 / 3
-	maliciousShare, sourcePower := 0.2, 0.8
+	maliciousShare, sourcePower := 0.4, 0.8
 	if isLayout(s) { // whose large sources are old, and say less about today's mail
 		maliciousShare, sourcePower = 0.05, 0.5
 	}

@@ -17,7 +17,7 @@
 //	improve*    retraining without the tables, and the check that it did no harm
 //
 // Package table reads the tables, measure and report judge a model, and the
-// folder producers holds one of the embedded model's tables.
+// folder producers makes the embedded model's tables of ordinary files.
 package train
 
 import (

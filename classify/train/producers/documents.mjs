@@ -1,6 +1,8 @@
 // What the ordinary documents say and do. Every producer draws the same kinds.
 
 export const kinds = ["receipt", "ticket", "form", "longform", "einvoice", "letter", "payslip", "cv", "statement"];
+// Short documents with ordinary links, which a lure resembles most.
+export const leafletKinds = ["note", "invitation", "flyer", "datasheet", "resume"];
 
 let state = 1;
 // A fixed sequence, so that each run gives the same documents.
@@ -9,10 +11,11 @@ export function upTo(n) {
   return state % n;
 }
 export const oneOf = (list) => list[upTo(list.length)];
-const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
+export const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
 const goods = ["Coffee", "Paper", "Hosting", "Repair", "Licence", "Postage", "Consulting", "Seat 14C"];
 const paths = ["", "pay/2291", "account", "terms", "help/contact", "orders/77120?lang=en"];
+const address = () => `https://${oneOf(["www.", "shop.", ""])}example.com/${oneOf(paths)}`;
 const printing = ["this.print();", "print(true);", "this.print({bUI: true, bSilent: false, bShrinkToFit: true});"];
 
 export const fieldScripts = {
@@ -29,7 +32,7 @@ export function describe(kind) {
     title: `${kind} ${1000 + upTo(9000)}`,
     pages: short ? 1 : oneOf([1, 1, 1, 2, 3]),
     lines: times(1 + upTo(short ? 6 : 24), () => `${oneOf(goods)} ${1 + upTo(400)}.${10 + upTo(90)} EUR`),
-    links: times(links, () => `https://${oneOf(["www.", "shop.", ""])}example.com/${oneOf(paths)}`),
+    links: times(links, address),
     logo: kind === "cv" || upTo(3) === 0,
     photo: kind === "cv",
     compress: upTo(3) > 0,
@@ -40,6 +43,20 @@ export function describe(kind) {
     password: { payslip: oneOf(["", "19840312"]), statement: "19840312" }[kind] ?? null,
     // Locked object streams hide even the pages and fonts.
     packed: kind === "statement",
+  };
+}
+
+export function describeLeaflet(kind) {
+  const document = describe(kind);
+  const links = { datasheet: upTo(12), resume: 2 + upTo(8) }[kind] ?? 1 + upTo(2);
+  return {
+    ...document,
+    // A flyer is one picture and its links.
+    ...(kind === "flyer" ? { title: "", lines: [] } : {}),
+    pages: kind === "datasheet" ? document.pages : 1,
+    links: times(links, address),
+    logo: kind === "note" ? upTo(2) === 0 : kind !== "resume" || document.logo,
+    photo: kind !== "note",
   };
 }
 

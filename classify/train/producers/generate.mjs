@@ -1,8 +1,9 @@
 // Writes FOLDER/<producer>/<kind>-<n>.pdf. See generate.sh.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { describe, kinds } from "./documents.mjs";
+import { describe, describeLeaflet, kinds, leafletKinds } from "./documents.mjs";
+import { describeDrawing, quickPlotters, slowPlotters } from "./drawings.mjs";
 import { libraries } from "./libraries.mjs";
-import { quickPrograms, run, slowPrograms } from "./programs.mjs";
+import { leafletPrograms, quickPrograms, run, slowPrograms } from "./programs.mjs";
 
 const folder = process.argv[2];
 
@@ -14,12 +15,12 @@ const photos = [300, 450, 600].map((side) =>
   picture(`${side}x${side}`, `9000 { 3 { rand 99 mod 99 div } repeat setrgbcolor 2 { rand ${side} mod } repeat 9 9 rectfill } repeat`),
 );
 
-for (const [producers, copies] of [[{ ...libraries, ...quickPrograms }, 10], [slowPrograms, 3]]) {
+async function write(producers, kindsToDraw, copies, describeOne) {
   for (const [name, draw] of Object.entries(producers)) {
     mkdirSync(`${folder}/${name}`, { recursive: true });
-    for (const kind of kinds) {
+    for (const kind of kindsToDraw) {
       for (let n = 1; n <= copies; n++) {
-        const document = describe(kind);
+        const document = describeOne(kind);
         const logo = document.photo ? photos[n % photos.length] : emblem;
         writeFileSync("logo.jpg", logo);
         writeFileSync(`${folder}/${name}/${kind}-${n}.pdf`, await draw(document, logo));
@@ -27,3 +28,10 @@ for (const [producers, copies] of [[{ ...libraries, ...quickPrograms }, 10], [sl
     }
   }
 }
+
+const quick = { ...libraries, ...quickPrograms };
+await write(quick, kinds, 10, describe);
+await write(slowPrograms, kinds, 3, describe);
+await write({ ...quick, ...slowPrograms, ...leafletPrograms }, leafletKinds, 3, describeLeaflet);
+await write(quickPlotters, ["drawing"], 40, describeDrawing);
+await write(slowPlotters, ["drawing"], 10, describeDrawing);

@@ -72,7 +72,8 @@ function withPDFKit(d, logo) {
 
 function withPdfmake(d, logo) {
   const printer = new Pdfmake({ Roboto: { normal: "Helvetica", bold: "Helvetica-Bold" } });
-  const content = [{ text: d.title, bold: true }, { table: { body: d.lines.map((line) => [line]) } }];
+  const content = [{ text: d.title, bold: true }];
+  if (d.lines.length > 0) content.push({ table: { body: d.lines.map((line) => [line]) } });
   if (d.logo) content.push({ image: `data:image/jpeg;base64,${logo.toString("base64")}`, width: 120 });
   content.push(...d.links.map((link) => ({ text: link, link })));
   return finishKit(printer.createPdfKitDocument({ content, ...kitOptions(d) }), d);

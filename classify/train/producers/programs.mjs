@@ -79,21 +79,59 @@ function byHand(d) {
     ...links,
     ...(d.logo ? [] : [font]),
   ];
-  let file = `%PDF-1.${[3, 4, 4, 7][d.lines.length % 4]}\n`;
+  writeFileSync("page.pdf", assemble(objects, [3, 4, 4, 7][d.lines.length % 4]));
+  return finish(d);
+}
+
+// assemble numbers the objects, of which the first is the catalogue, and makes a file of them.
+export function assemble(objects, version) {
+  let file = `%PDF-1.${version}\n`;
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   objects.forEach((object, i) => {
     table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
     file += `${i + 1} 0 obj\n${object}\nendobj\n`;
   });
-  writeFileSync("page.pdf", `${file}${table}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`);
+  return Buffer.from(`${file}${table}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`, "latin1");
+}
+
+function withReportLab(d) {
+  writeFileSync("page.json", JSON.stringify(d));
+  run(python, "leaflet.py");
   return finish(d);
 }
+
+const fromSVG = (...command) => (d) => {
+  const body = [
+    d.logo ? '<image x="50" y="20" width="300" height="300" xlink:href="logo.jpg"/>' : "",
+    ...[d.title, ...d.lines].map((line, i) => `<text x="50" y="${340 + 14 * i}">${line}</text>`),
+    ...d.links.map((url, i) => `<a xlink:href="${url}"><text x="300" y="${340 + 14 * i}">${url}</text></a>`),
+  ];
+  writeFileSync("page.svg", svg(body));
+  run(...command);
+  return finish(d);
+};
+
+export const svg = (body) =>
+  `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="595" height="842">${body.join("\n")}</svg>`;
+
+// Debian's Python is the one that has Debian's libraries.
+export const python = "/usr/bin/python3";
+export const cairo = ["rsvg-convert", "--format=pdf", "--output=page.pdf", "page.svg"];
+export const inkscape = ["inkscape", "--export-filename=page.pdf", "page.svg"];
 
 export const quickPrograms = { ghostscript: withGhostscript, minimal: byHand };
 
 export const slowPrograms = {
   tex: withTeX,
   wkhtmltopdf: fromHTML("wkhtmltopdf", "--quiet", "--enable-local-file-access", "page.html", "page.pdf"),
-  chromium: fromHTML("chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir=profile", "--no-pdf-header-footer", "--print-to-pdf=page.pdf", "page.html"),
+  chromium: fromHTML("chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run", "--user-data-dir=profile", "--no-pdf-header-footer", "--print-to-pdf=page.pdf", "page.html"),
   libreoffice: fromHTML("soffice", "--headless", "--convert-to", "pdf:writer_web_pdf_Export", "page.html"),
+};
+
+// These draw no forms or scripts here, so they make only the leaflets.
+export const leafletPrograms = {
+  reportlab: withReportLab,
+  weasyprint: fromHTML("weasyprint", "page.html", "page.pdf"),
+  cairo: fromSVG(...cairo),
+  inkscape: fromSVG(...inkscape),
 };
