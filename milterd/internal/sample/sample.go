@@ -30,7 +30,7 @@ func Lure() []byte { return pdftest.Lure().Document().Bytes() }
 func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, error) {
 	majority := classify.Thresholds{MaliciousScore: t.MaliciousScore}
 	for pages := range 30 {
-		for fields := range 6 {
+		for fields := range 30 {
 			for _, scripted := range []bool{false, true} {
 				pdf := oddDocument(pages, fields, scripted)
 				columns := slices.Concat(raw.Pass(pdf).Columns, make([]float64, len(letter.Columns))) // it asks for nothing
