@@ -21,7 +21,7 @@ func (in *inspection) readPicture(p *page.Page) {
 		codes, _ := qr.InPicture(p) // Pixels fails in the same way below
 		in.addCodes(codes)
 	}
-	if in.options.OCR == nil {
+	if l.NoOCR = in.options.OCR == nil; l.NoOCR {
 		return
 	}
 	pixels, err := p.Pixels()

@@ -14,7 +14,7 @@ import (
 
 // faultAreas are the folders under faults/ that hold inputs which an earlier
 // release got wrong, sorted into stop/ and deliver/.
-var faultAreas = []string{"mail", "links"}
+var faultAreas = []string{"mail", "links", "reader"}
 
 func TestKnownFaultsStayFixed(t *testing.T) {
 	cfg, err := config.Load(inData(t, "faults/milterd.toml")[0], nil)

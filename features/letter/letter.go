@@ -27,8 +27,10 @@ type Letter struct {
 	Pages int    // those that are not blank
 	// Picture says that the page is one picture. Text then holds what OCR read, if anything.
 	Picture bool
-	Links   []link.Link // those on the pages, in their QR codes and in their text
-	Mail    Mail
+	// NoOCR says that the picture would have been read, had there been tesseract.
+	NoOCR bool
+	Links []link.Link // those on the pages, in their QR codes and in their text
+	Mail  Mail
 }
 
 // Mail is what a message shows of its sender. A bare PDF has the zero Mail.
@@ -116,7 +118,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	f.mentions.add(f.text, r.names(), false)
 	f.mentions.add(split(f.Mail.FromName+"\n"+f.Mail.Subject), r.names(), true)
 	f.claim, f.requests = f.mentions.claim(), r.requests(f.Letter, f.sender)
-	if open := slices.DeleteFunc(slices.Clone(f.requests), request.vouched); len(open) > 0 {
+	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)
 	}
 	// The numbers in a letter from the brand that it names, or from a colleague, are theirs.
@@ -129,6 +131,10 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	f.judgeWording(r.weights)
 	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary()}
 }
+
+// excused reports whether a request is not to be judged. Without its words,
+// a picture that links to its sender is far more often a poster than a lure.
+func (f *facts) excused(q request) bool { return q.vouched() || f.NoOCR && q.owner == theSender }
 
 func (f *facts) judgeWording(weights Weights) {
 	whole := f.text.pieces(0, len(f.text.words))

@@ -141,6 +141,16 @@ func TestWhatOCRMakesOfABlurIsNotWords(t *testing.T) {
 	}
 }
 
+func TestWithoutOCRAPictureMayLinkToItsSender(t *testing.T) {
+	l := Letter{Picture: true, NoOCR: true, Links: []link.Link{{URL: "https://shop.example/sale"}}, Mail: Mail{From: "news@shop.example"}}
+	if got := columnOf(l, "picture"); got != -1 {
+		t.Error("the shop's own poster is judged")
+	}
+	if l.Mail.From = "news@bakery.example"; columnOf(l, "picture") != 1 {
+		t.Error("a stranger's link is not judged")
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("P a y P a l\nCall +1 (8O8) 555-0142, or see a.example/x € 12 请", "https://bakery.example/", "a@gmail.com")
 	f.Add("\u200b a b \xff 0 0 0 0 0 0 0 0 0 ", "http://[::1]/", "@")

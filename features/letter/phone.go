@@ -20,17 +20,17 @@ type phone struct {
 // digitsIn returns the number of digits that a word stands for, or 0 if it is no number.
 // The letters O, I and l pass for digits, and so do the English names of the digits.
 func digitsIn(written string) int {
-	n, real := 0, 0
+	n, figures := 0, 0
 	for _, r := range written {
 		switch {
 		case unicode.IsDigit(r):
-			real++
+			figures++
 		case r != 'O' && r != 'o' && r != 'I' && r != 'l':
 			return digitNamed(written)
 		}
 		n++
 	}
-	if real == 0 && (n < 2 || written != strings.ToUpper(written)) { // a word such as "I" or "lo"
+	if figures == 0 && (n < 2 || written != strings.ToUpper(written)) { // a word such as "I" or "lo"
 		return 0
 	}
 	return n

@@ -14,6 +14,12 @@ func lure(pdf *scan.PDF) {
 	pdf.Columns[wordingColumn], pdf.Suspicion = 90, finding.Finding{ID: "lure-link", Severity: finding.Suspicious}
 }
 
+func TestAWorseVerdictStillSaysWhatWasNotRead(t *testing.T) {
+	if notes := judge(t, "", read(file(1, 0, lure, cutShort)), Envelope{}).Notes; len(notes) != 1 || notes[0] != "a.pdf: cut short" {
+		t.Errorf("got %q", notes)
+	}
+}
+
 func TestWhatStandsInTheWayOfTheSecondOpinion(t *testing.T) {
 	short, covers := with("link-shortened", finding.Note), with("link-covers-page", finding.Note)
 	sum, media := with("link-lure", finding.Suspicious), with("media", finding.Note)

@@ -34,6 +34,12 @@ func (p *Policy) Judge(read scan.Result, envelope Envelope) Report {
 		report.Model = p.ModelID
 	}
 	report.Notes = slices.Concat(read.Unread, lockedNotes(read.Locked), read.Skipped)
+	for i, pdf := range report.PDFs {
+		// A worse verdict takes the place of this reason, which the reviewer needs too.
+		if unread := read.PDFs[i].Unread; unread != "" && pdf.Verdict != Unscanned {
+			report.Notes = append(report.Notes, pdf.Name+": "+unread)
+		}
+	}
 	report.Unmarked = envelope.Login != "" && !p.Config.Authenticated.Headers
 	report.Read = read
 	return report
