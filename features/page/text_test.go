@@ -94,7 +94,7 @@ func FuzzContent(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		p := readPage(func(d *pdftest.Document, p *pdftest.Page) {
 			form := d.AddStream("/BBox [0 0 99 99]", []byte("/X Do 0 0 9 9 re f"))
-			p.Resource("/XObject << /X %v >> /Pattern << /X %[1]v >>", form).Compressed("BT /F1 12 Tf 72 700 Td (kept) Tj ET " + content)
+			p.Resource("/XObject << /X %v >> /Pattern << /X %[1]v >>", form).Draw("BT /F1 12 Tf 72 700 Td (kept) Tj ET " + content)
 		})
 		if string(p.text[:min(len(p.text), 4)]) != "kept" && p.Unread == "" || p.Unknown > p.Glyphs || p.PictureShare > 1 {
 			t.Errorf("%+v", p)
