@@ -21,6 +21,8 @@ type Filter struct {
 	Search string
 	// Labelled selects the cases that have a label.
 	Labelled bool
+	// Closed selects the cases that are not held.
+	Closed bool
 	// Requested selects the cases that a recipient has asked for.
 	Requested bool
 	// Before selects older cases than this one.
@@ -54,8 +56,9 @@ func (s *Store) where(f Filter) conditions {
 	c.add(f.Host != "", "host = $%d", Plain(f.Host))
 	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
+	c.add(f.Closed, "state IN ('released', 'deleted', 'gone')")
 	c.add(f.Labelled, "label <> ''")
-	c.add(f.Requested, "request <> ''")
+	c.add(f.Requested, "id IN (SELECT id FROM cases WHERE request <> '')")
 	c.add(f.Before != 0, "id < $%d", f.Before)
 	s.limitToDomains(&c)
 	terms := searchTerms(f.Search)
@@ -93,7 +96,11 @@ func scanCase(rows *sql.Rows) (c Case, err error) {
 func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
 	where := s.where(f)
 	query := selectCases + where.sql + " ORDER BY id DESC"
-	if f.Limit > 0 {
+	switch {
+	case f.Limit > 0 && len(s.domains) > 1:
+		// The plus keeps SQLite from walking through everyone's cases to find the newest of ours.
+		query = fmt.Sprintf("%s WHERE id IN (SELECT id FROM cases%s ORDER BY +id DESC LIMIT %d) ORDER BY id DESC", selectCases, where.sql, f.Limit)
+	case f.Limit > 0:
 		query += fmt.Sprint(" LIMIT ", f.Limit)
 	}
 	var found []Case
@@ -108,10 +115,14 @@ func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
 	return found, nil
 }
 
-// Count returns how many cases f selects, whatever its limit.
+// Count returns how many cases f selects, up to its limit.
 func (s *Store) Count(ctx context.Context, f Filter) (count int, err error) {
 	where := s.where(f)
-	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&count) }, "SELECT COUNT(*) FROM cases"+where.sql, where.args...)
+	from := "cases" + where.sql
+	if f.Limit > 0 {
+		from = fmt.Sprintf("(SELECT id FROM %s LIMIT %d) AS first_cases", from, f.Limit)
+	}
+	err = s.each(ctx, func(rows *sql.Rows) error { return rows.Scan(&count) }, "SELECT COUNT(*) FROM "+from, where.args...)
 	return count, err
 }
 
@@ -148,7 +159,8 @@ func (s *Store) Backlog(ctx context.Context) (b Backlog, err error) {
 			b.Oldest = time.Unix(oldest.Int64, 0)
 		}
 		return err
-	}, `SELECT (SELECT COUNT(*) FROM cases`+held.sql+`), (SELECT held_at FROM cases`+held.sql+` ORDER BY id LIMIT 1)`, held.args...)
+	}, `SELECT waiting, held_at FROM (SELECT COUNT(*) AS waiting, MIN(id) AS oldest FROM cases`+held.sql+`) AS backlog
+		LEFT JOIN cases ON id = oldest`, held.args...)
 	return b, err
 }
 

@@ -21,7 +21,7 @@ func testDomains(t *testing.T, store *cases.Store) {
 	for domains, want := range map[string]string{"a.example": "OWN000", "b.example": "", "b.example a.example": "BOTH00 OWN000"} {
 		rights := cases.Rights{Domains: strings.Fields(domains)}
 		limited := store.Within(rights)
-		same(t, strings.Join(find(t, limited, cases.Filter{Search: "invoice"}), " "), want)
+		same(t, strings.Join(find(t, limited, cases.Filter{Search: "invoice", Limit: 9}), " "), want)
 		backlog, err := limited.Backlog(t.Context())
 		check(t, err)
 		same(t, backlog.Count, len(strings.Fields(want)))

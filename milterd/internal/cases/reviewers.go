@@ -52,20 +52,19 @@ func domainColumn(domains ...string) string { return "<" + strings.Join(domains,
 // are not found, not counted and cannot be decided on.
 func (s *Store) Within(r Rights) *Store { return &Store{s.connection, r.Domains} }
 
+// limitToDomains lists the allowed values of the column, so that its index
+// serves. Of mail to several domains, nothing may be left once ours are struck out.
 func (s *Store) limitToDomains(c *conditions) {
 	var names []any
-	var numbers []string
-	others := "domains"
+	allowed, others := "", "domains"
 	for i, domain := range s.domains {
-		number := fmt.Sprintf("$%%[%d]d", i+1)
-		names, numbers = append(names, domainColumn(domain)), append(numbers, number)
-		others = "REPLACE(" + others + ", " + number + ", '')"
+		name := fmt.Sprintf("CAST($%%[%d]d AS TEXT)", i+1)
+		names = append(names, domainColumn(domain))
+		allowed += "SELECT " + name + " UNION "
+		others = "REPLACE(" + others + ", " + name + ", '')"
 	}
-	condition := "domains IN (" + strings.Join(numbers, ", ") + ")"
-	if len(names) > 1 {
-		condition = "(" + condition + " OR domains LIKE '%%><%%' AND " + others + " = '')"
-	}
-	c.add(len(names) > 0, condition, names...)
+	c.add(len(names) == 1, "domains = $%d", names...)
+	c.add(len(names) > 1, "domains IN ("+allowed+"SELECT domains FROM cases WHERE domains LIKE '%%><%%' AND "+others+" = '')", names...)
 }
 
 // Reviewers returns the logins to the review page, by name.

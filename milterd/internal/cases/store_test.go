@@ -115,6 +115,7 @@ func testFilters(t *testing.T, store *cases.Store) {
 	for filter, want := range map[cases.Filter][]string{
 		{}:                                     {"AAAAAAB", "AAAAAA"},
 		{QueueID: "AAAAAA"}:                    {"AAAAAA"},
+		{Closed: true}:                         {"AAAAAA"},
 		{Host: "mx2"}:                          {"AAAAAAB"},
 		{State: cases.Held}:                    {"AAAAAAB"},
 		{Verdict: policy.Uncertain}:            {"AAAAAA"},
@@ -155,7 +156,7 @@ func testSearch(t *testing.T, store *cases.Store) {
 		"shop.example": "4F2A81C0D3", "hxxps://login[.]shop[.]example/b": "4F2A81C0D3", "2291": "4F2A81C0D3",
 		"4f2a81": "4F2A81C0D3", "請求": "4F2A81C0D3", "[a*b]": "BBBBBB", "a*b": "BBBBBB", "a?b": "",
 	} {
-		count, err := store.Count(t.Context(), cases.Filter{Search: search})
+		count, err := store.Count(t.Context(), cases.Filter{Search: search, Limit: 9})
 		check(t, err)
 		if got := find(t, store, cases.Filter{Search: search}); strings.Join(got, " ") != want || count != len(got) {
 			t.Errorf("%s finds %v and counts %d, want %s", search, got, count, want)

@@ -14,8 +14,8 @@ import (
 	"pdfverdict/milterd/internal/policy"
 )
 
-func (v *visitor) finish(c cases.Case, state cases.State) {
-	if err := v.store.Finish(v.t.Context(), "mx1", state, c.ID); err != nil {
+func (v *visitor) deliver(c cases.Case) {
+	if err := v.store.Finish(v.t.Context(), "mx1", cases.Released, c.ID); err != nil {
 		v.t.Fatal(err)
 	}
 }
@@ -32,7 +32,7 @@ func TestWhatNeedsConfirming(t *testing.T) {
 	bad := casetest.Message("BBBBBB")
 	bad.Report.Verdict = policy.Malicious
 	doubted, other, malicious, closed := v.hold("AAAAAA"), v.hold("CCCCCC"), casetest.Hold(t, v.store, bad), v.hold("DDDDDD")
-	v.finish(closed, cases.Released)
+	v.deliver(closed)
 	v.want(v.decide("action=delete", doubted, v.now(closed)), 200, "Delete 1 message?", "bob@example.com", "Left out: 1 message", "already delivered")
 	v.want(v.decide("action=release", malicious), 200, "This includes malicious mail")
 	v.want(v.decide("action=release", doubted, other), 200, "Release 2 messages?")
@@ -49,7 +49,7 @@ func TestADecisionOnAnOldViewIsRefused(t *testing.T) {
 	v.want(v.follow(v.decide("action=release", deleted)), 200, "Nothing was done to 1 message: ann has since decided to delete it")
 	v.wantStatus(deleted, "delete pending")
 
-	v.finish(delivered, cases.Released)
+	v.deliver(delivered)
 	v.want(v.follow(v.decide("action=malicious", delivered)), 200, "it was already delivered")
 	v.want(v.follow(v.decide("action=malicious", v.now(delivered))), 200, "was already delivered; marked as malicious")
 
@@ -71,7 +71,7 @@ func TestDecisionsAndLabelsCanBeTakenBack(t *testing.T) {
 	v.confirm(v.decide("action=delete", v.now(c)), "")
 	v.want(v.follow(v.decide("action=malicious", v.now(c))), 200, "the decision to delete it is withdrawn")
 	v.confirm(v.decide("action=release", v.now(c)), "")
-	v.finish(c, cases.Released)
+	v.deliver(c)
 	v.want(v.get("/?state=labelled"), 200, "marked malicious")
 
 	twin := v.hold("BBBBBB")
@@ -102,7 +102,7 @@ func TestACampaignIsClearedInOneGo(t *testing.T) {
 
 func TestASearchFindsClosedCasesToo(t *testing.T) {
 	v := loggedIn(t)
-	v.finish(v.hold("AAAAAA"), cases.Released)
+	v.deliver(v.hold("AAAAAA"))
 	v.want(v.get("/?q=invoice"), 200, "but these cases under", "AAAAAA")
 }
 

@@ -11,13 +11,19 @@ import (
 	"pdfverdict/milterd/internal/cases"
 )
 
-const pageSize = 50
+const (
+	pageSize = 50
+	// maxCounted spares a search the reading of every case. The confirmation has the exact number.
+	maxCounted = 2000
+)
 
 type listPage struct {
 	View  view
 	Cases []cases.Case
 	// Matches counts the cases on all pages.
 	Matches int
+	// Uncounted says that there are more than that.
+	Uncounted bool
 	// Elsewhere says that the search found nothing in this tab, and that Cases are from the others.
 	Elsewhere bool
 	Older     string // the next page's address
@@ -51,17 +57,16 @@ func (s *server) list(w http.ResponseWriter, r *http.Request, who *user) {
 }
 
 func (who *user) fill(ctx context.Context, p *listPage) (err error) {
-	find := func(v view) ([]cases.Case, error) {
-		f := v.filter()
-		f.Limit = pageSize + 1
-		return who.store.Find(ctx, f)
-	}
-	if p.Cases, err = find(p.View); err != nil {
+	f := p.View.filter()
+	f.Limit = pageSize + 1
+	if p.Cases, err = who.store.Find(ctx, f); err != nil {
 		return err
 	}
 	if len(p.Cases) == 0 && p.View.Search != "" && p.View.State != "all" && p.View.Before == 0 {
-		p.Cases, err = find(p.View.In("all"))
-		p.Cases, p.Elsewhere = p.Cases[:min(len(p.Cases), pageSize)], len(p.Cases) > 0
+		f = p.View.In("all").filter()
+		f.Closed, f.Limit = p.View.State == string(cases.Held), pageSize
+		p.Cases, err = who.store.Find(ctx, f)
+		p.Elsewhere = len(p.Cases) > 0
 		return err
 	}
 	if p.Matches = len(p.Cases); p.Matches > pageSize {
@@ -74,8 +79,12 @@ func (who *user) fill(ctx context.Context, p *listPage) (err error) {
 	case p.Older == "" && p.View.Before == 0:
 	case first == view{State: string(cases.Held)}:
 		p.Matches = p.Backlog.Count
-	default:
+	case first.Search == "":
 		p.Matches, err = who.store.Count(ctx, first.filter())
+	default:
+		f.Before, f.Limit = 0, maxCounted+1
+		p.Matches, err = who.store.Count(ctx, f)
+		p.Matches, p.Uncounted = min(p.Matches, maxCounted), p.Matches > maxCounted
 	}
 	return err
 }

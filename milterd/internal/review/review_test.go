@@ -270,6 +270,8 @@ func BenchmarkPagesOf100000Cases(b *testing.B) {
 	measure("one domain", "/")
 	v.grant(cases.Rights{Domains: []string{"example.net", "example.org"}})
 	measure("two other domains", "/")
+	v.grant(cases.Rights{Domains: []string{"example.com", "example.org"}})
+	measure("two domains", "/")
 	v.grant(cases.Rights{})
 	b.Run("delete all", func(b *testing.B) {
 		every := fmt.Sprint("action=delete&every=", cases.FirstID(time.Now()))

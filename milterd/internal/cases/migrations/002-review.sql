@@ -12,7 +12,8 @@ CREATE INDEX feature_rows_with_label ON feature_rows (sha256) WHERE label <> '';
 
 -- A case's domains are those of its recipients, as in <a.example><b.example>.
 ALTER TABLE cases ADD COLUMN domains TEXT NOT NULL DEFAULT '';
-CREATE INDEX cases_by_domains ON cases (state, id, domains);
+CREATE INDEX cases_by_domains ON cases (domains, state, id);
+CREATE INDEX cases_with_domains ON cases (domains) WHERE domains LIKE '%><%';
 ALTER TABLE reviewers ADD COLUMN may_view BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE reviewers ADD COLUMN domains TEXT NOT NULL DEFAULT '';
 
