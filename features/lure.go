@@ -50,7 +50,9 @@ func (in *inspection) readLetter(doc *page.Document) {
 	for _, url := range address.InText(l.Text) {
 		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true})
 	}
-	in.document.Reading = in.options.Letters.ReadIn(*l, in.mail)
+	if !l.NoOCR || !typeset(doc.Pages[0]) { // without OCR it would pass for a wordless picture
+		in.document.Reading = in.options.Letters.ReadIn(*l, in.mail)
+	}
 }
 
 // mail reads the message's header and text, which most letters have no need of.

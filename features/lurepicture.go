@@ -36,3 +36,10 @@ func (in *inspection) readPicture(p *page.Page) {
 		in.notRead("the words in its picture could not be read: " + err.Error())
 	}
 }
+
+// typeset reports whether a page without text is full of words all the same:
+// some printer drivers draw letters as outlines, or make a picture of each line.
+func typeset(p *page.Page) bool {
+	const fewImages = 8
+	return p.Outlined || len(p.Images) > fewImages
+}

@@ -131,7 +131,7 @@ func (p *Page) Rendered() bool {
 	}
 	switch pixels := m.Width * m.Height; {
 	case m.codec() != "DCTDecode" && m.codec() != "":
-		return pixels >= pixelsToByte*m.Size
+		return pixels >= pixelsToByte*m.Size && pixels <= maxCanvas // only scanners go past 300 dpi
 	case pixels > ScreenshotPixels:
 		return false
 	}
