@@ -46,6 +46,42 @@ func TestQuirksOfHonestProducersAreReadInFull(t *testing.T) {
 	}
 }
 
+func TestWrongPaddingIsReadAsEachViewerCutsIt(t *testing.T) {
+	for _, layout := range [][]pdftest.Disguise{nil, {pdftest.Named("object stream")}} {
+		file := pdftest.New().Attach("a.exe", []byte("text")).Bytes(append(layout, pdftest.Named("wrong padding"))...)
+		d := readPDF(file, Options{})
+		isCut := func(a Attachment) bool { return string(a.Data) == "text" }
+		if d.Unread != "" || !finding.AnyHolds(d.Findings) || !slices.ContainsFunc(d.Attachments, isCut) {
+			t.Errorf("%v: unread %q, found %v, attachments %v", layout, d.Unread, ids(d), d.Attachments)
+		}
+	}
+}
+
+func TestRepeatedKeysAreReadInFullOrNotAtAll(t *testing.T) {
+	const one, other = "/URI (https://a.example/) ", "/URI (https://b.example/) "
+	large := strings.Repeat("/A 0 ", 32)
+	for entries, read := range map[string]bool{
+		one + one + one:                          true,
+		one + other + "/S /GoTo":                 true,
+		one + other + large:                      true,
+		one + other + one:                        false,
+		one + other + "/S /GoTo" + large:         false,
+		"/N <<" + one + other + ">>/N 0" + large: false,
+	} {
+		if d := readPDF(pdftest.New().OnOpen("<< /S /URI %s >>", entries).Bytes(), Options{}); (d.Unread == "") != read {
+			t.Errorf("%s: unread %q", entries, d.Unread)
+		}
+	}
+}
+
+// PDFium reads on to the second end, and runs the encoded data since nothing comes out of it.
+func TestADisputeAtALaterEndCounts(t *testing.T) {
+	script := "5 0 obj <</Filter/A85/Length 4>> stream\n~0;1;//endstreamx\n" + packedAlert + "\nendstream\nendobj\n"
+	if d := readPDF([]byte(opening+scriptIn5+script+closing), Options{}); !strings.Contains(d.Unread, "decodes to nothing") {
+		t.Errorf("unread %q, found %v", d.Unread, ids(d))
+	}
+}
+
 func TestAnObjectStreamMustGiveAllItsObjects(t *testing.T) {
 	for name, members := range map[string]string{
 		"noise": "\x93\x01 noise", "one pair": "7 0     null", "offset past the end": "7 0 8 99 null", "open member": "7 0 8 5 null <</A 1",

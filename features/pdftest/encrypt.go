@@ -35,6 +35,7 @@ type lockRecipe struct {
 	keySize, ownerSize int
 	hashesFlag         bool // the key says that metadata is in the clear
 	unused             bool // nothing is encrypted
+	wrongPadding       bool // only its last byte is right
 }
 
 func (r lockRecipe) lock() *lock {
@@ -123,8 +124,11 @@ func (l *lock) encryptBytes(ref Ref, data []byte) []byte {
 		key = sum[:]
 	}
 	missing := aes.BlockSize - len(data)%aes.BlockSize
-	vector := md5.Sum(data)
-	return append(vector[:], withCBC(key, vector[:], slices.Concat(data, bytes.Repeat([]byte{byte(missing)}, missing)))...)
+	filler, vector := byte(missing), md5.Sum(data)
+	if l.wrongPadding {
+		filler = 'x'
+	}
+	return append(vector[:], withCBC(key, vector[:], slices.Concat(data, bytes.Repeat([]byte{filler}, missing-1), []byte{byte(missing)}))...)
 }
 
 func withRC4(key, data []byte) []byte {

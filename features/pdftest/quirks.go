@@ -65,6 +65,10 @@ func filterQuirks() []Disguise {
 }
 
 func syntaxQuirks() []Disguise {
+	manyKeys := "" // enough for poppler to sort the dictionary
+	for i := range 32 {
+		manyKeys += fmt.Sprintf("/A%d 0 ", i)
+	}
 	replacing := func(name, pattern, with string) Disguise {
 		return editing(name, nameStage, func(d *Document) { d.replace(pattern, with) })
 	}
@@ -78,6 +82,7 @@ func syntaxQuirks() []Disguise {
 		replacing("bracket for a value", `<< (/S|/F) `, "<< /X >> $1 "),
 		replacing("entries inside a string", `<< (/S [^(]*) >>`, "<< ($1 ) >>"),
 		replacing("word stream among entries", `<< /S `, "<< stream /S "),
+		replacing("script between two others", `/JS (`+stringPattern+`|\d+ 0 R)`, "/JS (1) "+manyKeys+"/JS $1 /JS (2)"),
 		editing("stray bytes in hexadecimal strings", stringStage, rewritingStrings(func(text []byte) string { return strings.ReplaceAll(inHex(text), "0", "x") })),
 		{"byte 0x80 in object headers", func(w *writer) { w.gap = "\x80" }},
 		{"streams in an object stream", func(w *writer) { w.packed, w.packsStreams = true, true }},
@@ -98,6 +103,7 @@ func cipherQuirks() []Disguise {
 		lockedAs("no method, but RC4", lockRecipe{revision: 3, entries: "/V 4 /R 4 " + filters + "/None >> >>"}),
 		lockedAs("metadata flag hashed too early", lockRecipe{revision: 3, entries: rc4 + plainMetadata, hashesFlag: true}),
 		lockedAs("metadata flag left out", lockRecipe{revision: 4, entries: "/V 4 /R 4 " + filters + "/AESV2 >> >>" + plainMetadata}),
+		lockedAs("wrong padding", lockRecipe{revision: 4, wrongPadding: true}),
 		lockedAs("long owner entry", lockRecipe{revision: 3, ownerSize: 40}),
 		lockedAs("old version with revision 4", lockRecipe{revision: 3, entries: "/V 2 /R 4 /Length 128", hashesFlag: true}),
 		lockedAs("old version with revision 5", lockRecipe{revision: 3, entries: "/V 2 /R 5 /Length 128", hashesFlag: true}),

@@ -38,16 +38,19 @@ func (f *File) method(filters types.Dict, name types.Object) string {
 
 func (f *File) isEncrypted(e *entry) bool { return len(f.crypts) > 0 && !e.packed && e.number != 0 }
 
+// decrypter decrypts a string, and reports whether all viewers get the same.
+type decrypter func(text []byte, d dialect) (plain []byte, agreed bool)
+
 // stringCipher returns nil for an object whose strings are in the clear.
-func (f *File) stringCipher(e *entry) func([]byte) []byte {
+func (f *File) stringCipher(e *entry) decrypter {
 	if !f.isEncrypted(e) {
 		return nil
 	}
 	return f.crypts[0].forStringsOf(e)
 }
 
-func (c *crypt) forStringsOf(e *entry) func([]byte) []byte {
-	return func(text []byte) []byte { return c.decrypt(c.strings, e, text) }
+func (c *crypt) forStringsOf(e *entry) decrypter {
+	return func(text []byte, d dialect) ([]byte, bool) { return c.decrypt(c.strings, e, text, d) }
 }
 
 // streamMethod returns the method that the standard gives a stream.
@@ -64,7 +67,15 @@ func (f *File) streamMethod(s *Stream, chain []step) string {
 	}
 }
 
-func (c *crypt) decrypt(method string, e *entry, data []byte) []byte {
+// hasWrongPadding decrypts only the last block of a stream.
+func (f *File) hasWrongPadding(e *entry, r recipe) bool {
+	data := f.data[e.dataStart:r.end]
+	end := len(data) - len(data)%aes.BlockSize
+	_, agreed := r.crypt.decrypt(r.method, e, data[max(0, end-2*aes.BlockSize):end], common)
+	return !agreed
+}
+
+func (c *crypt) decrypt(method string, e *entry, data []byte, d dialect) (plain []byte, agreed bool) {
 	objectKey := func(salt string) []byte {
 		place := []byte{byte(e.number), byte(e.number >> 8), byte(e.number >> 16), byte(e.generation), byte(e.generation >> 8)}
 		sum := md5.Sum(slices.Concat(c.key, place, []byte(salt)))
@@ -72,15 +83,15 @@ func (c *crypt) decrypt(method string, e *entry, data []byte) []byte {
 	}
 	switch method {
 	case "V2":
-		return xorRC4(objectKey(""), data)
+		return xorRC4(objectKey(""), data), true
 	case "AESV2":
-		return decryptAES(objectKey("sAlT"), data)
+		return decryptAES(objectKey("sAlT"), data, d)
 	case "AESV3":
-		return decryptAES(c.key, data)
+		return decryptAES(c.key, data, d)
 	case "AESV4":
-		return decryptGCM(c.key, data)
+		return decryptGCM(c.key, data), true
 	}
-	return data
+	return data, true
 }
 
 func xorRC4(key, data []byte) []byte {
@@ -91,16 +102,23 @@ func xorRC4(key, data []byte) []byte {
 	return out
 }
 
-// decryptAES takes data that starts with its vector, and keeps bad padding, as pdf.js does.
-func decryptAES(key, data []byte) []byte {
+// decryptAES takes data that starts with its vector. pdf.js keeps wrong padding.
+// PDFium and poppler cut off as much as the last byte says, up to a block.
+func decryptAES(key, data []byte, d dialect) (plain []byte, agreed bool) {
 	if len(data) < 2*aes.BlockSize {
-		return nil
+		return nil, true
 	}
-	plain := decryptCBC(key, data[:aes.BlockSize], data[aes.BlockSize:])
-	if last := plain[len(plain)-1:]; last[0] <= aes.BlockSize && bytes.HasSuffix(plain, bytes.Repeat(last, int(last[0]))) {
-		return plain[:len(plain)-int(last[0])]
+	plain = decryptCBC(key, data[:aes.BlockSize], data[aes.BlockSize:])
+	last := plain[len(plain)-1:]
+	size := int(last[0])
+	agreed = size >= 1 && size <= aes.BlockSize && bytes.HasSuffix(plain, bytes.Repeat(last, size))
+	switch {
+	case !agreed && d != pdfium && d != poppler:
+		size = 0
+	case size > aes.BlockSize, size == 0 && d == poppler:
+		size = aes.BlockSize
 	}
-	return plain
+	return plain[:len(plain)-size], agreed
 }
 
 // decryptGCM takes a nonce, the text and a tag (ISO/TS 32003). It runs the mode's

@@ -29,8 +29,9 @@ func (f *File) readings(e *entry) []types.Object {
 	}
 	t := tidier{decrypt: f.stringCipher(e)}
 	text := f.tidy(e, &t)
+	e.flaws = t.flaws
 	f.parseBothWays(e, text, t)
-	if e.flaws = t.flaws; t.varies && t.flaws != 0 {
+	if t.varies && t.flaws != 0 {
 		e.flaws |= hiddenEntries // the other dialects could nest without bound
 	}
 	if t.varies = t.varies && t.flaws == 0; t.varies || len(f.crypts) > 1 {
@@ -94,6 +95,7 @@ func (f *File) parseBothWays(e *entry, text string, t tidier) {
 	if err := errors.Join(f.parse(e, text, model.ValidationRelaxed), f.parse(e, f.tidy(e, &t), model.ValidationStrict)); err != nil {
 		f.fail("object %d cannot be parsed: %.100q", e.number, err)
 	}
+	e.flaws |= t.flaws & hiddenEntries
 }
 
 func (f *File) tidy(e *entry, t *tidier) string {

@@ -104,7 +104,7 @@ func TestGCMIsDecryptedWhateverItsTag(t *testing.T) {
 	mode, _ := cipher.NewGCMWithRandomNonce(block)
 	sealed := mode.Seal(nil, nil, []byte(want), nil)
 	for range 2 {
-		if got := c.decrypt("AESV4", &entry{}, sealed); string(got) != want {
+		if got, _ := c.decrypt("AESV4", &entry{}, sealed, common); string(got) != want {
 			t.Errorf("got %q", got)
 		}
 		sealed[len(sealed)-1]++

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 
@@ -17,6 +16,8 @@ type recipe struct {
 	chain  []step
 	// undecoded says that this is what PDFium hands on when it cannot decode.
 	undecoded bool
+	// padding is the viewer whose way with the cipher's wrong padding is followed.
+	padding dialect
 }
 
 // recipeOf returns a variant's recipe, or the one that the standard describes.
@@ -46,7 +47,7 @@ func (f *File) variants(s *Stream) []*Stream {
 	for _, r := range recipes {
 		v := f.variant(s, r)
 		same := func(other *Stream) bool {
-			return f.Afford(len(v.decoded.data)/lookUpSteps) && bytes.Equal(other.decoded.data, v.decoded.data)
+			return f.Afford(len(v.decoded.data)/lookUpSteps) && other.decoded.covers(v.decoded)
 		}
 		if f.steps >= 0 && !slices.ContainsFunc(s.variants, same) {
 			v.variants = []*Stream{v}
@@ -77,7 +78,18 @@ func (f *File) recipes(s *Stream) (recipes []recipe) {
 	for _, filters := range f.otherChains(s, []recipe{usual}) {
 		for _, cipher := range ciphers {
 			for _, end := range ends {
-				recipes = append(recipes, recipe{end, cipher.crypt, cipher.method, filters.chain, filters.undecoded})
+				recipes = append(recipes, recipe{end, cipher.crypt, cipher.method, filters.chain, filters.undecoded, common})
+			}
+		}
+	}
+	return f.otherPaddings(s, recipes)
+}
+
+func (f *File) otherPaddings(s *Stream, recipes []recipe) []recipe {
+	for _, r := range recipes {
+		if f.hasWrongPadding(s.entry, r) {
+			for _, r.padding = range []dialect{pdfium, poppler} {
+				recipes = append(recipes, r)
 			}
 		}
 	}

@@ -34,6 +34,14 @@ type decoded struct {
 	dispute error
 }
 
+// covers reports whether judging d leaves nothing to learn from other. The same
+// data is not enough if a viewer may get something else in its place.
+func (d *decoded) covers(other *decoded) bool {
+	return bytes.Equal(d.data, other.data) && (d.isDoubtful() || !other.isDoubtful())
+}
+
+func (d *decoded) isDoubtful() bool { return d.dispute != nil || d.err != nil && len(d.data) == 0 }
+
 // Decode decrypts a stream and undoes its filters, once. It stops at an image
 // codec and names it. Damaged data gives what could be decoded and an error.
 func (f *File) Decode(s *Stream) (data []byte, codec string, err error) {
@@ -56,7 +64,8 @@ func (f *File) encoded(e *entry, r recipe) []byte {
 	if !f.Afford(r.end - e.dataStart) {
 		return nil
 	}
-	return r.crypt.decrypt(r.method, e, f.data[e.dataStart:r.end])
+	data, _ := r.crypt.decrypt(r.method, e, f.data[e.dataStart:r.end], r.padding)
+	return data
 }
 
 // Contents decodes a stream that may hold active content, so a failure makes the

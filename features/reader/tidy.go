@@ -15,7 +15,7 @@ type tidier struct {
 	stringBytes int
 
 	dialect      dialect
-	decrypt      func([]byte) []byte
+	decrypt      decrypter
 	firstWins    bool
 	quotesWidths bool
 	// keepsNull writes false for null. The parser drops a null entry, but in a
@@ -25,6 +25,10 @@ type tidier struct {
 	// varies says that another dialect would read the text differently.
 	varies bool
 	flaws  flaws
+	// With firstWins, changedKeys counts the keys that have different values, and
+	// sortsChange says that one of them is in a dictionary that poppler sorts.
+	changedKeys int
+	sortsChange bool
 }
 
 // flaws are faults of syntax on which viewers differ in more ways than we follow.
@@ -86,10 +90,7 @@ func (t *tidier) closes(kind, expected tokenKind) bool {
 
 func (t *tidier) dict() {
 	t.write("<<")
-	var seen map[string]bool
-	if t.firstWins {
-		seen = map[string]bool{}
-	}
+	var seen repeats
 	for kind, text := t.nextKey(); !t.closes(kind, closeDict); kind, text = t.nextKey() {
 		start := len(t.out)
 		t.value(kind, text)
@@ -105,13 +106,11 @@ func (t *tidier) dict() {
 			t.out = t.out[:start]
 			break
 		}
-		t.value(kind, text)
-		if key := t.out[start:keyEnd]; seen[string(key)] {
-			t.out = t.out[:start]
-		} else if t.firstWins {
-			seen[string(key)] = true
+		if t.value(kind, text); t.firstWins {
+			t.keepFirst(&seen, start, keyEnd)
 		}
 	}
+	t.checkMixture(&seen)
 	t.write(">>")
 }
 
@@ -170,7 +169,8 @@ func (t *tidier) escapedName(text []byte) {
 // quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
 func (t *tidier) quote(text []byte) {
 	if t.decrypt != nil {
-		text = t.decrypt(text)
+		plain, agreed := t.decrypt(text, t.dialect)
+		text, t.varies = plain, t.varies || !agreed
 	}
 	start := len(t.out)
 	t.out = append(slices.Grow(t.out, len(text)+len("() ")), '(')
