@@ -82,6 +82,19 @@ func TestADisputeAtALaterEndCounts(t *testing.T) {
 	}
 }
 
+func TestANumberThatPDFiumCutsShortIsUnread(t *testing.T) {
+	long := strings.Repeat("0", 255) + "59" // PDFium reads 5
+	for name, objects := range map[string]string{
+		"reference":     "4 0 obj <</S/JavaScript/JS " + long + " 0 R>> endobj\n59 0 obj (1) endobj\n5 0 obj (2) endobj\n",
+		"header":        scriptIn5 + "5 0 obj (1) endobj\n" + long + " 0 obj (2) endobj\n",
+		"object stream": scriptIn5 + "5 0 obj (1) endobj\n" + stream(6, "/N 1/First 260", long+" 0 (2)"),
+	} {
+		if d := readPDF([]byte(opening+objects+closing), Options{}); !strings.Contains(d.Unread, "in different ways") {
+			t.Errorf("%s: unread %q", name, d.Unread)
+		}
+	}
+}
+
 func TestAnObjectStreamMustGiveAllItsObjects(t *testing.T) {
 	for name, members := range map[string]string{
 		"noise": "\x93\x01 noise", "one pair": "7 0     null", "offset past the end": "7 0 8 99 null", "open member": "7 0 8 5 null <</A 1",

@@ -77,6 +77,7 @@ func syntaxQuirks() []Disguise {
 		replacing("byte 0xff in references", `(\d+) 0 R`, "$1\xff0\xffR"),
 		replacing("references with a fraction", `(\d+) 0 R`, "$1.5 0 R"),
 		replacing("references with a minus", `(\d+) 0 R`, "0-$1 0 R"),
+		replacing("references too long for PDFium", `\b(\d) 0 R`, strings.Repeat("0", 255)+"${1}9 0 R"),
 		replacing("half an escape in names", `/JavaScript\b`, "/JavaScri#7xt"),
 		replacing("entries inside an array", `<< (/S .*) >>`, "<< /X [ x $1 ] >>"),
 		replacing("bracket for a value", `<< (/S|/F) `, "<< /X >> $1 "),

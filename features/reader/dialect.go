@@ -90,6 +90,14 @@ var strayInHex = func() (set [256]bool) {
 
 func isStrayInHex(c byte) bool { return strayInHex[c] }
 
+var overlongZeros = bytes.Repeat([]byte("0"), 240)
+
+// hasOverlongNumber reports whether PDFium, which keeps 256 bytes of a word, may
+// read a number in text as a smaller one.
+func hasOverlongNumber(text []byte) bool {
+	return len(text) > len(overlongZeros) && bytes.Contains(text, overlongZeros)
+}
+
 // varies reports whether the dialects read a name or a word in different ways.
 func varies(text []byte) bool {
 	for i, c := range text {

@@ -30,6 +30,9 @@ func (f *File) addHeader(floor, keyword int) bool {
 	if len(generation) == 0 || len(word) == 0 {
 		return true
 	}
+	if hasOverlongNumber(word) || hasOverlongNumber(generation) {
+		f.fail("an object's number is so long that viewers read it in different ways")
+	}
 	add := func(number int) bool {
 		return f.addAt(number, leadingInteger(generation), floor+len(text), keyword+len("obj")) != nil
 	}

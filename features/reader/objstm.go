@@ -57,6 +57,9 @@ func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
 		covered = max(covered, offset+e.size)
 	}
 	f.checkPackedGap(s, data[covered:], undecoded)
+	if hasOverlongNumber(data[:header.at]) {
+		f.fail("object stream %d lists a number so long that viewers read it in different ways", s.Number)
+	}
 	if f.newest.get(s.Number) == s.entry && !undecoded {
 		f.members[s.Number] = f.entries[before:]
 	}

@@ -186,6 +186,9 @@ func (t *tidier) quote(text []byte) {
 
 // scalar keeps 12.0 apart from 12, since some viewers ignore a real where an integer belongs.
 func (t *tidier) scalar(word []byte) {
+	if hasOverlongNumber(word) {
+		t.flaws |= strayReference
+	}
 	if n, whole := atoi(word); whole {
 		t.out = strconv.AppendInt(t.out, int64(n), 10)
 		if t.reference() {
