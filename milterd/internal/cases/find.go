@@ -56,7 +56,7 @@ func (s *Store) where(f Filter) conditions {
 	c.add(f.Host != "", "host = $%d", Plain(f.Host))
 	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
-	c.add(f.Closed, "state IN ('released', 'deleted', 'gone')")
+	c.add(f.Closed, "id IN (SELECT id FROM cases WHERE state IN ('released', 'deleted', 'gone'))")
 	c.add(f.Labelled, "label <> ''")
 	c.add(f.Requested, "id IN (SELECT id FROM cases WHERE request <> '')")
 	c.add(f.Before != 0, "id < $%d", f.Before)
