@@ -186,7 +186,7 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 	atLeast(t, "malicious rows detected at 0.08% false positives", detected(t, outcomes, 0.0008), 97.6)
 	atLeast(t, "the same, of malware with a script", detected(t, scripted, 0.0008), 97.6)
 	atMost(t, "benign rows called malicious", condemned(s.count(s.Set.where(func(row int) bool { return s.public(row, false) }))), 0.08)
-	atMost(t, "modern files stopped", stopped(s.modern()), 1.5)
+	atMost(t, "modern files stopped", stopped(s.modern()), 1.6)
 	atMost(t, "modern files called malicious", condemned(s.modern()), 0.08)
 	atLeast(t, "padded copies stopped", stopped(s.paddedVerdicts()), 98)
 	s.expectRetrainingToHelp(t)

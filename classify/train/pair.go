@@ -10,7 +10,7 @@ import (
 const (
 	formRows, formWeight     = 1000, 0.02
 	plainRows, plainWeight   = 1500, 0.02
-	xfaRows, xfaWeight       = 1000, 0.005
+	xfaRows, xfaWeight       = 1000, 0.01
 	paddedRows, paddedWeight = 7000, 0.06
 	blankWeight              = 0.002
 )
