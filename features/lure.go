@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pdfverdict/features/address"
 	"pdfverdict/features/letter"
@@ -44,7 +45,7 @@ func (in *inspection) readLetter(doc *page.Document) {
 	in.addCodes(qr.Find(doc))
 	if first := doc.Pages[0]; (first.IsPicture() || first.Outlined) && !in.file.Fragment {
 		in.readPicture(first)
-	} else if illegible(first) && in.options.Letters.LinksToStranger(*l) {
+	} else if illegible(first) && in.options.Letters.LinksToStranger(letter.Letter{Links: unexplained(l.Links), Mail: in.mail()}) {
 		in.notRead("it links to a stranger, and its fonts do not say which letters they show")
 	}
 	for _, url := range address.InText(l.Text) {
@@ -68,6 +69,14 @@ func (in *inspection) mail() (m letter.Mail) {
 func illegible(p *page.Page) bool {
 	const longestLure = 1000
 	return p.Glyphs <= longestLure && 2*p.Unknown > p.Glyphs
+}
+
+// unexplained drops the links whose own words can be read, such as the credit under
+// a page of music, whose notes are no letters either.
+func unexplained(links []link.Link) []link.Link {
+	return slices.DeleteFunc(slices.Clone(links), func(l link.Link) bool {
+		return l.Label != "" && !strings.ContainsRune(l.Label, unicode.ReplacementChar)
+	})
 }
 
 func visibleText(doc *page.Document) string {

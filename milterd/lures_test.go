@@ -94,14 +94,23 @@ func TestPaddingDoesNotHideALure(t *testing.T) {
 	}
 }
 
+// unknownGlyphs adds a form that shows glyphs which stand for no letter.
+func unknownGlyphs(d *pdftest.Document) pdftest.Ref {
+	font := d.Add("<< /Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< /Subtype /CIDFontType2 >>] >>")
+	return d.AddStream(fmt.Sprintf("/Subtype /Form /BBox [0 0 612 792] /Resources << /Font << /F2 %v >> >>", font),
+		[]byte("BT /F2 12 Tf 72 700 Td <"+strings.Repeat("0011", 20)+"> Tj ET"))
+}
+
 func TestALureInAFontThatCannotBeReadIsNotClean(t *testing.T) {
 	d := pdftest.Empty()
-	font := d.Add("<< /Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< /Subtype /CIDFontType2 >>] >>")
-	form := d.AddStream(fmt.Sprintf("/Subtype /Form /BBox [0 0 612 792] /Resources << /Font << /F2 %v >> >>", font),
-		[]byte("BT /F2 12 Tf 72 700 Td <001100120013001400150016> Tj ET"))
-	d.AddPage().Resource("/XObject << /X %v >>", form).Draw("/X Do").Link("72 690 200 714", pdftest.Lure().URL)
+	d.AddPage().Resource("/XObject << /X %v >>", unknownGlyphs(d)).Draw("/X Do").Link("72 690 200 714", pdftest.Lure().URL)
 	if report := judgeFrom(t, defaultEngine(t), pdftest.Lure().From, d.Bytes()); !strings.Contains(report.Read.PDFs[0].Unread, "fonts") {
 		t.Errorf("got %s (%s)", report.Verdict, report.Reason)
+	}
+	score := pdftest.Empty()
+	score.AddPage().Resource("/XObject << /X %v >>", unknownGlyphs(score)).Draw("/X Do").Text(72, 40, "Engraver").Link("70 36 130 54", "https://engraver.example/")
+	if report := judgeFrom(t, defaultEngine(t), pdftest.Lure().From, score.Bytes()); report.Read.PDFs[0].Unread != "" {
+		t.Errorf("a page of music is %s (%s)", report.Verdict, report.Reason)
 	}
 }
 
