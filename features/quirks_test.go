@@ -95,6 +95,24 @@ func TestANumberThatPDFiumCutsShortIsUnread(t *testing.T) {
 	}
 }
 
+func TestAHeaderNeedsNoSpaceBeforeASign(t *testing.T) {
+	for _, header := range []string{"5-0", "5+0"} {
+		objects := scriptIn5 + "5 0 obj (1) endobj\n" + header + " obj " + pdftest.String(packedAlert) + " endobj\n"
+		if d := readPDF([]byte(opening+objects+closing), Options{}); !slices.Contains(ids(d), "script-built-code") {
+			t.Errorf("%s: unread %q, found %v", header, d.Unread, ids(d))
+		}
+	}
+}
+
+func TestAStreamCountsUnderBothNumbersOfItsHeader(t *testing.T) {
+	objects := scriptIn5 + "5 0 obj (1) endobj\n" + strings.Replace(stream(5, "", packedAlert), "5 0 obj", "5.7 0 obj", 1)
+	table := "xref\ntrailer <</Root 1 0 R>>\n"
+	file := fmt.Sprintf("%s%s%sstartxref\n%d\n%%%%EOF\n", opening, objects, table, len(opening+objects))
+	if d := readPDF([]byte(file), Options{}); !slices.Contains(ids(d), "script-built-code") {
+		t.Errorf("unread %q, found %v", d.Unread, ids(d))
+	}
+}
+
 func TestAnObjectStreamMustGiveAllItsObjects(t *testing.T) {
 	for name, members := range map[string]string{
 		"noise": "\x93\x01 noise", "one pair": "7 0     null", "offset past the end": "7 0 8 99 null", "open member": "7 0 8 5 null <</A 1",

@@ -23,6 +23,11 @@ func (f *File) index(keywords []int) {
 // both numbers, as viewers take either. It reports false past a limit.
 func (f *File) addHeader(floor, keyword int) bool {
 	generation, text := lastNumber(f.data[floor:keyword])
+	if sign := bytes.LastIndexAny(generation, "+-"); sign > 0 && isDigit(generation[sign-1]) { // poppler reads "7-0" as two numbers
+		if f.addAt(leadingInteger(generation), leadingInteger(generation[sign:]), floor+len(text), keyword+len("obj")) == nil {
+			return false
+		}
+	}
 	word, text := lastNumber(text)
 	if len(word) > 0 && !isDigit(word[0]) && len(bytes.TrimLeft(word, "+-")) == 0 { // pdf.js joins a sign to the next line
 		word, text = lastNumber(text)
@@ -154,7 +159,7 @@ func (f *File) measureStreams() {
 	var outer *entry
 	anyNested := false
 	for _, e := range f.entries {
-		e.nested = outer != nil && e.offset < outer.dataEnd
+		e.nested = outer != nil && e.offset < outer.dataEnd && e.offset != outer.offset // one header may give two numbers
 		anyNested = anyNested || e.nested
 		if e.dataStart > 0 {
 			e.dataEnd = f.endOfData(e)

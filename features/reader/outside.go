@@ -13,6 +13,9 @@ func (f *File) findTrailers() {
 		if e.start > covered {
 			f.readGap(last, covered, e.start)
 		}
+		if e.dataStart > 0 && last != nil && last.open && e.start < covered { // a viewer may still be reading the last object
+			f.checkGap(f.data[e.offset+e.size : e.dataEnd])
+		}
 		last = e
 		covered = max(covered, e.offset+e.size, e.dataEnd)
 		if e.marks&markTrailer != 0 && e.dataStart > 0 && !e.nested {

@@ -29,7 +29,7 @@ func (f *File) readings(e *entry) []types.Object {
 	}
 	t := tidier{decrypt: f.stringCipher(e)}
 	text := f.tidy(e, &t)
-	e.flaws = t.flaws
+	e.flaws, f.gluedNumber = t.flaws, f.gluedNumber || t.gluedNumber
 	f.parseBothWays(e, text, t)
 	if t.varies && t.flaws != 0 {
 		e.flaws |= hiddenEntries // the other dialects could nest without bound
@@ -79,7 +79,7 @@ func (f *File) parseOtherWays(e *entry, first string, varies bool) {
 				seen = append(seen, text)
 				f.parseBothWays(e, text, t)
 			}
-			e.flaws |= t.flaws & hiddenEntries
+			e.flaws |= t.flaws &^ unbalanced
 		}
 	}
 }

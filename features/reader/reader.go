@@ -65,7 +65,9 @@ type File struct {
 	current   map[int]listing // once it was needed
 	balanced  bool            // every object is known to end where we end it
 	opening   bool
-	reliances []reliance
+	// gluedNumber says that some object parsed so far has a word such as 4x.
+	gluedNumber bool
+	reliances   []reliance
 
 	memory      *memory
 	pageCount   int

@@ -25,6 +25,8 @@ type tidier struct {
 	// varies says that another dialect would read the text differently.
 	varies bool
 	flaws  flaws
+	// gluedNumber says that the text has a word such as 4x.
+	gluedNumber bool
 	// With firstWins, changedKeys counts the keys that have different values, and
 	// sortsChange says that one of them is in a dictionary that poppler sorts.
 	changedKeys int
@@ -139,7 +141,13 @@ func (t *tidier) dropKey(kind tokenKind, text []byte, start int) {
 func (t *tidier) noteDropped(kind tokenKind, text []byte) {
 	if (kind == literalToken || kind == hexToken) && bytes.ContainsAny(text, "/>") {
 		t.flaws |= hiddenEntries
+	} else if kind == wordToken && t.endsReference(text) {
+		t.flaws |= strayReference
 	}
+}
+
+func (t *tidier) endsReference(word []byte) bool {
+	return string(bytes.TrimLeft(word, numeric)) == "R" && t.followsNumbers(word)
 }
 
 func (t *tidier) name(text []byte) {
@@ -198,6 +206,7 @@ func (t *tidier) scalar(word []byte) {
 		}
 		return
 	}
+	t.gluedNumber = t.gluedNumber || isGluedNumber(word)
 	const largest = 1e15
 	switch number, err := strconv.ParseFloat(string(word), 64); {
 	case err == nil && number > -largest && number < largest:
@@ -222,7 +231,7 @@ func (t *tidier) real(number float64, word []byte) {
 
 func (t *tidier) junk(word []byte) {
 	t.varies = t.varies || varies(word)
-	if string(bytes.TrimLeft(word, numeric)) == "R" && t.followsNumbers(word) {
+	if t.endsReference(word) {
 		t.flaws |= strayReference
 	}
 	if t.keepsNull {
@@ -237,8 +246,18 @@ func (t *tidier) junk(word []byte) {
 func (t *tidier) followsNumbers(word []byte) bool {
 	const reach = 64
 	before := t.data[max(0, t.at-len(word)-reach) : t.at-len("R")]
-	tail := before[len(bytes.TrimRight(before, numeric+blanks)):]
-	return len(bytes.FieldsFunc(tail, func(r rune) bool { return r <= ' ' })) >= 2 || len(tail) >= reach || slices.Contains(before, '%')
+	size, numbers := 0, 0
+	for i := len(before) - 1; i >= 0 && (isNumeric(before[i]) || classOf[before[i]]&blank != 0); i-- {
+		if size++; isNumeric(before[i]) && (i == 0 || !isNumeric(before[i-1])) {
+			numbers++
+		}
+	}
+	return numbers >= 2 || size >= reach || slices.Contains(before, '%')
+}
+
+// isGluedNumber reports whether word is a number to some viewers, and junk to others.
+func isGluedNumber(word []byte) bool {
+	return isNumeric(word[0]) && len(bytes.TrimLeft(word[1:], "0123456789.")) > 0
 }
 
 func isStrayWord(word []byte) bool {

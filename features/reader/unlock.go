@@ -34,7 +34,8 @@ func (f *File) unlock() {
 	default:
 		f.Locked = true
 	}
-	if l != nil && (s.mixesRevisions() || key == nil && !l.regular) {
+	// Only the trailers and what the lock depends on have been parsed yet.
+	if l != nil && (f.gluedNumber || s.mixesRevisions() || key == nil && !l.regular) {
 		f.fail("its encryption dictionary breaks the standard, and viewers make different keys of it")
 	}
 }

@@ -121,7 +121,7 @@ func (f *File) headerAt(offset int) (number, generation, valueAt int, ok bool) {
 	l := lexer{data: f.data, at: offset}
 	number, numbered := l.looseInteger()
 	generation, ok = l.looseInteger()
-	ok = ok && numbered && l.keyword("obj")
+	ok = (ok || number == anyNumber) && numbered && l.keyword("obj")
 	return number, max(generation, 0), l.at, f.Afford(l.at-offset) && ok
 }
 
