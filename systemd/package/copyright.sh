@@ -10,3 +10,5 @@ cat LICENSE
 	find "$folder/" -maxdepth 2 -type f ! -name '*.go' \
 		\( -iname '*licen[sc]e*' -o -iname 'copying*' -o -iname 'notice*' -o -path '*/licenses/*' \) | sort | xargs -r cat
 done
+# go-pdfium ships no notices for the wasm that it embeds. Check these when it is upgraded.
+cat systemd/package/pdfium-notices.txt
