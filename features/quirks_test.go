@@ -113,6 +113,14 @@ func TestAStreamCountsUnderBothNumbersOfItsHeader(t *testing.T) {
 	}
 }
 
+func TestAnEmptyTableHidesNoObjectInAStream(t *testing.T) {
+	objects := opening + scriptIn5 + "5 0 obj (1) endobj\n6 0 obj <<>> stream\n" + stream(5, "", packedAlert)
+	file := fmt.Sprintf("%sxref\ntrailer <</Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", objects, len(objects))
+	if d := readPDF([]byte(file), Options{}); !slices.Contains(ids(d), "script-built-code") {
+		t.Errorf("unread %q, found %v", d.Unread, ids(d))
+	}
+}
+
 func TestAnObjectStreamMustGiveAllItsObjects(t *testing.T) {
 	for name, members := range map[string]string{
 		"noise": "\x93\x01 noise", "one pair": "7 0     null", "offset past the end": "7 0 8 99 null", "open member": "7 0 8 5 null <</A 1",

@@ -31,7 +31,7 @@ func (f *File) followCrossReferences() {
 			f.list(l.offset, l.number)
 		}
 	})
-	if !sound { // a viewer now searches the file for headers
+	if !sound || !f.listsHosts() { // a viewer now searches the file for headers
 		f.entries = append(f.entries, f.guests...)
 	}
 	if f.redefined || len(f.guests) > 0 {
@@ -39,6 +39,16 @@ func (f *File) followCrossReferences() {
 	}
 	f.openObjectStreams(f.entries[before:])
 	f.eachListedInStreams(f.alias)
+}
+
+// listsHosts reports whether the tables list each stream that holds a guest.
+// Tables of noise list nothing, and so nothing wrong either.
+func (f *File) listsHosts() bool {
+	streams := f.streams()
+	return !slices.ContainsFunc(f.guests, func(guest *entry) bool {
+		host := streamAround(streams, guest.offset)
+		return host != nil && !host.listed
+	})
 }
 
 // sectionsConnect reports whether startxref and each /Prev lead to a table that we read.
