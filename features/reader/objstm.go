@@ -37,6 +37,7 @@ func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
 	first, count := f.integer(f.sole(s.Dict["First"], s.entry), 0), f.integer(f.sole(s.Dict["N"], s.entry), 0)
 	header, covered, before := lexer{data: data}, min(max(first, 0), len(data)), len(f.entries)
 	whole := 0
+	var last *entry // the member that ends at covered
 	// Viewers go by /N or by /First, so read as far as either says.
 	for i := 0; header.at < len(data); i++ {
 		number, offset, ok := header.pair(undecoded)
@@ -53,10 +54,15 @@ func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
 		if !e.open {
 			whole++
 		}
-		f.checkPackedGap(s, data[covered:max(covered, offset)], undecoded)
-		covered = max(covered, offset+e.size)
+		f.checkPackedGap(s, last, data[covered:max(covered, offset)], undecoded)
+		if offset+e.size > covered {
+			last, covered = e, offset+e.size
+		}
 	}
-	f.checkPackedGap(s, data[covered:], undecoded)
+	f.checkPackedGap(s, last, data[covered:], undecoded)
+	if members := f.entries[before:]; holdsStream(members) && (!isPlainHeader(data, first, count) || f.anyFlawed(members)) {
+		f.failUnlessLocked("object stream %d holds a stream, and viewers may start or end its objects in different places", s.Number)
+	}
 	if hasOverlongNumber(data[:header.at]) {
 		f.fail("object stream %d lists a number so long that viewers read it in different ways", s.Number)
 	}
@@ -92,19 +98,20 @@ func (f *File) addMember(container *entry, number int, text []byte) *entry {
 	e := f.add(number, text)
 	if e != nil {
 		e.start, e.offset, e.packed, e.nested = container.start, container.offset, true, container.nested
+		f.notePackedStream(e, text[e.size:])
 		f.link(e)
 	}
 	return e
 }
 
 // checkPackedGap looks at what lies between members. Viewers get at it when
-// they place or end a member differently, and some even read a stream there.
-func (f *File) checkPackedGap(s *Stream, gap []byte, undecoded bool) {
+// they place or end a member differently.
+func (f *File) checkPackedGap(s *Stream, after *entry, gap []byte, undecoded bool) {
 	if len(gap) <= len("\r\n") || undecoded {
 		return
 	}
 	f.checkGap(gap)
-	for l := (lexer{data: gap}); l.at < len(gap); {
+	for l := (lexer{data: gap, at: packedStreamSize(after, gap)}); l.at < len(gap); {
 		if kind, text := l.next(); kind == literalToken || kind == hexToken || kind == nameToken || bytes.HasPrefix(text, []byte("stream")) {
 			f.failUnlessLocked("object stream %d holds more than the objects that it lists", s.Number)
 			return
@@ -120,7 +127,7 @@ func (f *File) alias(l listing) {
 		return
 	}
 	if e := f.add(l.number, members[l.index].text); e != nil {
-		e.packed = true
+		e.packed, e.packedStream = true, members[l.index].packedStream
 		f.link(e)
 	}
 }

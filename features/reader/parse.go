@@ -20,6 +20,9 @@ func (f *File) readings(e *entry) []types.Object {
 		return e.parsed
 	}
 	e.parsed = []types.Object{}
+	if e.packedStream {
+		f.failPackedStream(e)
+	}
 	if f.parsedBytes > maxParsedBytes {
 		return nil
 	}

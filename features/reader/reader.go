@@ -84,6 +84,7 @@ type entry struct {
 	// object stream has those of the stream.
 	start, offset int
 	packed        bool // in an object stream
+	packedStream  bool // and followed there by the word stream
 	nested        bool // inside another stream's data
 	listed        bool // in a cross-reference table, if those were read
 	holdsPDF      bool // is among File.stored

@@ -74,13 +74,16 @@ func isPastTheEnd(dead []byte) bool {
 	return found && !bytes.Contains(before, []byte("obj"))
 }
 
-func (f *File) isUnbalanced(e *entry) bool {
+func (f *File) isUnbalanced(e *entry) bool { return f.flawsOf(e)&unbalanced != 0 }
+
+// flawsOf looks at an object's syntax without parsing it.
+func (f *File) flawsOf(e *entry) flaws {
 	if e.depth > f.options.MaxNesting || !f.Afford(e.size) {
-		return true
+		return unbalanced
 	}
 	t := tidier{lexer: lexer{data: e.text, strict: true}, out: f.memory.tidied[:0]}
 	t.value(t.next())
-	return t.flaws&unbalanced != 0
+	return t.flaws
 }
 
 // Unaccounted returns the first of the active names that stands as syntax in a
