@@ -1,11 +1,11 @@
-VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' milterd/version.go)
+VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' milterd/internal/engine/version.go)
 PREFIX ?= /usr/local
 # The feature tables and ordinary files that docs/model.md describes.
 DATA ?= ../shared/data
 # Where Sendmail and ClamAV are unpacked; .ci/install does it.
 UNPACKED ?= /var/tmp/pdfverdict-unpacked
 PDFS ?= $(DATA)/pdf
-E2E ?= ./milterd/e2e ./milterd/internal/cases ./milterd/internal/review
+E2E ?= ./milterd/e2e ./milterd/internal/held/cases ./milterd/internal/held/review
 FUZZTIME ?= 5m
 ARCHES ?= amd64 arm64
 

@@ -18,7 +18,7 @@ import (
 
 	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/e2e/rig"
-	"pdfverdict/milterd/internal/cases/casetest"
+	"pdfverdict/milterd/internal/held/cases/casetest"
 	"pdfverdict/mime/mimetest"
 )
 

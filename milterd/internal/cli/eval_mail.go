@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/measure"
+	"pdfverdict/classify/train/table"
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/policy"
+)
+
+func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelledPaths) error {
+	e, err := engine.New(cfg)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	if err := ev.addTables(e.Model, tables); err != nil {
+		return err
+	}
+	return ev.addMail(ctx, e, mail)
+}
+
+// addMail counts each message or file once, by what the daemon would do with it.
+// Its score, votes and columns are those of its worst PDF.
+func (ev *evaluation) addMail(ctx context.Context, e *engine.Engine, mail labelledPaths) error {
+	worstPDFs := &table.Table{Columns: features.Columns} // for the columns' importance
+	err := mail.judge(ctx, e, func(item labelledItem) error {
+		if item.report.Verdict == policy.None {
+			ev.NoPDF++
+			return nil
+		}
+		worst, _ := item.report.Worst()
+		outcome := measure.Outcome{Malicious: item.malicious}
+		outcome.Verdict, outcome.Score, outcome.Votes = fate(item.report), worst.Score, worst.Votes
+		if worst.Columns != nil {
+			row := table.Row{Source: filepath.Dir(item.path), Values: worst.Columns}
+			worstPDFs.Rows = append(worstPDFs.Rows, row)
+			outcome.Group = groupOf(row, ev.By)
+		}
+		ev.Add(item.root, outcome)
+		ev.Sweep.Add(item.malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.report, t)) })
+		return nil
+	})
+	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.Classifier})
+	return err
+}
+
+func groupOf(row table.Row, by measure.Grouping) string {
+	alone := &table.Table{Columns: features.Columns, Rows: []table.Row{row}}
+	return by.Groups(alone)[0]
+}
+
+// fate counts whatever is delivered as clean, and whatever is stopped without
+// being called malicious as uncertain.
+func fate(report policy.Report) classify.Verdict {
+	switch {
+	case report.Action == config.Accept:
+		return classify.Clean
+	case report.Verdict == policy.Malicious:
+		return classify.Malicious
+	}
+	return classify.Uncertain
+}
+
+func judgeAgain(e *engine.Engine, report policy.Report, t classify.Thresholds) policy.Report {
+	cfg := *e.Config
+	cfg.Thresholds.MaliciousScore, cfg.Thresholds.MinAgreement = t.MaliciousScore, t.MinAgreement
+	return (&policy.Policy{Config: &cfg, Classifier: e.Classifier}).Judge(report.Read, policy.Envelope{})
+}

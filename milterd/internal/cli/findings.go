@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pdfverdict/config"
+	"pdfverdict/features"
+)
+
+const findingsIntro = `# Findings
+
+A finding is a working part of an attack that the reader saw in a PDF. A *note*
+is only reported, *suspicious* makes the PDF at least uncertain, and *dangerous*
+makes it malicious. The [findings] table of the configuration changes a severity.
+This page is the output of ` + "`milterd findings`" + `.
+
+| Id | Severity | Raised by | Not raised by |
+|---|---|---|---|
+`
+
+func (a *app) findingsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "findings",
+		Short:   "List every finding with the severity in effect, as Markdown",
+		Example: "  milterd findings | grep script",
+		Args:    needs(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cfg, err := a.config()
+			if err == nil {
+				_, err = io.WriteString(cmd.OutOrStdout(), findingsReference(cfg))
+			}
+			return err
+		},
+	}
+}
+
+func findingsReference(cfg *config.Config) string {
+	cell := strings.NewReplacer("|", `\|`, "<", `\<`).Replace
+	var page strings.Builder
+	page.WriteString(findingsIntro)
+	for _, kind := range features.Kinds() {
+		severity := cmp.Or(string(cfg.Findings[kind.ID]), string(kind.Severity))
+		fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", kind.ID, severity, cell(kind.Summary), cell(kind.LookAlike))
+	}
+	return page.String()
+}

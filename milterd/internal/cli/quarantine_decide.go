@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/user"
+
+	"github.com/spf13/cobra"
+
+	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/quarantine"
+)
+
+func (a *app) releaseCommand() *cobra.Command {
+	order := &quarantine.Order{Order: cases.Order{Decision: cases.Release}}
+	cmd := a.decisionCommand(order, &cobra.Command{
+		Use:     "release ID...",
+		Short:   "Deliver held messages",
+		Long:    "Delivers held messages. Training learns from them only if you add --benign.",
+		Example: "  sudo milterd quarantine release 4F2A81C0D3",
+	}, cases.Benign)
+	cmd.Flags().BoolVar(&order.Unjudged, "unjudged", false, "also release mail that pdfverdict never judged")
+	return cmd
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	return a.decisionCommand(&quarantine.Order{Order: cases.Order{Decision: cases.Delete}}, &cobra.Command{
+		Use:     "delete ID...",
+		Short:   "Delete held messages",
+		Long:    "Deletes held messages for good. Neither sender nor recipient is told.",
+		Example: "  sudo milterd quarantine delete --malicious 4F2A81C0D3",
+	}, cases.Malicious)
+}
+
+func (a *app) keepCommand() *cobra.Command {
+	cmd := a.decisionCommand(&quarantine.Order{Order: cases.Order{Decision: cases.Keep, Label: cases.NoLabel}}, &cobra.Command{
+		Use:   "keep ID...",
+		Short: "Take back a decision or a label",
+		Long: `Withdraws a pending release or deletion and the label, so that the mail is simply
+held. A flag gives it another label. A closed case's label can be corrected too.`,
+		Example: "  sudo milterd quarantine keep 4F2A81C0D3\n  sudo milterd quarantine keep --benign 4F2A81C0D3",
+	}, cases.Benign, cases.Malicious)
+	cmd.MarkFlagsMutuallyExclusive(string(cases.Benign), string(cases.Malicious))
+	return cmd
+}
+
+// decisionCommand gives the command a flag for each of the labels.
+func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command, labels ...cases.Label) *cobra.Command {
+	host := addHostFlag(cmd)
+	blamed := map[cases.Label]string{cases.Benign: "PDFs", cases.Malicious: "worst PDF"}
+	for _, label := range labels {
+		cmd.Flags().Bool(string(label), false, fmt.Sprintf("count each message's %s as %s in training", blamed[label], label))
+	}
+	cmd.Args = needs(cobra.MinimumNArgs(1))
+	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
+		order.Actor = operatorName()
+		for _, label := range labels {
+			if wanted, _ := cmd.Flags().GetBool(string(label)); wanted {
+				order.Label = label
+			}
+		}
+		return a.withPartialSurvey(cmd, func(s surveyed) error { return decideEach(cmd, s, ids, *host, *order) })
+	}
+	return cmd
+}
+
+func decideEach(cmd *cobra.Command, s surveyed, ids []string, host string, order quarantine.Order) error {
+	defer s.Flush(cmd.Context())
+	lookup := s.Lookup
+	if order.Decision == cases.Keep {
+		lookup = s.LookupAny
+	}
+	failed := 0
+	done := map[string]bool{}
+	for _, id := range ids {
+		if done[id] {
+			continue
+		}
+		done[id] = true
+		var outcome string
+		entry, err := lookup(cmd.Context(), id, host)
+		if err == nil {
+			outcome, err = s.Decide(cmd.Context(), entry, order)
+		}
+		if err != nil {
+			failed++
+			outcome = err.Error()
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+outcome))
+	}
+	if failed > 0 {
+		return fmt.Errorf("could not %s %d of %d", order.Decision, failed, len(done))
+	}
+	return nil
+}
+
+// operatorName is for the audit record, where "root" would say little.
+func operatorName() string {
+	name := fmt.Sprint("user ", os.Getuid())
+	if account, err := user.Current(); err == nil {
+		name = account.Username
+	}
+	return cmp.Or(os.Getenv("SUDO_USER"), name) + " (command line)"
+}

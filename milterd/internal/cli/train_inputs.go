@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"pdfverdict/classify/train/table"
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/policy"
+)
+
+// tables turns every kind of input into tables.
+func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []string, notes io.Writer) ([]*table.Table, error) {
+	tables, err := readTables(paths, notes)
+	if err != nil {
+		return nil, err
+	}
+	mail := &mailRows{notes: notes, byRoot: map[string][]table.Row{}, bySHA256: map[string]fileLabel{}}
+	if !f.mail.empty() {
+		own, err := mail.read(ctx, cfg, f.mail)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, own...)
+	}
+	if !f.cases {
+		return tables, nil
+	}
+	reviewed, err := reviewedTable(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if len(reviewed.Rows) == 0 {
+		return nil, errors.New("no held PDF has been marked as benign or malicious yet: label some cases, or leave out --cases")
+	}
+	if mail.overrule(reviewed); len(reviewed.Rows) > 0 {
+		tables = append(tables, reviewed)
+	}
+	return tables, nil
+}
+
+// mailRows collects a row for each PDF under --benign and --malicious.
+type mailRows struct {
+	notes    io.Writer
+	byRoot   map[string][]table.Row
+	bySHA256 map[string]fileLabel
+}
+
+// fileLabel is the label of a PDF, and where the PDF was found.
+type fileLabel struct {
+	label table.Label
+	path  string
+}
+
+// read returns a table for each path that was labelled.
+func (m *mailRows) read(ctx context.Context, cfg *config.Config, mail labelledPaths) ([]*table.Table, error) {
+	e, err := engine.New(cfg)
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	if err := mail.judge(ctx, e, m.add); err != nil {
+		return nil, err
+	}
+	var tables []*table.Table
+	for _, root := range slices.Concat(mail.benign, mail.malicious) {
+		if len(m.byRoot[root]) == 0 {
+			return nil, fmt.Errorf("%s holds no PDF that can be read: name PDFs, or mail that has some", root)
+		}
+		tables = append(tables, &table.Table{Name: root, Columns: slices.Clone(features.Columns), Rows: m.byRoot[root]})
+	}
+	return tables, nil
+}
+
+func (m *mailRows) add(item labelledItem) error {
+	pdfs, label := lessonsOf(item)
+	if len(pdfs) == 0 && item.report.Verdict != policy.None {
+		fmt.Fprintf(m.notes, "%s: left out: %s\n", printable(item.path), quoted(item.report.Reason))
+	}
+	for _, pdf := range pdfs {
+		if earlier, seen := m.bySHA256[pdf.SHA256]; seen && earlier.label != label {
+			return fmt.Errorf("the same PDF is benign in %s and malicious in %s: remove one of them", earlier.path, item.path)
+		}
+		m.bySHA256[pdf.SHA256] = fileLabel{label, item.path}
+		m.byRoot[item.root] = append(m.byRoot[item.root], table.Row{Name: item.path, Source: item.root, Label: label, Values: pdf.Columns})
+	}
+	return nil
+}
+
+// overrule drops the cases' rows, which are named by SHA-256, that the files
+// contradict. An error would bar --cases for good: a case's label cannot always be changed.
+func (m *mailRows) overrule(reviewed *table.Table) {
+	reviewed.Rows = slices.DeleteFunc(reviewed.Rows, func(row table.Row) bool {
+		file, seen := m.bySHA256[row.Name]
+		contradicted := seen && file.label != row.Label
+		if contradicted {
+			fmt.Fprintf(m.notes, "%s: a case gives this PDF the other label, and is left out\n", printable(file.path))
+		}
+		return contradicted
+	})
+}
+
+// lessonsOf returns the PDFs that an item's label is true of. A malicious message
+// may also carry decoys, so only its worst PDF counts.
+func lessonsOf(item labelledItem) ([]policy.PDF, table.Label) {
+	pdfs, label := slices.Clone(item.report.PDFs), table.Benign
+	if item.malicious {
+		label = table.Malicious
+		if worst, ok := item.report.Worst(); ok {
+			pdfs = []policy.PDF{worst}
+		}
+	}
+	return slices.DeleteFunc(pdfs, func(pdf policy.PDF) bool {
+		return len(pdf.Columns) == 0 || pdf.Verdict == policy.Unscanned
+	}), label
+}

@@ -1,0 +1,179 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	systemd "github.com/coreos/go-systemd/v22/daemon"
+
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/held"
+	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/maillog"
+	"pdfverdict/milterd/internal/metrics"
+	"pdfverdict/milterd/internal/milter"
+	"pdfverdict/milterd/internal/ocr"
+	"pdfverdict/milterd/internal/worker"
+)
+
+const ocrCheckTime = 15 * time.Second
+
+// daemon joins the milter to the engine, the store and the metrics. A reload
+// replaces only the engine.
+type daemon struct {
+	atStart *config.Config
+	log     *maillog.Log
+	store   *cases.Store
+	metrics *metrics.Metrics
+	server  *milter.Server
+	engine  atomic.Pointer[engine.Engine]
+	// running counts the server and the old engines that still have messages.
+	running sync.WaitGroup
+}
+
+// startDaemon serves until ctx ends.
+func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*daemon, error) {
+	d := &daemon{atStart: cfg, log: log, store: held.NewStore(cfg)}
+	first, err := d.newEngine(cfg)
+	if err != nil {
+		return nil, err
+	}
+	d.engine.Store(first)
+	d.metrics, err = serveMetrics(cfg.Metrics.Listen, d.store, d.engine.Load)
+	if err != nil {
+		first.Close()
+		return nil, err
+	}
+	listeners, names, err := listen(cfg.Milter)
+	if err != nil {
+		first.Close()
+		return nil, err
+	}
+
+	d.server = milter.NewServer(milterSettings(first), log, milter.Hooks{Held: d.record, Observe: d.observe})
+	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
+	if len(first.Lacking) > 0 {
+		log.Warning("the workers' sandbox is incomplete", errors.New(strings.Join(first.Lacking, "; ")))
+	}
+	log.Ready(strings.Join(names, " "), first.Model.ID(), cfg.Milter.MonitorOnly)
+	d.notify(systemd.SdNotifyReady)
+	return d, nil
+}
+
+func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
+	// Slow mail may wait in half of the connections and memory. The rest is kept for other mail.
+	e, err := engine.NewWithLanes(cfg, worker.Lanes{
+		QuickTime:  cfg.Workers.QuickTime.Std(),
+		Queue:      min(cfg.Workers.SlowQueue, cfg.Limits.Connections/2),
+		QueueBytes: int64(cfg.Limits.BufferedBytes) / 2,
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.Workers.OnLoss = func(cause error) {
+		d.log.Warning("a worker was lost", cause)
+		d.metrics.WorkerLost()
+	}
+	e.Workers.OnOCR = func(outcome ocr.Outcome) { d.metrics.PictureTried(outcome) }
+	d.warnOfOCR(cfg)
+	return e, nil
+}
+
+// warnOfOCR tries tesseract under the daemon's own restrictions, which doctor does not have.
+func (d *daemon) warnOfOCR(cfg *config.Config) {
+	settings, err := engine.OCRSettings(cfg)
+	if err != nil {
+		d.log.Warning("tesseract was not found, so "+engine.LostWithoutOCR, err)
+	}
+	if settings.Program == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), ocrCheckTime)
+	defer cancel()
+	if lacking, err := settings.Check(ctx); err != nil {
+		d.log.Warning("OCR does not work as configured, and mail that needs it may be deferred", err)
+	} else if len(lacking) > 0 {
+		d.log.Warning("tesseract's sandbox is incomplete", errors.New(strings.Join(lacking, "; ")))
+	}
+}
+
+func milterSettings(e *engine.Engine) milter.Settings {
+	return milter.Settings{
+		Judge: e.Judge, JudgeUnread: e.JudgeUnread,
+		Limits: e.Config.Limits, MonitorOnly: e.Config.Milter.MonitorOnly, RejectContact: string(e.Config.Milter.RejectContact),
+	}
+}
+
+func (d *daemon) reload(readConfig func() (*config.Config, error)) {
+	d.notify(systemd.SdNotifyReloading + "\n" + systemd.SdNotifyMonotonicUsec())
+	defer d.notify(systemd.SdNotifyReady)
+
+	var next *engine.Engine
+	cfg, err := readConfig()
+	if err == nil {
+		next, err = d.newEngine(cfg)
+	}
+	if err != nil {
+		d.log.ReloadFailed(err)
+		return
+	}
+	old := d.engine.Swap(next)
+	waitForOld := d.server.Reconfigure(milterSettings(next))
+	d.running.Go(func() {
+		waitForOld()
+		old.Close()
+	})
+	d.warnOfFixedSettings(cfg)
+	d.log.Reloaded(next.Model.ID(), cfg.Milter.MonitorOnly)
+}
+
+func (d *daemon) warnOfFixedSettings(cfg *config.Config) {
+	old := d.atStart
+	for setting, changed := range map[string]bool{
+		"milter.listen":       cfg.Milter.Listen != old.Milter.Listen,
+		"milter.socket_mode":  cfg.Milter.SocketMode != old.Milter.SocketMode,
+		"milter.socket_group": cfg.Milter.SocketGroup != old.Milter.SocketGroup,
+		"log.format":          cfg.Log.Format != old.Log.Format,
+		"metrics.listen":      cfg.Metrics.Listen != old.Metrics.Listen,
+		"store.state_dir":     cfg.Store.StateDir != old.Store.StateDir,
+		"store.postgres":      cfg.Store.Postgres != old.Store.Postgres,
+	} {
+		if changed {
+			d.log.NeedsRestart(setting)
+		}
+	}
+}
+
+// stop waits for the messages in flight, once the context of startDaemon has ended.
+func (d *daemon) stop() {
+	d.notify(systemd.SdNotifyStopping)
+	d.log.Stopping()
+	d.running.Wait()
+	d.engine.Load().Close()
+	d.store.Close()
+	d.log.Stopped()
+}
+
+func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
+	return d.store.Record(ctx, cases.Message{
+		Host:    cmp.Or(d.engine.Load().Config.Store.Host, m.Host),
+		QueueID: m.QueueID, Subject: m.Subject, From: m.From, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
+	})
+}
+
+func (d *daemon) observe(m *maillog.Message) {
+	if m.Slow {
+		d.metrics.Slow(m.Trouble != nil)
+	}
+	if m.Trouble != nil {
+		d.metrics.Deferred()
+		return
+	}
+	d.metrics.Judged(m.Report, m.Took)
+}

@@ -1,0 +1,87 @@
+// Package engine joins the workers, the classifier and the policy. The daemon and
+// every command read mail through it, so they all give the same verdict, and
+// training sees the columns that production sees.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+
+	"pdfverdict/classify"
+	"pdfverdict/config"
+	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/scan"
+	"pdfverdict/milterd/internal/worker"
+	"pdfverdict/mime"
+)
+
+// Engine is the way of a message under one configuration and model:
+// worker, classifier, policy. It is safe for concurrent use.
+type Engine struct {
+	Config     *config.Config
+	Model      *classify.Model
+	Classifier *classify.Classifier
+	Policy     *policy.Policy
+	Workers    *worker.Pool
+	// Lacking lists the protections that this kernel cannot give the workers.
+	Lacking []string
+}
+
+// New returns an engine with one lane, as suits a command: each file
+// takes the time that it needs, on any worker.
+func New(cfg *config.Config) (*Engine, error) {
+	return NewWithLanes(cfg, worker.Lanes{})
+}
+
+// NewWithLanes returns an engine for the daemon, in which slow mail cannot delay the rest.
+func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
+	slackenTimers()
+	settings := WorkerSettings(cfg)
+	settings.Lanes = lanes
+	e := &Engine{Config: cfg, Workers: worker.NewPool(settings)}
+	warmed := make(chan error)
+	go func() { // while the model loads
+		var err error
+		e.Lacking, err = e.Workers.Warm()
+		warmed <- err
+	}()
+	var err error
+	e.Model, e.Classifier, err = LoadClassifier(cfg)
+	if err = cmp.Or(err, <-warmed); err != nil {
+		e.Close()
+		return nil, err
+	}
+	e.Policy = &policy.Policy{Config: cfg, Classifier: e.Classifier, ModelID: e.Model.ID()}
+	return e, nil
+}
+
+// slackenTimers lets the kernel round our timers, and the workers' by
+// inheritance, up to a millisecond. Go's monitor thread otherwise wakes every
+// 20 µs all through a short job, at a seventh of the cost of a text message.
+func slackenTimers() {
+	_ = landlock.AllThreadsPrctl(unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0, 0, 0) // a failure only costs time
+}
+
+// Close lets the messages that are being judged finish.
+func (e *Engine) Close() { e.Workers.Close() }
+
+// Judge fails only for trouble of our own, never because of the input.
+func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.Envelope) (policy.Report, error) {
+	if input.Message && !mime.MayHoldPDF(input.Data) {
+		return e.Policy.Judge(scan.Result{}, envelope), nil
+	}
+	read, err := e.Workers.Scan(ctx, input, envelope.Client)
+	if err != nil {
+		return policy.Report{}, err
+	}
+	return e.Policy.Judge(read, envelope), nil
+}
+
+// JudgeUnread is for a message that was refused before it reached a worker.
+func (e *Engine) JudgeUnread(reason string, envelope policy.Envelope) policy.Report {
+	return e.Policy.Judge(scan.Result{Unread: []string{reason}}, envelope)
+}

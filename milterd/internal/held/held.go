@@ -1,0 +1,35 @@
+// Package held opens what the configuration names for held mail: the case
+// store, the MTA's queue, and the desk that works on both. The packages below
+// it do the work; start with quarantine.
+package held
+
+import (
+	"os"
+	"slices"
+
+	"pdfverdict/config"
+	"pdfverdict/features"
+	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/mta"
+	"pdfverdict/milterd/internal/held/quarantine"
+)
+
+// NewStore cannot fail: the store connects when it is first used.
+func NewStore(cfg *config.Config) *cases.Store {
+	return cases.New(cases.Options{Dir: cfg.Store.StateDir, Postgres: string(cfg.Store.Postgres), Columns: slices.Clone(features.Columns)})
+}
+
+// FindQueue returns the queue of the MTA on this host.
+func FindQueue(cfg *config.Config) (mta.Queue, error) {
+	return mta.Find(cfg.Quarantine.MTA, cfg.Quarantine.SendmailCommand)
+}
+
+// NewDesk may change the queue only if the process is root.
+func NewDesk(cfg *config.Config, store *cases.Store) *quarantine.Desk {
+	return &quarantine.Desk{
+		Store:      store,
+		Queue:      func() (mta.Queue, error) { return FindQueue(cfg) },
+		Host:       cfg.Store.Host,
+		Privileged: os.Geteuid() == 0,
+	}
+}
