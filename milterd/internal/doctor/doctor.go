@@ -1,51 +1,57 @@
-// Package doctor finds the settings of an MTA that would lose, stall or wave
-// through mail. It works on text that the caller has read; start with Postfix
-// or Sendmail.
+// Package doctor finds what is wrong with an installation, and says how to fix
+// it. It changes nothing. Start at Run.
 package doctor
 
 import (
-	"fmt"
-	"net"
-
-	"github.com/dustin/go-humanize"
+	"context"
+	"iter"
+	"time"
 
 	"pdfverdict/config"
 )
+
+// checkTime bounds each check, so that a hung service is a result.
+const checkTime = 15 * time.Second
 
 // Problem is something wrong and what to do about it.
 type Problem struct {
 	Text, Fix string
 }
 
-// sameEndpoint reports whether an MTA that connects to address reaches ours.
-func sameEndpoint(ours config.Socket, address string) bool {
-	var theirs config.Socket
-	if theirs.UnmarshalText([]byte(address)) != nil || theirs.Network != ours.Network {
-		return false
-	}
-	if ours.Network == "unix" {
-		return theirs == ours
-	}
-	ourHost, ourPort, _ := net.SplitHostPort(ours.Address)
-	host, port, _ := net.SplitHostPort(theirs.Address)
-	return port == ourPort && (host == ourHost || net.ParseIP(ourHost).IsUnspecified() || isLoopback(host) && isLoopback(ourHost))
+// Result is the outcome of one check.
+type Result struct {
+	Name     string
+	Fine     string // what to say if there are no problems
+	Problems []Problem
 }
 
-func isLoopback(host string) bool {
-	return host == "localhost" || net.ParseIP(host).IsLoopback()
+type check struct {
+	name string
+	run  func(context.Context, *config.Config) (fine string, problems []Problem)
 }
 
-// checkSize compares the MTA's size limit, where 0 means none, with ours.
-func checkSize(limit uint64, ours config.Size, howToSet string) []Problem {
-	if limit != 0 && limit <= uint64(ours) {
-		return nil
+// Run makes the checks one after another.
+func Run(ctx context.Context, cfg *config.Config) iter.Seq[Result] {
+	checks := []check{
+		{"socket", checkSocket},
+		{"model", checkModel},
+		{"OCR", checkOCR},
+		{"store", checkStore},
+		{"held mail", checkHeldMail},
+		{"MTA", checkMTA},
 	}
-	accepts := "any size"
-	if limit != 0 {
-		accepts = humanize.IBytes(limit)
+	return func(yield func(Result) bool) {
+		for _, c := range checks {
+			ctx, cancel := context.WithTimeout(ctx, checkTime)
+			fine, problems := c.run(ctx, cfg)
+			cancel()
+			if !yield(Result{c.name, fine, problems}) {
+				return
+			}
+		}
 	}
-	return []Problem{{
-		fmt.Sprintf("the MTA accepts messages of %s, and those over %s will be unscanned", accepts, ours),
-		fmt.Sprintf("%s%d, or raise limits.message_size", howToSet, int64(ours)),
-	}}
+}
+
+func failed(err error, fix string) (string, []Problem) {
+	return "", []Problem{{err.Error(), fix}}
 }
