@@ -14,13 +14,14 @@ import (
 	"pdfverdict/classify/train"
 	"pdfverdict/classify/train/measure"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/labelled"
 )
 
 // evalFlags is what `eval` was asked for.
 type evalFlags struct {
 	asJSON, rows, sweep bool
 	by, page            string
-	mail                labelledPaths
+	mail                labelled.Paths
 	cross               train.CrossValidation
 }
 
@@ -44,7 +45,7 @@ With --folds it cross-validates a recipe instead.`,
 	flags.StringVar(&f.page, "report", "", "also write a page with charts to this HTML `FILE`")
 	flags.StringVar(&f.by, "by", string(measure.ByRow), "keep each `row|family|source` whole in folds and confidence intervals")
 	flags.IntVar(&f.cross.Folds, "folds", 0, "cross-validate a recipe on `N` folds")
-	f.mail.addFlags(cmd)
+	addLabelledFlags(cmd, &f.mail)
 	addRecipeFlags(cmd, &f.cross.Recipe, &f.cross.Options)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := f.check(cmd, paths); err != nil {
@@ -83,7 +84,7 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	tables, err := readTables(paths, cmd.ErrOrStderr())
+	tables, err := labelled.ReadTables(paths, notesTo(cmd.ErrOrStderr()))
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, paths []string) error {
 	case f.cross.Folds > 0:
 		f.cross.Known, f.cross.Options.Progress = engine.Views(), trainingProgress(cmd.ErrOrStderr())
 		err = ev.crossValidate(f.cross, tables)
-	case f.mail.empty():
+	case f.mail.Empty():
 		err = ev.measureTables(cfg, tables)
 	default:
 		err = ev.measureTablesAndMail(cmd.Context(), cfg, tables, f.mail)

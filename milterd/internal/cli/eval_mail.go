@@ -10,10 +10,11 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
-func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelledPaths) error {
+func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelled.Paths) error {
 	e, err := engine.New(cfg)
 	if err != nil {
 		return err
@@ -27,23 +28,23 @@ func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Conf
 
 // addMail counts each message or file once, by what the daemon would do with it.
 // Its score, votes and columns are those of its worst PDF.
-func (ev *evaluation) addMail(ctx context.Context, e *engine.Engine, mail labelledPaths) error {
+func (ev *evaluation) addMail(ctx context.Context, e *engine.Engine, mail labelled.Paths) error {
 	worstPDFs := &table.Table{Columns: features.Columns} // for the columns' importance
-	err := mail.judge(ctx, e, func(item labelledItem) error {
-		if item.report.Verdict == policy.None {
+	err := mail.Judge(ctx, e, func(item labelled.Item) error {
+		if item.Report.Verdict == policy.None {
 			ev.NoPDF++
 			return nil
 		}
-		worst, _ := item.report.Worst()
-		outcome := measure.Outcome{Malicious: item.malicious}
-		outcome.Verdict, outcome.Score, outcome.Votes = fate(item.report), worst.Score, worst.Votes
+		worst, _ := item.Report.Worst()
+		outcome := measure.Outcome{Malicious: item.Malicious}
+		outcome.Verdict, outcome.Score, outcome.Votes = fate(item.Report), worst.Score, worst.Votes
 		if worst.Columns != nil {
-			row := table.Row{Source: filepath.Dir(item.path), Values: worst.Columns}
+			row := table.Row{Source: filepath.Dir(item.Path), Values: worst.Columns}
 			worstPDFs.Rows = append(worstPDFs.Rows, row)
 			outcome.Group = groupOf(row, ev.By)
 		}
-		ev.Add(item.root, outcome)
-		ev.Sweep.Add(item.malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.report, t)) })
+		ev.Add(item.Root, outcome)
+		ev.Sweep.Add(item.Malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.Report, t)) })
 		return nil
 	})
 	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.Classifier})

@@ -13,6 +13,7 @@ import (
 
 	"pdfverdict/classify/train/table"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/labelled"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -56,7 +57,7 @@ func (a *app) exportDecisions(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	reviewed, err := reviewedTable(cmd.Context(), cfg)
+	reviewed, err := labelled.Cases(cmd.Context(), cfg)
 	if err != nil {
 		return err
 	}

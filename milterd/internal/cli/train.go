@@ -12,12 +12,13 @@ import (
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
 // trainFlags is what `train` was asked for.
 type trainFlags struct {
-	mail           labelledPaths
+	mail           labelled.Paths
 	cases, improve bool
 	recipe, output string
 	options        train.Options
@@ -39,7 +40,7 @@ Nothing uses the file until you name it in model.path.`,
 	flags.StringVarP(&f.output, "output", "o", "pdfverdict.model", "write the model to this `FILE`")
 	flags.BoolVar(&f.cases, "cases", false, "learn from the decisions on held mail")
 	flags.BoolVar(&f.improve, "improve", false, "improve the configured model even if only tables are given")
-	f.mail.addFlags(cmd)
+	addLabelledFlags(cmd, &f.mail)
 	addRecipeFlags(cmd, &f.recipe, &f.options)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := f.check(cmd, paths); err != nil {
@@ -53,7 +54,7 @@ Nothing uses the file until you name it in model.path.`,
 
 // check also settles whether to improve or to start anew.
 func (f *trainFlags) check(cmd *cobra.Command, tables []string) error {
-	local, anew := f.cases || !f.mail.empty(), cmd.Flags().Changed("recipe")
+	local, anew := f.cases || !f.mail.Empty(), cmd.Flags().Changed("recipe")
 	switch {
 	case len(tables) == 0 && !local:
 		return errors.New("name a table, or give --benign, --malicious or --cases")

@@ -11,17 +11,18 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
 // tables turns every kind of input into tables.
 func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []string, notes io.Writer) ([]*table.Table, error) {
-	tables, err := readTables(paths, notes)
+	tables, err := labelled.ReadTables(paths, notesTo(notes))
 	if err != nil {
 		return nil, err
 	}
 	mail := &mailRows{notes: notes, byRoot: map[string][]table.Row{}, bySHA256: map[string]fileLabel{}}
-	if !f.mail.empty() {
+	if !f.mail.Empty() {
 		own, err := mail.read(ctx, cfg, f.mail)
 		if err != nil {
 			return nil, err
@@ -31,7 +32,7 @@ func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []str
 	if !f.cases {
 		return tables, nil
 	}
-	reviewed, err := reviewedTable(ctx, cfg)
+	reviewed, err := labelled.Cases(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -58,17 +59,17 @@ type fileLabel struct {
 }
 
 // read returns a table for each path that was labelled.
-func (m *mailRows) read(ctx context.Context, cfg *config.Config, mail labelledPaths) ([]*table.Table, error) {
+func (m *mailRows) read(ctx context.Context, cfg *config.Config, mail labelled.Paths) ([]*table.Table, error) {
 	e, err := engine.New(cfg)
 	if err != nil {
 		return nil, err
 	}
 	defer e.Close()
-	if err := mail.judge(ctx, e, m.add); err != nil {
+	if err := mail.Judge(ctx, e, m.add); err != nil {
 		return nil, err
 	}
 	var tables []*table.Table
-	for _, root := range slices.Concat(mail.benign, mail.malicious) {
+	for _, root := range slices.Concat(mail.Benign, mail.Malicious) {
 		if len(m.byRoot[root]) == 0 {
 			return nil, fmt.Errorf("%s holds no PDF that can be read: name PDFs, or mail that has some", root)
 		}
@@ -77,17 +78,17 @@ func (m *mailRows) read(ctx context.Context, cfg *config.Config, mail labelledPa
 	return tables, nil
 }
 
-func (m *mailRows) add(item labelledItem) error {
+func (m *mailRows) add(item labelled.Item) error {
 	pdfs, label := lessonsOf(item)
-	if len(pdfs) == 0 && item.report.Verdict != policy.None {
-		fmt.Fprintf(m.notes, "%s: left out: %s\n", printable(item.path), quoted(item.report.Reason))
+	if len(pdfs) == 0 && item.Report.Verdict != policy.None {
+		fmt.Fprintf(m.notes, "%s: left out: %s\n", printable(item.Path), quoted(item.Report.Reason))
 	}
 	for _, pdf := range pdfs {
 		if earlier, seen := m.bySHA256[pdf.SHA256]; seen && earlier.label != label {
-			return fmt.Errorf("the same PDF is benign in %s and malicious in %s: remove one of them", earlier.path, item.path)
+			return fmt.Errorf("the same PDF is benign in %s and malicious in %s: remove one of them", earlier.path, item.Path)
 		}
-		m.bySHA256[pdf.SHA256] = fileLabel{label, item.path}
-		m.byRoot[item.root] = append(m.byRoot[item.root], table.Row{Name: item.path, Source: item.root, Label: label, Values: pdf.Columns})
+		m.bySHA256[pdf.SHA256] = fileLabel{label, item.Path}
+		m.byRoot[item.Root] = append(m.byRoot[item.Root], table.Row{Name: item.Path, Source: item.Root, Label: label, Values: pdf.Columns})
 	}
 	return nil
 }
@@ -107,11 +108,11 @@ func (m *mailRows) overrule(reviewed *table.Table) {
 
 // lessonsOf returns the PDFs that an item's label is true of. A malicious message
 // may also carry decoys, so only its worst PDF counts.
-func lessonsOf(item labelledItem) ([]policy.PDF, table.Label) {
-	pdfs, label := slices.Clone(item.report.PDFs), table.Benign
-	if item.malicious {
+func lessonsOf(item labelled.Item) ([]policy.PDF, table.Label) {
+	pdfs, label := slices.Clone(item.Report.PDFs), table.Benign
+	if item.Malicious {
 		label = table.Malicious
-		if worst, ok := item.report.Worst(); ok {
+		if worst, ok := item.Report.Worst(); ok {
 			pdfs = []policy.PDF{worst}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/cases/casetest"
+	"pdfverdict/milterd/internal/labelled"
 )
 
 func TestALabelledFileOverrulesACase(t *testing.T) {
@@ -27,12 +28,12 @@ func TestALabelledFileOverrulesACase(t *testing.T) {
 	cfg.Store.StateDir = h.dir
 	file := []string{filepath.Join(h.dir, "invoice.pdf")}
 	for _, c := range []struct {
-		mail  labelledPaths
+		mail  labelled.Paths
 		want  []table.Label
 		noted bool
 	}{
-		{labelledPaths{benign: file}, []table.Label{table.Benign}, true},
-		{labelledPaths{malicious: file}, []table.Label{table.Malicious, table.Malicious}, false},
+		{labelled.Paths{Benign: file}, []table.Label{table.Benign}, true},
+		{labelled.Paths{Malicious: file}, []table.Label{table.Malicious, table.Malicious}, false},
 	} {
 		var notes strings.Builder
 		tables, err := (&trainFlags{mail: c.mail, cases: true}).tables(t.Context(), cfg, nil, &notes)
