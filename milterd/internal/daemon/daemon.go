@@ -15,23 +15,23 @@ import (
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/metrics"
-	"pdfverdict/milterd/internal/milter"
 	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/worker"
 )
 
 const ocrCheckTime = 15 * time.Second
 
-// daemon joins the milter to the engine, the store and the metrics. A reload
+// daemon joins the listeners to the engine, the store and the metrics. A reload
 // replaces only the engine.
 type daemon struct {
 	atStart *config.Config
 	log     *maillog.Log
 	store   *cases.Store
 	metrics *metrics.Metrics
-	server  *milter.Server
+	server  *intake.Server
 	engine  atomic.Pointer[engine.Engine]
 	// running counts the server and the old engines that still have messages.
 	running sync.WaitGroup
@@ -56,7 +56,7 @@ func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*da
 		return nil, err
 	}
 
-	d.server = milter.NewServer(milterSettings(first), log, milter.Hooks{Held: d.record, Observe: d.observe})
+	d.server = intake.NewServer(intakeSettings(first), log, intake.Hooks{Held: d.record, Observe: d.observe})
 	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
 	if len(first.Lacking) > 0 {
 		log.Warning("the workers' sandbox is incomplete", errors.New(strings.Join(first.Lacking, "; ")))
@@ -103,8 +103,8 @@ func (d *daemon) warnOfOCR(cfg *config.Config) {
 	}
 }
 
-func milterSettings(e *engine.Engine) milter.Settings {
-	return milter.Settings{
+func intakeSettings(e *engine.Engine) intake.Settings {
+	return intake.Settings{
 		Judge: e.Judge, JudgeUnread: e.JudgeUnread,
 		Limits: e.Config.Limits, MonitorOnly: e.Config.Milter.MonitorOnly, RejectContact: string(e.Config.Milter.RejectContact),
 	}
@@ -124,7 +124,7 @@ func (d *daemon) reload(readConfig func() (*config.Config, error)) {
 		return
 	}
 	old := d.engine.Swap(next)
-	waitForOld := d.server.Reconfigure(milterSettings(next))
+	waitForOld := d.server.Reconfigure(intakeSettings(next))
 	d.running.Go(func() {
 		waitForOld()
 		old.Close()

@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/intake"
+	"pdfverdict/milterd/internal/intake/intaketest"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/milter/miltertest"
 	"pdfverdict/milterd/internal/policy"
@@ -24,9 +26,9 @@ func TestActions(t *testing.T) {
 		config.Accept: "accept", config.Quarantine: "hold", config.Discard: "discard",
 		config.Reject: "550 5.7.1", config.Tempfail: "451 4.7.1",
 	} {
-		report := reportOf(policy.Uncertain, action)
+		report := intaketest.Report(policy.Uncertain, action)
 		report.Reason = "the trees disagree"
-		settings := settingsWith(always(report))
+		settings := intaketest.Settings(intaketest.Always(report))
 		f := serve(t, settings)
 		mta := f.dial()
 		reply := f.send(mta, plainMessage)
@@ -34,7 +36,7 @@ func TestActions(t *testing.T) {
 		if kept := wanted == "accept" || wanted == "hold"; kept != (len(reply.Added) == 2) {
 			t.Errorf("%s added %v", action, reply.Added)
 		}
-		f.awaitLog("queue_id=4A1B verdict=uncertain action=" + string(action) + ` reason="the trees disagree"`)
+		f.AwaitLog("queue_id=4A1B verdict=uncertain action=" + string(action) + ` reason="the trees disagree"`)
 
 		settings.MonitorOnly = true
 		f.Reconfigure(settings)
@@ -46,13 +48,13 @@ func TestActions(t *testing.T) {
 }
 
 func TestOwnTroubleDefersUnlessMonitoring(t *testing.T) {
-	settings := settingsWith(failing)
+	settings := intaketest.Settings(failing)
 	f := serve(t, settings)
 	reply := f.send(f.dial(), plainMessage)
 	if want(t, reply, overloaded); strings.Contains(reply.Text, "worker") {
 		t.Errorf("the sender was told the cause: %s", reply.Text)
 	}
-	f.awaitLog(`level=WARN msg=message queue_id=4A1B verdict=unscanned action=tempfail reason="no worker is free"`)
+	f.AwaitLog(`level=WARN msg=message queue_id=4A1B verdict=unscanned action=tempfail reason="no worker is free"`)
 
 	settings.MonitorOnly = true
 	f.Reconfigure(settings)
@@ -60,18 +62,18 @@ func TestOwnTroubleDefersUnlessMonitoring(t *testing.T) {
 	if want(t, reply, "accept"); reply.Added[0].Value != "unscanned; pdfs=0" {
 		t.Errorf("added %v", reply.Added)
 	}
-	f.awaitLog("action=accept would=tempfail")
+	f.AwaitLog("action=accept would=tempfail")
 }
 
 func TestPanicGivesUnscannedAndTheConnectionGoesOn(t *testing.T) {
-	f := serve(t, settingsWith(func(context.Context, scan.Input, policy.Envelope) (policy.Report, error) { panic("bug") }))
+	f := serve(t, intaketest.Settings(func(context.Context, scan.Input, policy.Envelope) (policy.Report, error) { panic("bug") }))
 	mta := f.dial()
 	for range 2 {
 		if reply := f.send(mta, plainMessage); reply.Quarantine != "pdfverdict: unscanned" {
 			t.Errorf("got %+v", reply)
 		}
 	}
-	f.awaitLog("error=bug")
+	f.AwaitLog("error=bug")
 }
 
 func TestForgedHeadersGoOnEveryPath(t *testing.T) {
@@ -81,20 +83,20 @@ func TestForgedHeadersGoOnEveryPath(t *testing.T) {
 		{Index: 3, Name: "X-PDF-Verdict"}, {Index: 1, Name: "X-PDF-Verdicts"}, {Index: 2, Name: "X-Pdf-VERDICT"},
 		{Index: 1, Name: "x-pdf-verdict-detail"}, {Index: 1, Name: "X-PDF-Verdict"},
 	}
-	exempt, unmarked := reportOf(policy.Malicious, config.Accept), reportOf(policy.Clean, config.Accept)
+	exempt, unmarked := intaketest.Report(policy.Malicious, config.Accept), intaketest.Report(policy.Clean, config.Accept)
 	exempt.Exception, unmarked.Unmarked = "abuse desk", true
-	oversize, monitoring, crowded := passing(), settingsWith(failing), passing()
+	oversize, monitoring, crowded := intaketest.Passing(), intaketest.Settings(failing), intaketest.Passing()
 	oversize.Limits.MessageSize, monitoring.MonitorOnly = 1024, true
 	crowded.Limits.Connections, crowded.MonitorOnly = 0, true
 
 	for name, path := range map[string]struct {
-		settings Settings
+		settings intake.Settings
 		added    int
 	}{
-		"none":                 {passing(), 0},
-		"held":                 {settingsWith(always(reportOf(policy.Uncertain, config.Quarantine))), 2},
-		"exempt":               {settingsWith(always(exempt)), 2},
-		"unmarked":             {settingsWith(always(unmarked)), 0},
+		"none":                 {intaketest.Passing(), 0},
+		"held":                 {intaketest.Settings(intaketest.Always(intaketest.Report(policy.Uncertain, config.Quarantine))), 2},
+		"exempt":               {intaketest.Settings(intaketest.Always(exempt)), 2},
+		"unmarked":             {intaketest.Settings(intaketest.Always(unmarked)), 0},
 		"oversize":             {oversize, 2},
 		"monitoring, trouble":  {monitoring, 2},
 		"monitoring, overload": {crowded, 2},
@@ -108,7 +110,7 @@ func TestForgedHeadersGoOnEveryPath(t *testing.T) {
 }
 
 func TestFloodOfForgedHeadersIsRefused(t *testing.T) {
-	f := serve(t, passing())
+	f := serve(t, intaketest.Passing())
 	flood := func(count int) []byte { return []byte(strings.Repeat("X-PDF-Verdict: clean\r\n", count) + "\r\n") }
 	reply := f.send(f.dial(), flood(maxForged))
 	if want(t, reply, "accept"); len(reply.Changed) != maxForged {
@@ -120,8 +122,8 @@ func TestFloodOfForgedHeadersIsRefused(t *testing.T) {
 func TestOnlyHeldMailIsRecordedAndBeforeTheReply(t *testing.T) {
 	for _, action := range config.AllActions {
 		recorded := make(chan string, 1)
-		f := serve(t, settingsWith(always(reportOf(policy.Malicious, action))), func(f *fixture) {
-			f.hooks.Held = func(_ context.Context, m *maillog.Message) error {
+		f := serve(t, intaketest.Settings(intaketest.Always(intaketest.Report(policy.Malicious, action))), func(f *fixture) {
+			f.Hooks.Held = func(_ context.Context, m *maillog.Message) error {
 				recorded <- m.QueueID
 				return nil
 			}
@@ -138,18 +140,18 @@ func TestBrokenHooksDoNotChangeAHold(t *testing.T) {
 		"disk full":      func(context.Context, *maillog.Message) error { return errors.New("disk full") },
 		"internal error": func(context.Context, *maillog.Message) error { panic("bug") },
 	} {
-		f := serve(t, settingsWith(always(reportOf(policy.Malicious, config.Quarantine))), func(f *fixture) {
-			f.hooks = Hooks{Held: held, Observe: func(*maillog.Message) { panic("bug") }}
+		f := serve(t, intaketest.Settings(intaketest.Always(intaketest.Report(policy.Malicious, config.Quarantine))), func(f *fixture) {
+			f.Hooks = intake.Hooks{Held: held, Observe: func(*maillog.Message) { panic("bug") }}
 		})
 		want(t, f.send(f.dial(), plainMessage), "hold")
-		f.awaitLog(`msg="held without a case" queue_id=4A1B error="` + cause)
+		f.AwaitLog(`msg="held without a case" queue_id=4A1B error="` + cause)
 	}
 }
 
 func TestReplyTextDoublesPercentSigns(t *testing.T) {
-	report := reportOf(policy.Malicious, config.Reject)
+	report := intaketest.Report(policy.Malicious, config.Reject)
 	report.PDFs[0].Name = "100%s\r\n250 ok\x00.pdf"
-	f := serve(t, settingsWith(always(report)))
+	f := serve(t, intaketest.Settings(intaketest.Always(report)))
 	const wanted = `550 5.7.1 Message refused: the attachment "100%%s\r\n250 ok\x00.pdf" looks malicious`
 	if got := f.send(f.dial(), plainMessage).Text; got != wanted {
 		t.Errorf("got %s", got)
@@ -157,7 +159,7 @@ func TestReplyTextDoublesPercentSigns(t *testing.T) {
 }
 
 func TestARejectionNamesTheContact(t *testing.T) {
-	settings := settingsWith(always(reportOf(policy.Malicious, config.Reject)))
+	settings := intaketest.Settings(intaketest.Always(intaketest.Report(policy.Malicious, config.Reject)))
 	settings.RejectContact = "desk@example.com"
 	f := serve(t, settings)
 	if got := f.send(f.dial(), plainMessage).Text; !strings.HasSuffix(got, "; if this is a mistake, contact desk@example.com") {

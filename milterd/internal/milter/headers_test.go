@@ -10,14 +10,15 @@ import (
 
 	"pdfverdict/config"
 	"pdfverdict/features/finding"
+	"pdfverdict/milterd/internal/intake/intaketest"
 	"pdfverdict/milterd/internal/milter/miltertest"
 	"pdfverdict/milterd/internal/policy"
 )
 
 func TestHeadersAsDocumented(t *testing.T) {
-	report := reportOf(policy.Uncertain, config.Quarantine)
+	report := intaketest.Report(policy.Uncertain, config.Quarantine)
 	report.PDFs[0].Findings = []finding.Finding{{ID: "script-on-open"}, {ID: "link-farm"}, {ID: "script-on-open"}}
-	f := serve(t, settingsWith(always(report)))
+	f := serve(t, intaketest.Settings(intaketest.Always(report)))
 	wanted := []miltertest.Header{
 		{Name: "X-PDF-Verdict", Value: "uncertain; pdfs=1; score=0.48; agreement=0.12; model=3fa1c2d9"},
 		{Name: "X-PDF-Verdict-Detail", Value: "uncertain; name=\"invoice.pdf\";\n sha256=ab12;\n" +
@@ -29,9 +30,9 @@ func TestHeadersAsDocumented(t *testing.T) {
 }
 
 func TestUnscannedMailCarriesItsReason(t *testing.T) {
-	damaged := reportOf(policy.Unscanned, config.Quarantine)
+	damaged := intaketest.Report(policy.Unscanned, config.Quarantine)
 	damaged.PDFs[0].Reason = "cut short"
-	partial := reportOf(policy.Clean, config.Quarantine)
+	partial := intaketest.Report(policy.Clean, config.Quarantine)
 	partial.Verdict, partial.Reason = policy.Unscanned, "cut short"
 	for _, report := range []policy.Report{damaged, partial} {
 		got := verdictHeaders(&report)[1].value
@@ -42,8 +43,8 @@ func TestUnscannedMailCarriesItsReason(t *testing.T) {
 }
 
 func TestCapOnDetailsCannotHideTheWorstPDF(t *testing.T) {
-	report := reportOf(policy.Malicious, config.Accept)
-	report.PDFs = append(slices.Repeat(reportOf(policy.Clean, config.Accept).PDFs, 50), report.PDFs...)
+	report := intaketest.Report(policy.Malicious, config.Accept)
+	report.PDFs = append(slices.Repeat(intaketest.Report(policy.Clean, config.Accept).PDFs, 50), report.PDFs...)
 	headers := verdictHeaders(&report)
 	if len(headers) != 1+maxDetails || !strings.HasPrefix(headers[0].value, "malicious; pdfs=51;") ||
 		!strings.HasPrefix(headers[1].value, "malicious;") {

@@ -31,9 +31,9 @@ const stepsOffset = packetHeadSize + 8
 // packets of a reply together, and fixes what the library would get wrong.
 type packetConn struct {
 	net.Conn
-	*socket
 	session *session
 	buffers *packetBuffers
+	failure error // why the conversation ended
 
 	code   gomilter.Code        // of the packet being handled
 	unread []byte               // what go-milter has yet to read of it
@@ -48,12 +48,14 @@ type packetBuffers struct {
 
 const readAhead = 16 << 10
 
-func newPacketConn(conn net.Conn, session *session, pool *sync.Pool) *packetConn {
-	c := &packetConn{Conn: conn, socket: newSocket(conn), session: session}
-	if c.buffers, _ = pool.Get().(*packetBuffers); c.buffers == nil {
+var spareBuffers sync.Pool // of *packetBuffers
+
+func newPacketConn(session *session) *packetConn {
+	c := &packetConn{Conn: session.link.Socket, session: session, failure: io.EOF}
+	if c.buffers, _ = spareBuffers.Get().(*packetBuffers); c.buffers == nil {
 		c.buffers = &packetBuffers{in: bufio.NewReaderSize(nil, readAhead)}
 	}
-	c.buffers.in.Reset(c.socket)
+	c.buffers.in.Reset(session.link)
 	c.buffers.reply = c.buffers.reply[:0]
 	return c
 }
@@ -66,7 +68,7 @@ func (c *packetConn) Read(p []byte) (int, error) {
 	}
 	for len(c.unread) == 0 {
 		if err := c.advance(); err != nil {
-			c.end(err)
+			c.failure = err
 			return 0, io.EOF
 		}
 	}
@@ -92,8 +94,8 @@ func (c *packetConn) Write(p []byte) (int, error) {
 
 // Close is the last call that go-milter makes on a connection.
 func (c *packetConn) Close() error {
-	c.interrupt(io.EOF)
-	c.session.close()
+	c.session.link.Close(c.failure)
+	spareBuffers.Put(c.buffers)
 	return nil
 }
 
@@ -123,7 +125,7 @@ func (c *packetConn) flush() error {
 		// go-milter ignores the offer, but Postfix with milter_protocol = 2 offers less.
 		binary.BigEndian.PutUint32(reply[stepsOffset:], uint32(c.agreed))
 	}
-	return c.send(reply)
+	return c.session.link.Send(reply)
 }
 
 // awaitsReply reports whether the MTA waits for an answer to the current packet.

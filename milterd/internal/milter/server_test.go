@@ -12,17 +12,18 @@ import (
 	gomilter "github.com/emersion/go-milter"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/intake/intaketest"
 	"pdfverdict/milterd/internal/policy"
 )
 
 func TestReloadWaitsForOldScansAndReachesOpenConnections(t *testing.T) {
-	old := newGate()
-	f := serve(t, settingsWith(old.judge))
+	old := intaketest.NewGate()
+	f := serve(t, intaketest.Settings(old.Judge))
 	open := f.dial()
 	inFlight := endLater(f.begin(plainMessage))
-	<-old.entered
+	<-old.Entered
 
-	waitForOld := f.Reconfigure(settingsWith(always(reportOf(policy.Uncertain, config.Quarantine))))
+	waitForOld := f.Reconfigure(intaketest.Settings(intaketest.Always(intaketest.Report(policy.Uncertain, config.Quarantine))))
 	retired := make(chan struct{})
 	go func() {
 		waitForOld()
@@ -34,63 +35,63 @@ func TestReloadWaitsForOldScansAndReachesOpenConnections(t *testing.T) {
 		t.Error("the old judge was retired while in use")
 	default:
 	}
-	close(old.opened)
+	close(old.Opened)
 	want(t, <-inFlight, "accept")
 	<-retired
 }
 
 func TestStopFinishesMessagesAndClosesIdleConnections(t *testing.T) {
-	scans := newGate()
-	f := serve(t, settingsWith(scans.judge))
+	scans := intaketest.NewGate()
+	f := serve(t, intaketest.Settings(scans.Judge))
 	idle, arriving := f.dial(), f.begin(plainMessage)
 	beingJudged := endLater(f.begin(plainMessage))
-	<-scans.entered
+	<-scans.Entered
 
-	f.stop()
+	f.Stop()
 	if _, err := idle.Conn.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Fatalf("the idle connection got %v", err)
 	}
-	close(scans.opened)
+	close(scans.Opened)
 	want(t, <-beingJudged, "accept")
 	want(t, f.end(arriving), "accept")
-	<-f.stopped
+	<-f.Stopped
 }
 
 func TestStopGivesUpOnAStalledUploadButNotOnAScan(t *testing.T) {
-	scans := newGate()
-	f := serve(t, settingsWith(scans.judge), func(f *fixture) { f.timing.upload = time.Millisecond })
+	scans := intaketest.NewGate()
+	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) { f.Tuning.Upload = time.Millisecond })
 	f.begin(plainMessage)
 	beingJudged := endLater(f.begin(plainMessage))
-	<-scans.entered
+	<-scans.Entered
 
-	f.stop()
-	f.awaitLog(`queue_id=4A1B error="the daemon is stopping"`)
-	close(scans.opened)
+	f.Stop()
+	f.AwaitLog(`queue_id=4A1B error="the daemon is stopping"`)
+	close(scans.Opened)
 	want(t, <-beingJudged, "accept")
-	<-f.stopped
+	<-f.Stopped
 }
 
 func TestSilenceClosesAConnectionButAScanIsNotSilence(t *testing.T) {
-	scans := newGate()
-	settings := settingsWith(scans.judge)
+	scans := intaketest.NewGate()
+	settings := intaketest.Settings(scans.Judge)
 	f := serve(t, settings)
 	silent := f.dial()
 	beingJudged := endLater(f.begin(plainMessage))
-	<-scans.entered
+	<-scans.Entered
 
 	settings.Limits.IdleTime = config.Duration(200 * time.Millisecond)
 	f.Reconfigure(settings)
 	if _, err := silent.Conn.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Fatalf("the silent connection got %v", err)
 	}
-	f.awaitLog("limits.idle_time")
-	close(scans.opened)
+	f.AwaitLog("limits.idle_time")
+	close(scans.Opened)
 	want(t, <-beingJudged, "accept")
 }
 
 func TestLongScanShowsProgressAndEndsWhenTheMTAGivesUp(t *testing.T) {
-	scans := newGate()
-	f := serve(t, settingsWith(scans.judge), func(f *fixture) { f.timing.progress = time.Millisecond })
+	scans := intaketest.NewGate()
+	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) { f.Tuning.Progress = time.Millisecond })
 	mta := f.begin(plainMessage)
 	mta.Write(gomilter.CodeEOB, nil)
 	mta.Flush()
@@ -100,8 +101,8 @@ func TestLongScanShowsProgressAndEndsWhenTheMTAGivesUp(t *testing.T) {
 		t.Fatalf("got %q, %v", signs, err)
 	}
 	mta.Conn.Close()
-	<-(<-scans.entered).Done()
-	f.awaitLog(`reason="the MTA stopped waiting for the verdict"`)
+	<-(<-scans.Entered).Done()
+	f.AwaitLog(`reason="the MTA stopped waiting for the verdict"`)
 }
 
 // exhausted is a listener that fails as if there were no descriptors left.
@@ -118,10 +119,10 @@ func (l *exhausted) Accept() (net.Conn, error) {
 }
 
 func TestAcceptErrorsAreOutlastedAndLoggedOnce(t *testing.T) {
-	f := serve(t, passing(), func(f *fixture) { f.listener = &exhausted{f.listener, 5} })
+	f := serve(t, intaketest.Passing(), func(f *fixture) { f.Listener = &exhausted{f.Listener, 5} })
 	want(t, f.send(f.dial(), plainMessage), "accept")
-	f.awaitLog("msg=message")
-	if count := strings.Count(f.output.String(), "too many open files"); count != 1 {
+	f.AwaitLog("msg=message")
+	if count := strings.Count(f.Output.String(), "too many open files"); count != 1 {
 		t.Errorf("logged %d times", count)
 	}
 }

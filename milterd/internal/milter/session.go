@@ -1,38 +1,46 @@
+// Package milter holds the conversation with the MTA: it collects each message,
+// has package intake judge it, and turns the outcome into headers and an action.
+//
+// Start with Protocol. The protocol itself is go-milter's work: a packetConn wraps
+// each connection for it, and a session receives its callbacks.
 package milter
 
 import (
-	"context"
-	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/netip"
 	"net/textproto"
-	"sync/atomic"
-	"syscall"
 
 	gomilter "github.com/emersion/go-milter"
+
+	"pdfverdict/milterd/internal/intake"
 )
+
+// codeProgress restarts the MTA's timeout. go-milter has no name for it.
+const codeProgress gomilter.Code = 'p'
+
+// Protocol is the milter protocol.
+var Protocol = intake.Protocol{
+	Start:      func(link *intake.Conn) { newSession(link).start() },
+	SignOfLife: appendPacketHead(nil, codeProgress, 0),
+}
 
 // session receives go-milter's callbacks for one connection. It keeps all state
 // itself, because the library forgets macros with every new set of them, and
 // forgets headers only on an abort.
 type session struct {
-	server   *Server
-	conn     *packetConn
-	stopping <-chan struct{}
-	turn     turn
-	admitted bool // its message counts against limits.connections
+	link *intake.Conn
+	conn *packetConn
 
 	host    string // the MTA's name
 	client  netip.Addr
 	current *message // nil between messages
-	// inMessage is current != nil, for the watch.
-	inMessage atomic.Bool
 }
 
-func newSession(server *Server, conn net.Conn, stopping <-chan struct{}) *session {
-	s := &session{server: server, stopping: stopping, turn: turn{pool: server.pool}}
-	s.conn = newPacketConn(conn, s, &server.pool.packets)
+func newSession(link *intake.Conn) *session {
+	s := &session{link: link}
+	s.conn = newPacketConn(s)
 	return s
 }
 
@@ -76,7 +84,7 @@ func (s *session) Helo(_ string, m *gomilter.Modifier) (gomilter.Response, error
 
 func (s *session) MailFrom(sender string, m *gomilter.Modifier) (gomilter.Response, error) {
 	s.endMessage()
-	envelope := &s.message().envelope
+	envelope := &s.message().Envelope
 	envelope.Sender, envelope.Login = sender, m.Macros["{auth_authen}"]
 	return s.goOn(m)
 }
@@ -103,8 +111,12 @@ func (s *session) BodyChunk(_ []byte, m *gomilter.Modifier) (gomilter.Response, 
 
 func (s *session) Body(m *gomilter.Modifier) (gomilter.Response, error) {
 	s.noteQueueID(m)
-	s.conn.working.start()
-	return s.server.finish(s, m)
+	message := s.message()
+	if message.Forged = message.forged.count; message.forged.tooMany() {
+		message.Refusal = fmt.Sprintf("more than %d forged verdict headers", maxForged)
+	}
+	outcome, contact := s.link.Finish()
+	return reply(outcome, &message.forged, contact, m)
 }
 
 func (s *session) Abort(*gomilter.Modifier) error {
@@ -126,62 +138,26 @@ func (s *session) goOn(m *gomilter.Modifier) (gomilter.Response, error) {
 // and Postfix only at the last ones.
 func (s *session) noteQueueID(m *gomilter.Modifier) {
 	if id := m.Macros["i"]; id != "" && s.current != nil {
-		s.current.queueID = id
+		s.current.QueueID = id
 	}
 }
 
 // message returns the message that is arriving, and begins one if need be.
 func (s *session) message() *message {
 	if s.current == nil {
-		s.inMessage.Store(true)
-		limits := s.server.admit(s)
-		s.current = &message{host: s.host, maxSize: limits.MessageSize, content: newContent(s, limits)}
-		s.current.envelope.Client = s.client
-		if !s.admitted {
-			s.current.giveUp(errTooManyConnections)
-		}
+		s.current = &message{Message: s.link.Message()}
+		s.current.Host, s.current.Envelope.Client = s.host, s.client
 	}
 	return s.current
 }
 
-// release frees what the message holds, for other mail.
-func (s *session) release() {
-	s.current.content.release()
-	if s.admitted {
-		s.admitted = false
-		s.server.admitted.Add(-1)
-	}
-}
-
 func (s *session) endMessage() {
-	if s.current != nil {
-		s.release()
-		s.current = nil
-		s.inMessage.Store(false)
-	}
+	s.link.EndMessage()
+	s.current = nil
 }
 
 // answered follows a verdict that reached the MTA. An error ends the connection.
 func (s *session) answered() error {
-	s.endMessage()
-	select {
-	case <-s.stopping:
-		return errStopping
-	default:
-		return nil
-	}
-}
-
-func (s *session) close() {
-	cause := context.Cause(s.conn.alive)
-	hungUp := errors.Is(cause, io.EOF) || errors.Is(cause, syscall.ECONNRESET)
-	switch {
-	case s.current != nil && (!hungUp || s.current.judged):
-		s.server.log.ConnectionLost(s.current.queueID, cause)
-	case !hungUp && !errors.Is(cause, errStopping):
-		s.server.log.ConnectionLost("", cause)
-	}
-	s.endMessage()
-	s.server.pool.packets.Put(s.conn.buffers)
-	s.server.forget(s)
+	s.current = nil
+	return s.link.Answered()
 }

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/intake"
+	"pdfverdict/milterd/internal/intake/intaketest"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/milter/miltertest"
 	"pdfverdict/milterd/internal/policy"
@@ -34,10 +36,10 @@ func serveSpy(t testing.TB, action config.Action) *spy {
 	s := &spy{data: make(chan []byte, 100), observed: make(chan *maillog.Message, 100)}
 	judge := func(_ context.Context, input scan.Input, _ policy.Envelope) (policy.Report, error) {
 		s.data <- bytes.Clone(input.Data)
-		return reportOf(policy.Uncertain, action), nil
+		return intaketest.Report(policy.Uncertain, action), nil
 	}
-	s.fixture = serve(t, settingsWith(judge), func(f *fixture) {
-		f.hooks.Observe = func(m *maillog.Message) { s.observed <- m }
+	s.fixture = serve(t, intaketest.Settings(judge), func(f *fixture) {
+		f.Hooks.Observe = func(m *maillog.Message) { s.observed <- m }
 	})
 	return s
 }
@@ -70,7 +72,7 @@ func TestMessageArrivesByteForByte(t *testing.T) {
 		[]byte("B: 1\r\nA: folded\r\n\tvalue\r\nEmpty: \r\nb: 2\r\n\r\nno colon here\r\n\x00\xff\n.\r\n"),
 		[]byte("Subject: no body\r\n\r\n"),
 	}
-	for _, size := range []int{heapSize - 1, heapSize, heapSize + 1, 3 << 20, 200_000, 100} {
+	for _, size := range []int{intake.HeapSize - 1, intake.HeapSize, intake.HeapSize + 1, 3 << 20, 200_000, 100} {
 		messages = append(messages, messageOfSize(size))
 	}
 	for _, message := range messages {
@@ -157,19 +159,22 @@ func TestClientAddresses(t *testing.T) {
 }
 
 func TestLibraryKeepsNoHeaders(t *testing.T) {
-	near, far := net.Pipe()
+	f, links := intaketest.New(t, intaketest.Passing()), make(chan *intake.Conn)
+	f.Start(intake.Protocol{Start: func(link *intake.Conn) { links <- link }})
+	far, err := net.Dial("tcp", f.Listener.Addr().String())
+	check(t, err)
 	defer far.Close()
-	s := NewServer(passing(), nil, Hooks{}).open(t.Context(), near)
+	s := newSession(<-links)
 	defer s.conn.Close()
 	kept := textproto.MIMEHeader{"Subject": {"hello"}}
-	_, err := s.Header("Subject", "hello", &gomilter.Modifier{Headers: kept})
+	_, err = s.Header("Subject", "hello", &gomilter.Modifier{Headers: kept})
 	if err != nil || len(kept) > 0 {
 		t.Errorf("kept %v, error %v", kept, err)
 	}
 }
 
 func TestMalformedPacketEndsOnlyItsConnectionWithoutAnAnswer(t *testing.T) {
-	f := serve(t, passing())
+	f := serve(t, intaketest.Passing())
 	for name, packet := range map[string]string{
 		"header of three strings": "\x00\x00\x00\x07La\x00b\x00c\x00",
 		"connect without a port":  "\x00\x00\x00\x04Ch\x004",
@@ -185,22 +190,25 @@ func TestMalformedPacketEndsOnlyItsConnectionWithoutAnAnswer(t *testing.T) {
 			t.Errorf("%s was answered with %q", name, answer)
 		}
 	}
-	f.awaitLog("not the milter protocol")
+	f.AwaitLog("not the milter protocol")
 	want(t, f.send(f.dial(), plainMessage), "accept")
 }
 
 func TestUnansweredPacketsAreAcknowledgedAtOnce(t *testing.T) {
-	f := serve(t, passing())
+	f, links := &fixture{intaketest.New(t, intaketest.Passing()), t}, make(chan *intake.Conn, 1)
+	f.Start(intake.Protocol{Start: func(link *intake.Conn) {
+		links <- link
+		Protocol.Start(link)
+	}})
 	mta := f.dial()
 	for range 3 { // replies make the kernel delay its acknowledgements
 		f.send(mta, plainMessage)
 	}
 	mta.Begin(plainEnvelope)
 
-	sessions, _ := f.snapshot()
-	raw, err := sessions[0].conn.conn.(*net.TCPConn).SyscallConn()
+	raw, err := (<-links).Socket.(*net.TCPConn).SyscallConn()
 	check(t, err)
-	eventually(t, func() bool {
+	intaketest.Eventually(t, func() bool {
 		var quick int
 		check(t, raw.Control(func(fd uintptr) { quick, _ = unix.GetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_QUICKACK) }))
 		return quick == 1
@@ -218,7 +226,7 @@ func FuzzNoStaleAnswer(f *testing.F) {
 		if !strings.ContainsRune("ABCDLMR", rune(code)) {
 			return // an MTA would wait for the answer to any other
 		}
-		mta, err := miltertest.Dial("tcp", s.listener.Addr().String(), miltertest.AllSteps)
+		mta, err := miltertest.Dial("tcp", s.Listener.Addr().String(), miltertest.AllSteps)
 		check(t, err)
 		defer mta.Quit()
 		mta.Write(gomilter.Code(code), payload)
@@ -240,7 +248,7 @@ func BenchmarkMessage(b *testing.B) {
 	for name, size := range map[string]int{"5KB": 5000, "5MB": 5_000_000} {
 		message := append([]byte(headers), messageOfSize(size)...)
 		b.Run(name, func(b *testing.B) {
-			f := serve(b, passing(), func(f *fixture) { f.timing = defaultTiming() })
+			f := serve(b, intaketest.Passing(), func(f *fixture) { f.Tuning = intake.DefaultTuning() })
 			b.ReportAllocs()
 			for b.Loop() {
 				mta := f.dial()

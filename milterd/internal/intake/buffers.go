@@ -1,8 +1,7 @@
-package milter
+package intake
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,9 +19,8 @@ const (
 
 // bufferPool is what all the messages in flight share.
 type bufferPool struct {
-	packets sync.Pool // of *packetBuffers
-	small   sync.Pool // of *[]byte
-	// turns has a token for each message over heapSize that is being read or judged. The others
+	small sync.Pool // of *[]byte
+	// turns has a token for each message over HeapSize that is being read or judged. The others
 	// stay in the MTA's queue files, where they cost nothing, until a worker
 	// could take them.
 	turns chan struct{}
@@ -33,11 +31,7 @@ type bufferPool struct {
 	kept   int       // the bytes that regions had when they last became spare
 }
 
-func newBufferPool() *bufferPool {
-	return &bufferPool{turns: make(chan struct{}, 2+2*runtime.GOMAXPROCS(0))}
-}
-
-// turn is a session's share of bufferPool.turns.
+// turn is a connection's share of bufferPool.turns.
 type turn struct {
 	pool *bufferPool
 	held atomic.Bool

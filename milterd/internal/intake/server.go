@@ -1,10 +1,10 @@
-// Package milter holds the conversation with the MTA: it collects each message,
-// asks a Judge for a report, and turns that into headers and an action.
+// Package intake is what the ways into the daemon, milter and clamd, have in
+// common: listeners, limits, buffers, deadlines, the verdict with its log line,
+// reload and a graceful stop. All connections count against the same limits.
 //
-// Start with Server. The protocol is go-milter's work. What that library lacks
-// (limits, deadlines, buffering, a graceful stop) is added around it: a packetConn
-// wraps each connection, and a session receives the callbacks.
-package milter
+// Start with Server. It hands each Conn to a Protocol, which fills a Message
+// and answers with what Conn.Finish returns.
+package intake
 
 import (
 	"context"
@@ -43,17 +43,33 @@ type Hooks struct {
 	Observe func(*maillog.Message)
 }
 
-// Server answers an MTA's connections.
+// Protocol is one way of talking to clients.
+type Protocol struct {
+	// Start takes over a connection and returns at once. The conversation ends with Conn.Close.
+	Start func(*Conn)
+	// SignOfLife, if the protocol has one, keeps a client waiting during a long scan.
+	SignOfLife []byte
+}
+
+// Listener is a socket and the protocol that is spoken on it.
+type Listener struct {
+	net.Listener
+	Protocol Protocol
+}
+
+// Server takes in the mail from all listeners.
 type Server struct {
-	log    *maillog.Log
-	hooks  Hooks
-	timing timing
-	pool   *bufferPool
+	// These may be changed until Serve is called.
+	Hooks  Hooks
+	Tuning Tuning
+
+	log  *maillog.Log
+	pool bufferPool
 
 	mu       sync.Mutex
 	current  *generation
-	sessions map[*session]struct{}
-	admitted atomic.Int64 // sessions with a message; it rises only under mu
+	conns    map[*Conn]struct{}
+	admitted atomic.Int64 // connections with a message; it rises only under mu
 }
 
 // generation is one set of Settings and the messages being judged with it.
@@ -65,12 +81,11 @@ type generation struct {
 // NewServer returns a Server that is ready to Serve.
 func NewServer(settings Settings, log *maillog.Log, hooks Hooks) *Server {
 	return &Server{
-		log:      log,
-		hooks:    hooks,
-		timing:   defaultTiming(),
-		pool:     newBufferPool(),
-		current:  &generation{Settings: settings},
-		sessions: map[*session]struct{}{},
+		Hooks:   hooks,
+		Tuning:  DefaultTuning(),
+		log:     log,
+		current: &generation{Settings: settings},
+		conns:   map[*Conn]struct{}{},
 	}
 }
 
@@ -86,7 +101,10 @@ func (s *Server) Reconfigure(settings Settings) (waitForOld func()) {
 
 // Serve answers connections until ctx ends. It then closes the listeners,
 // finishes the messages in flight and returns.
-func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) {
+func (s *Server) Serve(ctx context.Context, listeners ...Listener) {
+	s.pool.mu.Lock()
+	s.pool.turns = make(chan struct{}, s.Tuning.Turns)
+	s.pool.mu.Unlock()
 	var accepting sync.WaitGroup
 	for _, listener := range listeners {
 		accepting.Go(func() { s.accept(ctx, listener) })
@@ -100,13 +118,13 @@ func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) {
 
 // accept outlasts errors such as a lack of descriptors, any one of which would
 // end go-milter's own loop.
-func (s *Server) accept(ctx context.Context, listener net.Listener) {
+func (s *Server) accept(ctx context.Context, listener Listener) {
 	var complained time.Time
 	for {
 		conn, err := listener.Accept()
 		switch {
 		case err == nil:
-			s.open(ctx, conn).start()
+			listener.Protocol.Start(s.open(ctx, conn, listener.Protocol))
 		case errors.Is(err, net.ErrClosed):
 			return
 		default:
@@ -114,35 +132,49 @@ func (s *Server) accept(ctx context.Context, listener net.Listener) {
 				s.log.AcceptFailed(err)
 				complained = time.Now()
 			}
-			time.Sleep(s.timing.acceptPause)
+			time.Sleep(s.Tuning.AcceptPause)
 		}
 	}
 }
 
-func (s *Server) open(serving context.Context, conn net.Conn) *session {
-	session := newSession(s, conn, serving.Done())
+func (s *Server) open(serving context.Context, socket net.Conn, protocol Protocol) *Conn {
+	c := newConn(s, socket, protocol.SignOfLife, serving.Done())
 	s.mu.Lock()
-	s.sessions[session] = struct{}{}
+	s.conns[c] = struct{}{}
 	s.mu.Unlock()
-	return session
+	return c
 }
 
-// admit counts a session that begins a message against limits.connections, if
-// there is room, and returns the limits in force. An idle session does not count.
-func (s *Server) admit(session *session) config.Limits {
+// admit counts a connection that begins a message against limits.connections, if
+// there is room, and returns the limits in force. An idle one does not count.
+func (s *Server) admit(c *Conn) config.Limits {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.admitted.Load() < int64(s.current.Limits.Connections) {
-		session.admitted = true
+		c.admitted = true
 		s.admitted.Add(1)
 	}
 	return s.current.Limits
 }
 
-func (s *Server) forget(session *session) {
+func (s *Server) forget(c *Conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.sessions, session)
+	delete(s.conns, c)
+}
+
+// Load is how much of the limits is in use.
+type Load struct {
+	Connections, Turns int
+	Bytes              int64
+}
+
+// Load is all zero once Serve has returned.
+func (s *Server) Load() Load {
+	conns, _ := s.snapshot()
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	return Load{Connections: len(conns), Turns: len(s.pool.turns), Bytes: s.pool.used}
 }
 
 // use returns the settings in force. The caller ends with users.Done.

@@ -1,4 +1,4 @@
-package milter
+package intake
 
 import (
 	"context"
@@ -7,8 +7,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	gomilter "github.com/emersion/go-milter"
-
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/policy"
@@ -16,28 +14,30 @@ import (
 	"pdfverdict/milterd/internal/worker"
 )
 
-// finish judges a complete message, tells the hooks and the log, and returns the reply.
-func (s *Server) finish(session *session, changes *gomilter.Modifier) (gomilter.Response, error) {
-	ctx, m := session.conn.alive, session.message()
-	outcome, contact := s.decide(ctx, m)
-	session.release()
+// Finish judges the message, which is complete, and tells the hooks and the log.
+// The contact is Settings.RejectContact.
+func (c *Conn) Finish() (outcome *maillog.Message, contact string) {
+	c.working.start()
+	s, ctx, m := c.server, c.alive, c.Message()
+	outcome, contact = s.decide(ctx, m)
+	c.release()
 	m.judged = true
 
-	if outcome.Action == config.Quarantine && s.hooks.Held != nil {
+	if outcome.Action == config.Quarantine && s.Hooks.Held != nil {
 		s.record(ctx, outcome)
 	}
 	s.log.Message(outcome)
-	if s.hooks.Observe != nil {
-		s.contain(m.queueID, func() { s.hooks.Observe(outcome) })
+	if s.Hooks.Observe != nil {
+		s.contain(m.QueueID, func() { s.Hooks.Observe(outcome) })
 	}
 	if refusal := slowLaneRefusal(outcome.Trouble); refusal != nil && outcome.Action == config.Tempfail {
 		select {
 		case <-time.After(refusal.Pause):
 		case <-ctx.Done():
-		case <-session.stopping:
+		case <-c.stopping:
 		}
 	}
-	return reply(outcome, &m.forged, contact, changes)
+	return outcome, contact
 }
 
 func slowLaneRefusal(trouble error) *worker.SlowLaneError {
@@ -45,22 +45,22 @@ func slowLaneRefusal(trouble error) *worker.SlowLaneError {
 	return refusal
 }
 
-func (s *Server) decide(ctx context.Context, m *message) (outcome *maillog.Message, contact string) {
+func (s *Server) decide(ctx context.Context, m *Message) (outcome *maillog.Message, contact string) {
 	settings := s.use()
 	defer settings.users.Done()
 
 	outcome = &maillog.Message{
-		Host: m.host, QueueID: m.queueID, Envelope: m.envelope, Subject: m.subject, From: m.from, MessageID: m.messageID,
-		Size: m.size, Forged: m.forged.count, Arrived: time.Now(),
+		Host: m.Host, QueueID: m.QueueID, Envelope: m.Envelope, Subject: m.Subject, From: m.From, MessageID: m.MessageID,
+		Size: m.size, Forged: m.Forged, Arrived: time.Now(),
 	}
 	report, trouble := s.judge(ctx, m, &settings.Settings)
 	outcome.Slow = report.Read.Slow || slowLaneRefusal(trouble) != nil
 	if trouble != nil {
-		report = settings.JudgeUnread(trouble.Error(), m.envelope)
+		report = settings.JudgeUnread(trouble.Error(), m.Envelope)
 		report.Action, report.Exception = config.Tempfail, ""
 	}
-	if m.forged.tooMany() {
-		report = settings.JudgeUnread(fmt.Sprintf("more than %d forged verdict headers", maxForged), m.envelope)
+	if m.Refusal != "" {
+		report = settings.JudgeUnread(m.Refusal, m.Envelope)
 		report.Action, report.Exception = config.Reject, ""
 	}
 	outcome.Report, outcome.Trouble, outcome.Action = report, trouble, report.Action
@@ -71,16 +71,16 @@ func (s *Server) decide(ctx context.Context, m *message) (outcome *maillog.Messa
 	return outcome, settings.RejectContact
 }
 
-func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (report policy.Report, trouble error) {
+func (s *Server) judge(ctx context.Context, m *Message, settings *Settings) (report policy.Report, trouble error) {
 	switch {
 	case m.trouble != nil:
 		return report, m.trouble
 	case m.tooLarge():
-		return settings.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, m.maxSize), m.envelope), nil
+		return settings.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, m.maxSize), m.Envelope), nil
 	}
-	input := scan.Input{Data: m.content.bytes, Message: true, Recipients: m.envelope.Recipients}
-	if !s.contain(m.queueID, func() { report, trouble = settings.Judge(ctx, input, m.envelope) }) {
-		return settings.JudgeUnread("the message caused an internal error", m.envelope), nil
+	input := scan.Input{Data: m.content.bytes, Message: true, Recipients: m.Envelope.Recipients}
+	if !s.contain(m.QueueID, func() { report, trouble = settings.Judge(ctx, input, m.Envelope) }) {
+		return settings.JudgeUnread("the message caused an internal error", m.Envelope), nil
 	}
 	if errors.Is(trouble, context.Canceled) {
 		trouble = errors.New("the MTA stopped waiting for the verdict")
@@ -90,13 +90,13 @@ func (s *Server) judge(ctx context.Context, m *message, settings *Settings) (rep
 
 func (s *Server) record(ctx context.Context, outcome *maillog.Message) {
 	err := errors.New("internal error")
-	s.contain(outcome.QueueID, func() { err = s.hooks.Held(ctx, outcome) })
+	s.contain(outcome.QueueID, func() { err = s.Hooks.Held(ctx, outcome) })
 	if err != nil {
 		s.log.CaseNotRecorded(outcome.QueueID, err)
 	}
 }
 
-// contain reports whether f ran to its end. Left to go-milter, a panic would
+// contain reports whether f ran to its end. Otherwise a panic would
 // close the connection, and the MTA's default action may be to deliver.
 func (s *Server) contain(queueID string, f func()) (completed bool) {
 	defer func() {

@@ -1,4 +1,4 @@
-package milter
+package intake
 
 import (
 	"errors"
@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// heapSize is the most that a message keeps on the heap without waiting its turn.
-	heapSize = 128 << 10
-	// ordinarySize covers most invoices. Such mail waits only briefly for its
+	// HeapSize is the most that a message keeps on the heap without waiting its turn.
+	HeapSize = 128 << 10
+	// OrdinarySize covers most invoices. Such mail waits only briefly for its
 	// turn, and may use the memory that larger mail must leave free.
-	ordinarySize = 2 << 20
+	OrdinarySize = 2 << 20
 	// reserveShare is the part of limits.buffered_bytes that is left free: an eighth.
 	reserveShare = 8
 )
@@ -23,20 +23,20 @@ var errNoRoom = errors.New("overload: more mail in memory than limits.buffered_b
 type content struct {
 	pool   *bufferPool
 	turn   *turn
-	timing *timing
+	tuning *Tuning
 	// These bound all messages together, when this one is ordinary and when it is larger.
 	limit, largeLimit int64
 
 	bytes   []byte
 	charged int64
-	small   *[]byte // where bytes came from, until they outgrow heapSize
+	small   *[]byte // where bytes came from, until they outgrow HeapSize
 	large   *region // and afterwards
 }
 
-func newContent(s *session, limits config.Limits) content {
+func newContent(c *Conn, limits config.Limits) content {
 	limit := int64(limits.BufferedBytes)
 	return content{
-		pool: s.server.pool, turn: &s.turn, timing: &s.server.timing, limit: limit,
+		pool: &c.server.pool, turn: &c.turn, tuning: &c.server.Tuning, limit: limit,
 		// The reserve must not keep out a lone message of the largest size.
 		largeLimit: max(limit-limit/reserveShare, min(limit, int64(limits.MessageSize))),
 	}
@@ -46,19 +46,19 @@ func newContent(s *session, limits config.Limits) content {
 func (c *content) extend(size int) ([]byte, error) {
 	old, total := len(c.bytes), len(c.bytes)+size
 	switch {
-	case old <= ordinarySize && total > ordinarySize:
-		c.turn.await(c.timing.turn)
-	case old <= heapSize && total > heapSize:
-		c.turn.await(c.timing.briefTurn)
+	case old <= OrdinarySize && total > OrdinarySize:
+		c.turn.await(c.tuning.Turn)
+	case old <= HeapSize && total > HeapSize:
+		c.turn.await(c.tuning.BriefTurn)
 	}
 	limit := c.limit
-	if total > ordinarySize {
+	if total > OrdinarySize {
 		limit = c.largeLimit
 	}
 	if !c.pool.charge(&c.charged, int64(size), limit) {
 		return nil, errNoRoom
 	}
-	if total <= heapSize {
+	if total <= HeapSize {
 		c.growSmall(size)
 	} else if err := c.growLarge(total); err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package milter
+package intake
 
 import (
 	"net"
@@ -28,25 +28,23 @@ func TestUnixSocketReplacesAStaleOneAndServes(t *testing.T) {
 	check(t, err)
 	settings := unixSocket("milter.sock")
 	settings.SocketGroup = group.Name
-	f := serve(t, passing(), func(f *fixture) {
-		f.listener.Close()
-		f.listener, err = Listen(settings)
-		check(t, err)
-	})
+	listener, err := Listen(settings)
+	check(t, err)
 	info, err := os.Stat("milter.sock")
 	if check(t, err); info.Mode().Perm() != 0o660 {
 		t.Errorf("mode %v", info.Mode())
 	}
-	want(t, f.send(f.dial(), plainMessage), "accept")
+	client, err := net.Dial("unix", "milter.sock")
+	check(t, err)
+	client.Close()
 
-	f.stop()
-	<-f.stopped
+	listener.Close()
 	if _, err := os.Stat("milter.sock"); err == nil {
 		t.Error("the socket was left behind")
 	}
 }
 
-func TestListenFailuresNameTheSocketAndTheMend(t *testing.T) {
+func TestListenFailuresNameTheSocketAndTheFix(t *testing.T) {
 	t.Chdir(t.TempDir())
 	live, err := Listen(unixSocket("live.sock"))
 	check(t, err)
