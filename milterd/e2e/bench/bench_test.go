@@ -1,8 +1,12 @@
 //go:build bench
 
-// Package bench measures the daemon beside a bare milter, rspamd and
-// clamav-milter, on the same mail in the same run. Start with TestBench, which
-// prints the tables; `make bench` runs it.
+// Package bench measures the daemon beside a bare milter, rspamd, clamav-milter
+// and SpamAssassin, on the same mail in the same run. Start with TestBench, which
+// prints the tables; `make bench` runs it. For a quick comparison, add
+// BENCH='-rivals rspamd -ocr=false -run TestBench/cpu'.
+//
+// A filter's CPU time and memory include those of every program that it starts,
+// such as our tesseract and SpamAssassin's pdftotext.
 package bench
 
 import (
@@ -28,7 +32,9 @@ var (
 	pdfFolder    = flag.String("pdfs", "", "the `folder` of PDFs to mail")
 	manualFolder = flag.String("manuals", "", "another `folder` for the row of 2 to 7 MB")
 	perKind      = flag.Int("messages", 1000, "the most PDFs of each size; twice as many texts are sent")
-	rivals       = flag.String("rivals", "bare,rspamd,clamav", "the filters to compare with")
+	rivals       = flag.String("rivals", "bare,rspamd,clamav,spamassassin", "the filters to compare with")
+	sampleSize   = flag.Int("sample", 50, "the most messages of each kind for clamav and spamassassin, which are slow")
+	useOCR       = flag.Bool("ocr", true, "let pdfverdict run tesseract")
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
@@ -48,20 +54,42 @@ func TestBench(t *testing.T) {
 		table := newTable("mail", "messages", "filter", "CPU ms", "ours/theirs", "p50 ms", "p90 ms", "p99 ms")
 		defer table.Flush()
 		for _, k := range kinds {
-			t.Run(k.name, func(t *testing.T) { printCosts(table, k, filters, measure(t, k, filters)) })
+			t.Run(k.name, func(t *testing.T) { compare(t, table, k, filters) })
 		}
 	})
 	t.Run("memory", func(*testing.T) {
 		table := newTable("filter", "start-up ms", "idle MB", "200 busy MB", "failed")
 		defer table.Flush()
-		mixed := shuffled(kinds, 1000)
+		all := shuffled(kinds, 1000)
 		for _, f := range filters {
+			mixed := all
+			if f.slow {
+				mixed = evenly(all, 200)
+			}
 			var failed int64
 			busy := rig.Peak(f.memory, func() { failed = inParallel(200, mixed, f.judge) })
 			fmt.Fprintf(table, "%s\t%.0f\t%d\t%d\t%d of %d\n", f.name, ms(f.startup), idle[f]/1e6, busy/1e6, failed, len(mixed))
 		}
 	})
 	t.Run("postfix", func(t *testing.T) { measurePostfix(t, filters[0], kinds[:2]) })
+}
+
+// compare prints the rows for one kind of mail. The slow filters get only a sample
+// of it, and ours is measured again on that sample.
+func compare(t *testing.T, table *tabwriter.Writer, k kind, filters []*filter) {
+	quick, slow := []*filter{filters[0]}, []*filter{filters[0]}
+	for _, f := range filters[1:] {
+		if f.slow && len(k.messages) > *sampleSize {
+			slow = append(slow, f)
+		} else {
+			quick = append(quick, f)
+		}
+	}
+	printCosts(table, k, quick, measure(t, k, quick))
+	if len(slow) > 1 {
+		k.messages = evenly(k.messages, *sampleSize)
+		printCosts(table, k, slow, measure(t, k, slow))
+	}
 }
 
 // cost is what a filter spent on a kind of mail.
@@ -139,12 +167,12 @@ func measurePostfix(t *testing.T, f *filter, kinds []kind) {
 	}
 }
 
-// shuffled draws PDF mail of all sizes, in the shares that the folder has.
+// shuffled draws PDF mail of all sizes, in the shares that the folder has, and in the same order for every run.
 func shuffled(kinds []kind, most int) (messages [][]byte) {
 	for _, k := range kinds[1:] {
 		messages = append(messages, k.messages...)
 	}
-	rand.Shuffle(len(messages), func(i, j int) { messages[i], messages[j] = messages[j], messages[i] })
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(messages), func(i, j int) { messages[i], messages[j] = messages[j], messages[i] })
 	return messages[:min(len(messages), most)]
 }
 

@@ -23,6 +23,7 @@ type filter struct {
 	name      string
 	address   string
 	processes []*rig.Process
+	slow      bool          // it gets only a sample of the mail
 	startup   time.Duration // until its first verdict on a PDF
 }
 
@@ -32,11 +33,11 @@ type setup func(t *testing.T, address string) (start func() []*rig.Process)
 // startFilter starts it twice, because rspamd spends its first start on
 // compiling rules that it then keeps.
 func startFilter(t *testing.T, name string) *filter {
-	prepare, known := map[string]setup{ours: milterd, "bare": bare, "rspamd": rspamd, "clamav": clamAV}[name]
+	prepare, known := map[string]setup{ours: milterd, "bare": bare, "rspamd": rspamd, "clamav": clamAV, "spamassassin": spamAssassin}[name]
 	if !known {
-		t.Fatalf("there is no filter %q; use bare, rspamd or clamav", name)
+		t.Fatalf("there is no filter %q; use bare, rspamd, clamav or spamassassin", name)
 	}
-	f := &filter{name: name, address: rig.Address(t)}
+	f := &filter{name: name, address: rig.Address(t), slow: name == "clamav" || name == "spamassassin"}
 	start, message := prepare(t, f.address), withPDF(pdftest.Ordinary())
 	for range 2 {
 		for _, process := range slices.Backward(f.processes) {

@@ -3,11 +3,14 @@
 package bench
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
+	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +24,7 @@ type kind struct {
 	messages [][]byte
 }
 
-// loadMail returns text, then PDFs by size. No two messages are the same.
+// loadMail returns text, PDFs by size, and then pictures. No two messages are the same.
 func loadMail(t *testing.T) []kind {
 	if *pdfFolder == "" {
 		t.Fatal("name a folder of PDFs with -pdfs")
@@ -30,30 +33,68 @@ func loadMail(t *testing.T) []kind {
 	for range 2 * *perKind {
 		text.messages = append(text.messages, dressed(mimetest.Envelop("Minutes", mimetest.Part("Content-Type: text/plain", prose(4200)))))
 	}
+	pdfs := readPDFs(t, *pdfFolder)
+	manuals := pdfs
+	if *manualFolder != "" {
+		manuals = readPDFs(t, *manualFolder)
+	}
 	return []kind{
 		text,
-		pdfKind(t, "PDF under 500 KB", *pdfFolder, 1, 500e3),
-		pdfKind(t, "PDF of 500 KB or more", *pdfFolder, 500e3, math.MaxInt64),
-		pdfKind(t, "PDF of 2 to 7 MB", cmp.Or(*manualFolder, *pdfFolder), 2e6, 7e6),
+		kindOf("PDF under 500 KB", pdfs, sized(1, 500e3)),
+		kindOf("PDF of 500 KB or more", pdfs, sized(500e3, math.MaxInt)),
+		kindOf("PDF of 2 to 7 MB", manuals, sized(2e6, 7e6)),
+		kindOf("one-page picture", pdfs, func(p pdf) bool { return p.isPicture }),
 	}
 }
 
-// pdfKind takes files evenly from the whole folder.
-func pdfKind(t *testing.T, name, folder string, from, below int64) kind {
-	var paths []string
-	for _, path := range rig.PDFsIn(t, folder) {
-		info, err := os.Stat(path)
-		if rig.Check(t, err); from <= info.Size() && info.Size() < below {
-			paths = append(paths, path)
-		}
-	}
-	k, count := kind{name: name}, min(len(paths), *perKind)
-	for i := range count {
-		pdf, err := os.ReadFile(paths[i*len(paths)/count])
-		rig.Check(t, err)
-		k.messages = append(k.messages, withPDF(pdf))
+type pdf struct {
+	data      []byte
+	isPicture bool
+}
+
+func sized(from, below int) func(pdf) bool {
+	return func(p pdf) bool { return !p.isPicture && from <= len(p.data) && len(p.data) < below }
+}
+
+func kindOf(name string, pdfs []pdf, belongs func(pdf) bool) kind {
+	k := kind{name: name}
+	chosen := slices.DeleteFunc(slices.Clone(pdfs), func(p pdf) bool { return !belongs(p) })
+	for _, p := range evenly(chosen, *perKind) {
+		k.messages = append(k.messages, withPDF(p.data))
 	}
 	return k
+}
+
+// evenly takes up to most items, spread over the whole list.
+func evenly[T any](all []T, most int) []T {
+	some := make([]T, min(len(all), most))
+	for i := range some {
+		some[i] = all[i*len(all)/len(some)]
+	}
+	return some
+}
+
+func readPDFs(t *testing.T, folder string) (pdfs []pdf) {
+	_, err := exec.LookPath("pdftotext")
+	rig.Check(t, err)
+	for _, path := range rig.PDFsIn(t, folder) {
+		data, err := os.ReadFile(path)
+		rig.Check(t, err)
+		pdfs = append(pdfs, pdf{data, isPicture(path, data)})
+	}
+	return pdfs
+}
+
+var imageObject = regexp.MustCompile(`/Subtype\s*/Image\b`)
+
+// isPicture reports whether a file has an image, and poppler finds one page with
+// fewer than 20 words in it. Such a file can only be read by OCR.
+func isPicture(path string, data []byte) bool {
+	if !imageObject.Match(data) {
+		return false
+	}
+	text, err := exec.Command("pdftotext", "-q", "-l", "2", path, "-").Output()
+	return err == nil && bytes.Count(text, []byte("\f")) == 1 && len(bytes.Fields(text)) < 20
 }
 
 func withPDF(pdf []byte) []byte {

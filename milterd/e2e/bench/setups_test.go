@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"pdfverdict/milterd/e2e/rig"
@@ -15,7 +16,7 @@ import (
 
 // milterd has its default settings, and logs to a file as the others do.
 func milterd(t *testing.T, address string) func() []*rig.Process {
-	daemon := rig.NewDaemon(t, "milter.listen = 'inet:"+address+"'")
+	daemon := rig.NewDaemon(t, fmt.Sprintf("milter.listen = 'inet:%s'\nocr.enabled = %t", address, *useOCR))
 	log, err := os.Create(filepath.Join(rig.Dir(t), "log"))
 	rig.Check(t, err)
 	t.Cleanup(func() { log.Close() })
@@ -111,5 +112,34 @@ func clamAV(t *testing.T, address string) func() []*rig.Process {
 		clamd := run("clamd", fmt.Sprintf(clamdConf, dir))
 		clamd.AwaitSocket("unix", filepath.Join(dir, "clamd.sock"))
 		return []*rig.Process{clamd, run("clamav-milter", fmt.Sprintf(clamMilterConf, dir, rig.Port(address)))}
+	}
+}
+
+const spamAssassinConf = `loadplugin Mail::SpamAssassin::Plugin::ExtractText
+extracttext_external pdftotext /usr/bin/pdftotext -nopgbrk -layout -enc UTF-8 {} -
+extracttext_use pdftotext .pdf application/pdf
+header TEXT_EXTRACTED X-ExtractText-Words =~ /[1-9]/
+score TEXT_EXTRACTED 0.001
+dns_available no
+use_bayes 0
+`
+
+// spamAssassin has Debian's rules and plugins, without the network tests and Bayes.
+func spamAssassin(t *testing.T, address string) func() []*rig.Process {
+	dir := rig.OwnedDir(t, rig.Dir(t), "spamassassin", "nobody")
+	site, socket, log := filepath.Join(dir, "site"), filepath.Join(dir, "spamd.sock"), filepath.Join(dir, "log")
+	rig.Check(t, os.CopyFS(site, os.DirFS("/etc/spamassassin")))
+	rig.WriteFile(t, site, "local.cf", spamAssassinConf)
+	t.Cleanup(func() { // spamass-milter accepts mail in silence when spamd fails
+		if text, _ := os.ReadFile(log); !strings.Contains(string(text), "TEXT_EXTRACTED") {
+			t.Errorf("SpamAssassin read no PDF:\n%s", text)
+		}
+	})
+	return func() []*rig.Process {
+		spamd := rig.Start(t, exec.Command("spamd", "--local", "--nouser-config", "--username=nobody",
+			"--siteconfigpath="+site, "--socketpath="+socket, "--socketmode=0666", "--syslog="+log))
+		spamd.AwaitSocket("unix", socket)
+		return []*rig.Process{spamd, rig.Start(t, exec.Command("spamass-milter", "-m", "-p", "inet:"+rig.Port(address)+"@127.0.0.1",
+			"--", "--socket", socket, "--max-size", "25000000"))}
 	}
 }
