@@ -116,7 +116,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	f.Mail = mail()
 	f.sender = r.senderOf(f.Mail)
 	f.mentions.add(f.text, r.names(), false)
-	f.mentions.add(split(f.Mail.FromName+"\n"+f.Mail.Subject), r.names(), true)
+	f.mentions.add(f.Mail.heading(), r.names(), true)
 	f.claim, f.requests = f.mentions.claim(), r.requests(f.Letter, f.sender)
 	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)
@@ -158,13 +158,27 @@ func (r *Reader) LinksToStranger(l Letter) bool {
 	return slices.ContainsFunc(r.requests(l, sender{}), func(q request) bool { return !q.vouched() })
 }
 
-// OddlySent reports whether it is unusual for this sender to send a picture so:
-// from free mail and without a word, or as a screenshot from outside. Finding
-// out whether it is a screenshot takes time.
+// OddlySent reports whether the mail gives a reason to read a picture that has no link.
+// Free mail without a word does. So does a screenshot from outside, unless a firm sends
+// it with a letter of its own and in no brand's name. Finding out whether it is a
+// screenshot takes time.
 func (r *Reader) OddlySent(m Mail, screenshot func() bool) bool {
 	from := r.senderOf(m)
-	return from.free && m.silent() || !from.owner.vouched() && screenshot()
+	if from.free && m.silent() {
+		return true
+	}
+	covered := from.site != "" && !m.silent() && !r.namesBrand(m)
+	return !from.owner.vouched() && !covered && screenshot()
 }
+
+func (r *Reader) namesBrand(m Mail) bool {
+	var named mentions
+	named.add(m.heading(), r.names(), true)
+	return len(named) > 0
+}
+
+// heading is what a list of mail shows of a message.
+func (m Mail) heading() *text { return split(m.FromName + "\n" + m.Subject) }
 
 // silent reports whether a mail says next to nothing.
 func (m Mail) silent() bool {

@@ -180,3 +180,29 @@ func TestMailIsReadOnlyForALetterThatAsks(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichMailGivesAReasonToReadAPicture(t *testing.T) {
+	const letter = 40
+	for _, c := range []struct {
+		name             string
+		mail             Mail
+		screenshot, scan bool
+	}{
+		{"silent free mail", Mail{From: "a@gmail.com"}, true, true},
+		{"free mail", Mail{From: "a@gmail.com", Words: letter}, true, false},
+		{"a silent firm", Mail{From: "a@firm.example"}, true, false},
+		{"a firm's letter", Mail{From: "a@firm.example", Words: letter}, false, false},
+		{"in a brand's name", Mail{From: "a@firm.example", FromName: "PayPal", Words: letter}, true, false},
+		{"a brand in the subject", Mail{From: "a@firm.example", Subject: "Your Norton renewal", Words: letter}, true, false},
+		{"a forged firm", Mail{From: "a@firm.example", FailsDMARC: true, Words: letter}, true, false},
+		{"our own scanner", Mail{From: "scanner@northwind.example"}, false, false},
+		{"no mail", Mail{}, true, false},
+	} {
+		c.mail.Recipients = []string{"ann@northwind.example"}
+		for screenshot, want := range map[bool]bool{true: c.screenshot, false: c.scan} {
+			if got := Default().OddlySent(c.mail, func() bool { return screenshot }); got != want {
+				t.Errorf("%s, screenshot %t: got %t", c.name, screenshot, got)
+			}
+		}
+	}
+}
