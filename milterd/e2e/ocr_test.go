@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"image"
 	"image/draw"
 	"strings"
@@ -54,12 +53,14 @@ func TestDoctorAndTheLogTellTheStateOfOCR(t *testing.T) {
 		{"ocr.languages = ['xyz']", "FAIL  OCR: tesseract lacks the language 'xyz'", "OCR does not work"},
 	} {
 		daemon := rig.StartDaemon(t, c.settings)
-		if warnings := fmt.Sprint(daemon.Output.Lines("level=WARN")); !strings.Contains(warnings, c.log) || c.log == "" && warnings != "[]" {
-			t.Errorf("%s: the log warns %s", c.settings, warnings)
-		}
 		// It fails in any case, because no MTA is set up.
 		if out, _ := daemon.Command("doctor").CombinedOutput(); !strings.Contains(string(out), c.doctor) {
 			t.Errorf("%s: doctor says\n%s", c.settings, out)
+		}
+		if c.log != "" {
+			daemon.AwaitLog(c.log)
+		} else if warnings := daemon.Output.Lines("level=WARN"); len(warnings) > 0 {
+			t.Errorf("%s: the log warns %s", c.settings, warnings)
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
 		d.metrics.WorkerLost()
 	}
 	e.Workers.OnOCR = func(outcome ocr.Outcome) { d.metrics.PictureTried(outcome) }
-	d.warnOfOCR(cfg)
+	d.running.Go(func() { d.warnOfOCR(cfg) }) // mail need not wait for it
 	return e, nil
 }
 
