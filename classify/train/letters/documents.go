@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pdfverdict/features"
 	"pdfverdict/features/letter"
@@ -44,6 +45,19 @@ func readDocuments(folders []string) (all []document, err error) {
 		}
 	}
 	return all, nil
+}
+
+// passages returns the words that lead up to each of the document's first links.
+func (d document) passages() (all []string) {
+	const most, length = 4, 30
+	words := strings.Fields(d.letter.Text)
+	for i, word := range words {
+		labels := func(l link.Link) bool { return len(word) > 3 && strings.HasPrefix(l.Label, word) }
+		if len(all) < most && (strings.HasPrefix(word, "http") || strings.HasPrefix(word, "www.") || slices.ContainsFunc(d.letter.Links, labels)) {
+			all = append(all, strings.Join(words[max(i-length, 0):min(i+5, len(words))], " "))
+		}
+	}
+	return all
 }
 
 // fromStranger is the mail that speaks most against a PDF: from free mail, with no text.

@@ -52,6 +52,10 @@ func (c corpus) examples() (all []example) {
 				add(random.excerpt(text, words), false, 0.15, 0.15)
 			}
 		}
+		// The view judges the words before a link, so honest ones matter most there.
+		for _, passage := range d.passages() {
+			add(passage, false, 0.3, 0.15)
+		}
 	}
 	return all
 }
