@@ -46,6 +46,9 @@ func (s Socket) String() string {
 	return "inet:" + s.Address
 }
 
+// MarshalText writes what UnmarshalText reads.
+func (s Socket) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
 // HostPort is a TCP address, or empty.
 type HostPort string
 
@@ -126,8 +129,15 @@ type Address struct {
 	Domain DomainName
 }
 
+// wildcard stands for "*" and the like. It matches no address, and Objections says so.
+var wildcard = Address{Local: "*", Domain: "*"}
+
 // UnmarshalText reads user@domain or @domain.
 func (a *Address) UnmarshalText(text []byte) error {
+	if len(text) > 0 && strings.Trim(string(text), "*@.") == "" {
+		*a = wildcard
+		return nil
+	}
 	local, domain, _ := strings.Cut(string(text), "@")
 	if a.Domain.UnmarshalText([]byte(domain)) != nil || strings.ContainsAny(local, "<* ") {
 		return errors.New(`write "user@example.com" or "@example.com"`)
@@ -137,6 +147,9 @@ func (a *Address) UnmarshalText(text []byte) error {
 }
 
 func (a Address) String() string { return a.Local + "@" + string(a.Domain) }
+
+// MarshalText writes what UnmarshalText reads.
+func (a Address) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // Matches reports whether a covers the address, in any letter case.
 func (a Address) Matches(address string) bool {

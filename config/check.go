@@ -62,18 +62,16 @@ func (m *mistakes) checkException(path string, rule Exception, findings []string
 	case slices.Contains(rule.Users, ""):
 		m.add(join(path, "users"), "an empty name would match every client that did not log in; remove it")
 	case knowsClient:
-	case len(rule.Senders) > 0:
+	case slices.ContainsFunc(rule.Senders, func(a Address) bool { return a != wildcard }):
 		m.add(join(path, "senders"), "anyone can forge a sender; add networks or users to the rule")
-	case len(rule.SHA256)+len(rule.Findings)+len(rule.Recipients) == 0:
-		m.add(path, "the rule would exempt all mail; add sha256, findings, recipients, networks or users")
 	}
 }
 
 // checkEmptyLists keeps a rule from growing wider when a list loses its last entry.
 func (m *mistakes) checkEmptyLists(path string, rule Exception) (found bool) {
-	for field, value := range reflect.ValueOf(rule).Fields() {
-		if value.Kind() == reflect.Slice && !value.IsNil() && value.Len() == 0 {
-			m.add(join(path, field.Tag.Get("toml")), "the list is empty; remove the rule, or remove this key to match everything")
+	for key, field := range keysOf(reflect.TypeOf(rule)) {
+		if value := reflect.ValueOf(rule).FieldByIndex(field.Index); value.Kind() == reflect.Slice && !value.IsNil() && value.Len() == 0 {
+			m.add(join(path, key), "the list is empty; remove the rule, or remove this key to match everything")
 			found = true
 		}
 	}

@@ -33,26 +33,55 @@ func TestEmptyFileGivesTheDocumentedDefaults(t *testing.T) {
 	}
 }
 
-func TestMistakesNameTheLineAndTheMend(t *testing.T) {
+func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"[milter]\nlisen = 1":                                 "line 2: milter.lisen: unknown key; use one of listen,",
-		"\nmin_agreement = 0.4":                               "line 2: min_agreement: unknown key; move it under [thresholds]",
+		"[milter]\nlisen = 1":                             "line 2: milter.lisen: unknown key; did you mean listen?",
+		"\nmin_agreement = 0.4":                           "line 2: min_agreement: unknown key; move it under [thresholds]",
+		"[milter]\nmonitor-only = yes":                    "line 2: milter.monitor-only: unknown key; write monitor_only\ntest.toml: line 2: milter.monitor-only: write true or false",
+		"[milter]\nmonitor_only = True":                   "line 2: milter.monitor_only: write true or false",
+		"[milter]\nmonitor_only =":                        "line 2: milter.monitor_only: write true or false",
+		"[milter]\nmonitor_only: true":                    "line 2: write one key = value",
+		"[milter]\nlisten = inet:127.0.0.1:7371":          `line 2: milter.listen: put the value in "straight quotes"`,
+		"[milter]\nlisten = 7371":                         `line 2: milter.listen: 7371 is not valid; write "inet:`,
+		"[milter]\nlisten = {network = 'tcp'}":            "line 2: milter.listen: give a single value",
+		"[milter]\nmalicious = 'reject'":                  "line 2: milter.malicious: unknown key; move it under [actions]",
+		"[links]\nsenders = ['@a.test']":                  "move it under [[exceptions]]",
+		"[milter]\nnonsense = 1":                          "unknown key; use one of listen,",
+		"[action]\nmalicious = reject":                    "line 1: action: unknown key; did you mean actions?",
+		"[[milter]]":                                      "line 1: milter: this is a table; write [milter]",
+		"[milter\nmonitor_only = true":                    "line 1: write one key = value or one [table]",
+		"; a comment":                                     "start a comment with #",
+		"[actions]\nmalicious = “reject”":                 "line 2: the line has curly quotes",
+		"[actions]\nmalicious =\u00a0'reject'":            "line 2: the line has the character U+00A0",
+		"\xff\xfe[\x00l\x00":                              "line 1: the file is not UTF-8 text",
+		"[model]\npath = \"C:\\models\"":                  "line 2: a backslash has a meaning",
+		"[log]\nformat = 'text'\nformat = 'json'":         "line 3: key format is already defined; give each key",
+		"[limits]\nmessage_size = 50 MB":                  `line 2: limits.message_size: put the value in "straight quotes"`,
+		"[limits]\nparts = 1.5":                           "line 2: limits.parts: write a whole number",
+		"[limits]\nparts = '7'\nidle_time = 3600000000":   "line 3: limits.idle_time: 3600000000 is not valid; write a time",
+		"[links]\nblocked = [a.example]":                  "line 2: links.blocked: this is a list; write its entries in brackets and quotes",
+		"[links]\nblocked = [\n'a.example'\n'b.example']": `line 4: write a list as ["one", "two"]`,
+		"[links]\nblocked = [\n'a.example',\n'co.uk']":    "line 4: links.blocked[1]",
+		"[links]\nblocked = ['/var/lib/urlhaus']":         "name the file's whole path in links.blocked_files",
+		"[links]\nblocked_files = '/a.txt'":               "line 2: links.blocked_files: this is a list",
+		"domains = [{name='a.test', actions={x=1}}]":      "line 1: domains[0].actions.x: unknown key",
+		"[[exceptions]]\nusers=['a']\n[[Exceptions]]":     "line 3: Exceptions: unknown key; write exceptions",
 		"[Milter]":                                            "line 1: Milter: unknown key; write milter",
 		"[milter]\nmonitor-only = true":                       "line 2: milter.monitor-only: unknown key; write monitor_only",
 		"[milter]\nlisten = '7371'":                           `line 2: milter.listen: "7371" is not valid; write "inet:127.0.0.1:7371"`,
 		"[milter]\nlisten = 'inet::7371'":                     "line 2: milter.listen",
 		"[milter]\nmonitor_only = 'yes'":                      "write true or false",
 		"[milter]\nsocket_mode = '999'":                       "write an octal mode",
-		"[milter]\nsocket_mode = 0o660":                       "put it in quotes",
+		"[milter]\nsocket_mode = 0o660":                       `put the value in "straight quotes"`,
 		"[thresholds]\nmin_agreement = 50":                    "line 2: thresholds.min_agreement: 50 is not valid; use at most 1",
 		"[thresholds]\nmin_agreement = nan":                   "use at least 0",
-		"[thresholds]\nmin_agreement = 0,5":                   "line 2: toml:",
+		"[thresholds]\nmin_agreement = 0,5":                   "line 2: thresholds.min_agreement: write a number such as 0.5",
 		"[actions]\n\nmalicious = 'drop'":                     "line 3: actions.malicious: \"drop\" is not valid; use one of accept, quarantine",
 		"[actions]\nmalicious = reject":                       `"straight quotes"`,
 		"[actions]\nmalicious = ['reject']":                   "give a single value",
 		"[log]\nformat = 'xml'":                               "use one of text, json",
 		"[log]\n[log]":                                        "line 2",
-		"[model]\npath = 3":                                   "put it in quotes",
+		"[model]\npath = 3":                                   `put the value in "straight quotes"`,
 		"actions = 'reject'":                                  "write [actions] on a line",
 		"[limits]\nparts = 0":                                 "use at least 1",
 		"[limits]\nscan_time = 30":                            `write a time such as "30s"`,
@@ -70,13 +99,12 @@ func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 		"[[brands]]\nname = 'A'\ndomains = []":                "line 1: brands[0]: the entry has no domains",
 		"[[brands]]\nname = 'A'\ndomains = ['co.uk']":         `line 3: brands[0].domains[0]: "co.uk" is not valid; anyone can register`,
 		"[exceptions]\nusers = ['a']":                         "start each with [[exceptions]]",
-		"[[exceptions]]\nname = 'x'":                          "line 1: exceptions[0]: the rule would exempt all mail",
 		"[[exceptions]]\nusers = ['']":                        "an empty name",
 		"[[exceptions]]\nusers = ['a']\nsha256 = []":          "line 3: exceptions[0].sha256: the list is empty",
 		"[quarantine]\ndelete_after = '6m'":                   "m means minutes",
 		"[quarantine]\ndigest_to = 'a@a.test, b@a.test'":      "write one bare address",
 		"[quarantine]\nnotice_from = ''":                      "line 2: quarantine.notice_from: notices need a From address",
-		"[store]\npostgres = ['postgres://u:hunter2@db/x']":   `store.postgres: "(hidden)" is not valid; give a single value`,
+		"[store]\npostgres = ['postgres://u:hunter2@db/x']":   "store.postgres: give a single value",
 		"[[exceptions]]\nsha256 = ['abc']":                    "64 hexadecimal digits",
 		"[[exceptions]]\nnetworks = ['lan']":                  "write an address or a network",
 		"[[exceptions]]\nrecipients = ['example.com']":        `write "user@example.com"`,
@@ -152,6 +180,9 @@ func TestSecretsAreNotPrinted(t *testing.T) {
 	if strings.Contains(printed, "hunter2") {
 		t.Error("the password was printed")
 	}
+	if _, err := Parse("", []byte("store.postgres = postgres://u:hunter2@db/x"), nil); err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("a syntax error gave %v", err)
+	}
 	if _, err := Parse("", []byte(printed), nil); err == nil {
 		t.Error("the placeholder was taken for the secret")
 	}
@@ -169,4 +200,10 @@ func FuzzPrintedConfigurationReadsBack(f *testing.F) {
 			t.Errorf("printing changed\n%s to\n%s", c.Annotated(), again.Annotated())
 		}
 	})
+}
+
+func TestFindingsHeadingIsPrintedWithoutEntries(t *testing.T) {
+	if printed := Default().Annotated(); !strings.Contains(printed, "\n[findings]\n#script-on-open = \"note\"\n") {
+		t.Errorf("printed:\n%s", printed)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -38,31 +39,63 @@ func Load(path string, findings []string) (*Config, error) {
 	return Parse(path, text, findings)
 }
 
-// Parse reads a configuration from text. Its error lists every mistake, each
+// Parse reads a configuration from text. Its error lists the mistakes, each
 // with name and line.
 func Parse(name string, text []byte, findings []string) (*Config, error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff")) // editors on Windows add it
-	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
-		return nil, syntaxError(name, err)
-	}
 	c := Default()
-	var found mistakes
-	found.readTable("", document, reflect.ValueOf(c).Elem())
-	if len(found) == 0 {
-		found.checkRules(c, findings)
+	m := mistakes{name: name, text: text, items: outlineOf(text)}
+	if m.checkSyntax(); len(m.found) == 0 {
+		m.checkShapes()
 	}
-	if len(found) > 0 {
-		return nil, found.locate(name, text)
+	if len(m.found) == 0 {
+		m.decode(c)
+		m.checkValues("", reflect.ValueOf(c), "")
 	}
+	if len(m.found) == 0 {
+		m.checkRules(c, findings)
+	}
+	if len(m.found) > 0 {
+		return nil, errors.Join(m.take()...)
+	}
+	m.object(c)
+	c.objections = m.take()
 	return c, nil
 }
 
-func syntaxError(name string, err error) error {
-	const mend = `write UTF-8 text with one key = value to a line, each key and [table] once, and words in "straight quotes"`
-	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := decodeErr.Position()
-		name = fmt.Sprintf("%s: line %d", name, line)
+func (m *mistakes) checkSyntax() {
+	if err := toml.Unmarshal(m.text, new(map[string]any)); err != nil {
+		m.addSyntaxError(describe(m.text, err))
 	}
-	return fmt.Errorf("%s: %w; %s", name, err, mend)
+}
+
+func (m *mistakes) decode(c *Config) {
+	text := requote(m.text, m.items)
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
+	if _, strict := errors.AsType[*toml.StrictMissingError](err); strict {
+		// The error's own keys leave out the inline tables around them.
+		for _, it := range m.items {
+			if it.isUnknown() {
+				m.addUnknown(it)
+			}
+		}
+	} else if err != nil {
+		offset, complaint := describe(text, err)
+		m.addInvalid(itemAt(outlineOf(text), offset).path, complaint)
+	}
+	if err != nil && len(m.found) == 0 {
+		m.found = append(m.found, mistake{text: err.Error()})
+	}
+}
+
+// describe returns the offset in text and the words of an error from go-toml.
+func describe(text []byte, err error) (offset int, complaint string) {
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := located.Position()
+		for range line - 1 {
+			offset += bytes.IndexByte(text[offset:], '\n') + 1
+		}
+		offset += column - 1
+	}
+	return offset, strings.TrimPrefix(err.Error(), "toml: ")
 }

@@ -1,132 +1,92 @@
 package config
 
 import (
-	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // Annotated returns the configuration as a TOML file with each key explained.
-// What is not set appears as an example, commented out.
+// What is not set appears as an example, commented out. The library can comment
+// out only a fixed set of keys, so we print the configuration with and without
+// the examples, and comment out the lines that differ.
 func (c *Config) Annotated() string {
-	var p printer
-	p.keys("", reflect.ValueOf(c).Elem())
-	return strings.TrimLeft(p.String(), "\n")
+	shown := *c
+	if shown.Findings == nil {
+		shown.Findings = map[string]Severity{} // so that its heading is printed
+	}
+	set := slices.DeleteFunc(marshal(&shown), func(line string) bool { return line == "" || line[0] == '#' })
+	var out strings.Builder
+	for _, line := range marshal(withExamples(reflect.ValueOf(*c), "").Interface()) {
+		switch {
+		case strings.HasPrefix(line, "#"):
+			line = wrapComment(line)
+		case len(set) > 0 && line == set[0]:
+			set = set[1:]
+		case line != "":
+			line = "#" + line
+		}
+		out.WriteString(line + "\n")
+	}
+	return out.String()
 }
 
-type printer struct {
-	strings.Builder
-	inExample bool
-}
-
-func (p *printer) keys(path string, table reflect.Value) {
-	for field, value := range table.Fields() {
-		key := field.Tag.Get("toml")
-		switch t := field.Type; {
-		case isScalar(t), t.Kind() == reflect.Slice && isScalar(t.Elem()):
-			p.comment(field.Tag.Get("doc"))
-			p.setting(key, value, field.Tag.Get("example"))
-		default:
-			p.WriteByte('\n')
-			p.comment(field.Tag.Get("doc"))
-			p.table(join(path, key), value, field.Tag.Get("example"))
+func marshal(c any) []string {
+	text, err := toml.Marshal(c)
+	if err != nil {
+		panic(err) // every type of a setting can be written
+	}
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+	for i, line := range lines {
+		if !strings.ContainsAny(line, `#"\`) { // the manual writes "text", where the library prefers 'text'
+			lines[i] = strings.ReplaceAll(line, "'", `"`)
 		}
 	}
+	return lines
 }
 
-func (p *printer) table(path string, value reflect.Value, example string) {
-	switch value.Kind() {
-	case reflect.Slice:
-		p.entries(path, value)
-	case reflect.Map:
-		p.line("[" + path + "]")
-		p.pairs(value, example)
-	default:
-		p.line("[" + path + "]")
-		p.keys(path, value)
-	}
-}
-
-func (p *printer) entries(path string, list reflect.Value) {
-	if list.Len() == 0 {
-		list = reflect.MakeSlice(list.Type(), 1, 1)
-		p.inExample = true
-		defer func() { p.inExample = false }()
-	}
-	for i, entry := range list.Seq2() {
-		if i.Int() > 0 {
-			p.WriteByte('\n')
-		}
-		p.line("[[" + path + "]]")
-		p.keys(path, entry)
-	}
-}
-
-func (p *printer) pairs(table reflect.Value, example string) {
-	lines := []string{"#" + example}
-	if table.Len() > 0 {
-		lines = nil
-	}
-	for key, value := range table.Seq2() {
-		lines = append(lines, key.String()+" = "+literal(value))
-	}
-	slices.Sort(lines)
-	p.line(strings.Join(lines, "\n"))
-}
-
-func (p *printer) setting(key string, value reflect.Value, example string) {
+// withExamples returns a copy of value in which all that is unset has its example.
+func withExamples(value reflect.Value, example string) reflect.Value {
+	t := value.Type()
+	filled := reflect.New(t).Elem()
 	switch {
-	case example == "" || !value.IsZero():
-		p.line(key + " = " + literal(value))
-	case value.Kind() == reflect.Slice:
-		fmt.Fprintf(p, "#%s = [%s]\n", key, literal(fromTag(value.Type().Elem(), example)))
-	case value.Kind() == reflect.Pointer:
-		fmt.Fprintf(p, "#%s = %s\n", key, literal(fromTag(value.Type().Elem(), example)))
-	default:
-		fmt.Fprintf(p, "#%s = %s\n", key, literal(fromTag(value.Type(), example)))
-	}
-}
-
-func (p *printer) line(text string) {
-	if p.inExample {
-		p.WriteByte('#')
-	}
-	p.WriteString(text + "\n")
-}
-
-func (p *printer) comment(text string) {
-	const width = 78
-	line := "#"
-	for word := range strings.FieldsSeq(text) {
-		if len(line)+1+len(word) > width {
-			p.WriteString(line + "\n")
-			line = "#"
+	case t.Kind() == reflect.Struct && isTable(t):
+		for _, field := range keysOf(t) {
+			filled.FieldByIndex(field.Index).Set(withExamples(value.FieldByIndex(field.Index), field.Tag.Get("example")))
 		}
-		line += " " + word
-	}
-	if text != "" {
-		p.WriteString(line + "\n")
-	}
-}
-
-// literal writes a value as TOML.
-func literal(value reflect.Value) string {
-	if value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
-		value = value.Elem()
-	}
-	if value.Kind() == reflect.Slice {
-		var entries []string
+	case isList(t) && (example != "" || isTable(t.Elem())):
+		if value.Len() == 0 {
+			value = reflect.MakeSlice(t, 1, 1)
+		} else if example != "" {
+			return value
+		}
 		for _, entry := range value.Seq2() {
-			entries = append(entries, literal(entry))
+			filled = reflect.Append(filled, withExamples(entry, example))
 		}
-		return "[" + strings.Join(entries, ", ") + "]"
+	case t.Kind() == reflect.Map && value.Len() == 0:
+		key, text, _ := strings.Cut(example, " = ")
+		filled = reflect.MakeMap(t)
+		filled.SetMapIndex(reflect.ValueOf(key), fromTag(t.Elem(), text))
+	case example == "" || !value.IsZero():
+		return value
+	case t.Kind() == reflect.Pointer:
+		return fromTag(t.Elem(), example).Addr()
+	default:
+		return fromTag(t, example)
 	}
-	text := fmt.Sprint(value.Interface())
-	if _, named := value.Interface().(fmt.Stringer); named || value.Kind() == reflect.String {
-		quoted, _ := json.Marshal(text) // a JSON string is a TOML string, but for DEL
-		return strings.ReplaceAll(string(quoted), "\x7f", `\u007f`)
+	return filled
+}
+
+func wrapComment(comment string) string {
+	const width = 78
+	lines := []string{"#"}
+	for _, word := range strings.Fields(comment)[1:] {
+		if len(lines[len(lines)-1])+1+len(word) > width {
+			lines = append(lines, "#")
+		}
+		lines[len(lines)-1] += " " + word
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

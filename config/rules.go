@@ -2,13 +2,13 @@ package config
 
 // Authenticated holds the [authenticated] table.
 type Authenticated struct {
-	Headers bool         `toml:"headers" default:"true" doc:"Add our headers. Turn it off to keep them out of outgoing mail."`
-	Actions OtherActions `toml:"actions" doc:"Actions for this mail. Keys left out keep their general value."`
+	Headers bool         `toml:"headers" default:"true" comment:"Add our headers. Turn it off to keep them out of outgoing mail."`
+	Actions OtherActions `toml:"actions" comment:"Actions for this mail. Keys left out keep their general value."`
 }
 
 // Domain is one [[domains]] entry.
 type Domain struct {
-	Name       DomainName      `toml:"name" example:"example.com"`
+	Name       DomainName      `toml:"name,omitempty" example:"example.com"`
 	Thresholds OtherThresholds `toml:"thresholds"`
 	Actions    OtherActions    `toml:"actions"`
 }
@@ -30,13 +30,13 @@ type OtherActions struct {
 
 // Exception is one [[exceptions]] entry.
 type Exception struct {
-	Name       string    `toml:"name" example:"weekly timesheet" doc:"Shown in the log and the report."`
-	SHA256     []Digest  `toml:"sha256" example:"9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08" doc:"Exempts only these PDFs; the rest of the message is judged."`
-	Findings   []string  `toml:"findings" example:"script-on-open" doc:"Exempts only these findings; the model and other findings still count."`
-	Recipients []Address `toml:"recipients" example:"abuse@example.com" doc:"Addresses, or @domain."`
-	Networks   []Network `toml:"networks" example:"192.0.2.0/24" doc:"Where the client connects from."`
-	Users      []string  `toml:"users" example:"scanner" doc:"Names that clients log in with."`
-	Senders    []Address `toml:"senders" example:"@example.org" doc:"Envelope senders, or @domain. They are easy to forge, so the rule needs networks or users too."`
+	Name       string    `toml:"name,omitempty" example:"weekly timesheet" comment:"Shown in the log and the report."`
+	SHA256     []Digest  `toml:"sha256,omitempty" example:"9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08" comment:"Exempts only these PDFs; the rest of the message is judged."`
+	Findings   []string  `toml:"findings,omitempty" example:"script-on-open" comment:"Exempts only these findings; the model and other findings still count."`
+	Recipients []Address `toml:"recipients,omitempty" example:"abuse@example.com" comment:"Addresses, or @domain."`
+	Networks   []Network `toml:"networks,omitempty" example:"192.0.2.0/24" comment:"Where the client connects from."`
+	Users      []string  `toml:"users,omitempty" example:"scanner" comment:"Names that clients log in with."`
+	Senders    []Address `toml:"senders,omitempty" example:"@example.org" comment:"Envelope senders, or @domain. They are easy to forge, so the rule needs networks or users too."`
 }
 
 // Over returns base with the keys that are set here replaced.

@@ -85,6 +85,9 @@ func (s Size) String() string {
 	return fmt.Sprintf("%d B", int64(s))
 }
 
+// MarshalText writes what UnmarshalText reads.
+func (s Size) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
 // Duration is a length of time. It may be given in days.
 type Duration time.Duration
 
@@ -118,6 +121,9 @@ func (d Duration) String() string {
 	return d.Std().String()
 }
 
+// MarshalText writes what UnmarshalText reads.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
 // Age is a Duration after which mail is deleted.
 type Age struct{ Duration }
 
@@ -143,6 +149,9 @@ func (m *FileMode) UnmarshalText(text []byte) error {
 }
 
 func (m FileMode) String() string { return fmt.Sprintf("%04o", uint32(m)) }
+
+// MarshalText writes what UnmarshalText reads.
+func (m FileMode) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
 // Digest is a SHA-256 in lower-case hexadecimal.
 type Digest string
@@ -176,3 +185,6 @@ func (s Secret) String() string {
 	}
 	return hidden
 }
+
+// MarshalText hides the secret. go-toml calls it for a string type only with a pointer receiver.
+func (s *Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

@@ -81,6 +81,9 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
 		d.metrics.WorkerLost()
 	}
 	e.Workers.OnOCR = func(outcome ocr.Outcome) { d.metrics.PictureTried(outcome) }
+	for _, objection := range cfg.Objections() {
+		d.log.Warning("a setting is probably a mistake", objection)
+	}
 	d.running.Go(func() { d.warnOfOCR(cfg) }) // mail need not wait for it
 	return e, nil
 }

@@ -33,6 +33,7 @@ type check struct {
 // Run makes the checks one after another.
 func Run(ctx context.Context, cfg *config.Config) iter.Seq[Result] {
 	checks := []check{
+		{"configuration", checkConfiguration},
 		{"socket", checkSocket},
 		{"model", checkModel},
 		{"OCR", checkOCR},
