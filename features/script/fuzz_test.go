@@ -2,9 +2,6 @@ package script
 
 import (
 	"bytes"
-	"encoding/xml"
-	"errors"
-	"io"
 	"reflect"
 	"slices"
 	"strconv"
@@ -93,35 +90,5 @@ func FuzzJudgeXFA(f *testing.F) {
 		if !bytes.Equal(data, original) {
 			t.Fatal("the input was changed")
 		}
-		if want, ok := elementsByLibrary(data); ok && r.Recognised && !slices.Equal(elements(data), want) {
-			t.Fatalf("found the elements %q, encoding/xml %q", elements(data), want)
-		}
 	})
-}
-
-func elements(data []byte) (names []string) {
-	var token xmlToken
-	for len(data) > 0 {
-		length, err := token.scan(data)
-		if err != nil {
-			break
-		}
-		if token.kind == xmlStart || token.kind == xmlEmpty {
-			names = append(names, string(token.name))
-		}
-		data = data[length:]
-	}
-	return names
-}
-
-func elementsByLibrary(data []byte) (names []string, wellFormed bool) {
-	for decoder := xml.NewDecoder(bytes.NewReader(data)); ; {
-		token, err := decoder.Token()
-		switch token := token.(type) {
-		case nil, xml.Directive: // the library does not read inside declarations
-			return names, errors.Is(err, io.EOF)
-		case xml.StartElement:
-			names = append(names, token.Name.Local[strings.LastIndexByte(token.Name.Local, ':')+1:])
-		}
-	}
 }

@@ -1,6 +1,9 @@
 package script
 
-import "pdfverdict/features/finding"
+import (
+	"pdfverdict/features/finding"
+	"pdfverdict/features/script/xfa"
+)
 
 var (
 	onOpen = finding.Kind{
@@ -83,25 +86,11 @@ var (
 		Summary:   "Without a click, a script exports an embedded file and opens it.",
 		LookAlike: "A button that saves an attachment.",
 	}
-	externalEntity = finding.Kind{
-		ID: "xfa-external-entity", Severity: finding.Dangerous,
-		Summary:   "XFA declares an external entity, or loads a remote style sheet or include.",
-		LookAlike: "Namespaces and schema locations.",
-	}
-	badImage = finding.Kind{
-		ID: "xfa-oversized-image", Severity: finding.Suspicious,
-		Summary:   "An XFA image holds far more data than its dimensions need, or is large and no image at all.",
-		LookAlike: "Logos and photographs.",
-	}
-	badXML = finding.Kind{
-		ID: "xfa-unreadable", Severity: finding.Suspicious,
-		Summary:   "XFA is malformed, defines entities or uses a rare encoding, so a viewer may find scripts in it that we do not.",
-		LookAlike: "UTF-16, CDATA sections, character references, namespace prefixes.",
-	}
 )
 
-// Kinds lists every finding of this package.
+// Kinds lists every finding of this package and of package xfa.
 var Kinds = []finding.Kind{
 	onOpen, unrecognised, unreadable, builtCode, stagedCode, runsText, computedCall, obfuscated, spray, bulkMemory,
-	exploitAPI, riskyAPI, fileAPI, network, remotePath, opensAttachment, externalEntity, badImage, badXML,
+	exploitAPI, riskyAPI, fileAPI, network, remotePath, opensAttachment,
+	xfa.ExternalEntity, xfa.OversizedImage, xfa.Unreadable,
 }

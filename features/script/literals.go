@@ -50,7 +50,7 @@ func (p *place) stringLiteral(written []byte) *value {
 	case strings.Contains(s, "#script"), strings.Contains(s, "<script"):
 		p.report(&runsText, "reads or writes the form's own scripts", source)
 	}
-	p.checkPredicate(s)
+	p.checkNodePath(s)
 	return v
 }
 
@@ -189,6 +189,8 @@ func splitsWord(head, tail string) bool {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c >= 0x80 }
 
 // isName tells a property's name from what a key that is no text can spell.
 func isName(key string) bool {

@@ -1,4 +1,4 @@
-package script
+package xfa
 
 import (
 	"bytes"
@@ -25,8 +25,8 @@ const (
 	chunkEnd = '=' // each chunk is encoded on its own
 )
 
-// judgeData looks at the long text of an element for an image or a PDF.
-func (f *form) judgeData(e *element) {
+// readData looks at the long text of an element for an image or a PDF.
+func (f *form) readData(e *element) {
 	content := bytes.TrimSpace(e.content)
 	isImage := string(e.name) == "image" || slices.ContainsFunc(e.attributes("contentType"), func(t string) bool {
 		return strings.HasPrefix(t, "image/")
@@ -36,17 +36,17 @@ func (f *form) judgeData(e *element) {
 	case bytes.HasPrefix(head, []byte("%PDF")):
 		f.embed(decodeBase64(content))
 	case isTIFF(head) && hasLongDotRange(decodeBase64(content)):
-		f.quoting(e.body).report(&badImage, "a TIFF image has an overlong DotRange", "")
+		f.fault(&OversizedImage, "a TIFF image has an overlong DotRange", e.body)
 	case isImage && len(content) >= minOversized:
 		if data := decodeBase64(content); len(data) > min(plausibleSize(data), maxImage) {
-			f.quoting(e.body).report(&badImage, fmt.Sprintf("an image of %d bytes does not fit its header", len(data)), "")
+			f.fault(&OversizedImage, fmt.Sprintf("an image of %d bytes does not fit its header", len(data)), e.body)
 		}
 	}
 }
 
 func (f *form) embed(file []byte) {
 	if len(file) > 0 {
-		f.outcome.Files = append(f.outcome.Files, file)
+		f.visitor.File(file)
 	}
 }
 

@@ -1,4 +1,4 @@
-package script
+package xfa
 
 import (
 	"bytes"
@@ -9,9 +9,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// XFA runs to hundreds of kilobytes, nearly all layout. This scanner slices
-// its input and leaves attributes and references alone until they are asked
-// for, where encoding/xml would copy and decode each of them.
+// This scanner is our own because the xml lexer of tdewolff/parse gives wrong
+// results. It reads a processing instruction as if it were a tag, and
+// does not know single quotes in a DOCTYPE. Either lets well-formed XML hide a
+// script from it: see TestScannerFindsWhatTheLibraryMisses.
+//
+// XFA runs to hundreds of kilobytes, nearly all layout. So the scanner slices its
+// input and leaves attributes and references alone until they are asked for, where
+// encoding/xml would copy and decode each of them.
 
 type xmlKind uint8
 
