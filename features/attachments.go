@@ -101,7 +101,8 @@ func (in *inspection) isLargeText(stream *reader.Stream, names []string) bool {
 	return true
 }
 
-// contents takes an image as it is: its codec hides nothing from the viewer that saves it.
+// contents returns the file that a viewer would save. A JPEG stream is saved as it is,
+// so it need not be decoded.
 func (in *inspection) contents(stream *reader.Stream) (data []byte, ok bool) {
 	if data, codec, err := in.file.Decode(stream); codec == "DCTDecode" && err == nil {
 		return data, true

@@ -9,7 +9,7 @@ import (
 	"pdfverdict/features/reader"
 )
 
-// trigger is what sets an action off. A greater one needs less of the reader.
+// trigger is what sets an action off. The greater it is, the less the reader has to do.
 type trigger int
 
 const (
@@ -36,7 +36,7 @@ func triggerOf(event string, isField bool) trigger {
 	return onOpen
 }
 
-// identity tells dictionaries apart; the reader parses each only once.
+// identity is a dictionary's address. It tells them apart, since package reader parses each only once.
 type identity unsafe.Pointer
 
 func (n node) identity() identity { return identity(reflect.ValueOf(n.Dict).UnsafePointer()) }

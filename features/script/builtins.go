@@ -1,14 +1,14 @@
 package script
 
-// known models a function that is on one of the lists.
-func (c *call) known() {
+// callListed models a function that is on one of the lists.
+func (c *call) callListed() {
 	switch c.role {
 	case numberMethod:
 	case textMethod, implicitMethod:
 		c.derive(returned)
 	case objectMaker:
 		c.derive(0)
-		c.flow(c.made(), c.result)
+		c.flow(c.newResult(), c.result)
 	case decoder:
 		c.derive(decoded)
 		c.checkCharacterCodes()
@@ -48,8 +48,8 @@ func (c *call) derive(t traits) {
 	}
 }
 
-// made returns the new object of a function such as Object, split or match.
-func (c *call) made() *value {
+// newResult returns the new object of a function such as Object, split or match.
+func (c *call) newResult() *value {
 	if c.name == "Object" {
 		return c.newRecord()
 	}
@@ -92,21 +92,21 @@ func (c *call) iterate(list *value) {
 		return
 	}
 	c.checkCallback(c.args[0])
-	c.pool(c.either(list, c.items(list)), c.heap)
-	c.pool(c.arg(1), c.heap)
-	c.when(c.args[0], borrowed, func() { c.checkCallback(c.heap) })
+	c.collect(c.either(list, c.items(list)), c.handedAround)
+	c.collect(c.arg(1), c.handedAround)
+	c.when(c.args[0], borrowed, func() { c.checkCallback(c.handedAround) })
 	switch c.name {
 	case "map":
-		c.returnHeapArray()
+		c.returnCallbackResults()
 	case "reduce", "reduceRight", "find":
-		c.flow(c.heap, c.result)
+		c.flow(c.handedAround, c.result)
 	}
 }
 
-// returnHeapArray makes the result a new array of whatever escaped functions return.
-func (c *call) returnHeapArray() {
+// returnCallbackResults makes the result a new array of whatever callbacks may return.
+func (c *call) returnCallbackResults() {
 	array := c.newObject()
-	c.addItem(array, c.heap)
+	c.addItem(array, c.handedAround)
 	c.flow(array, c.result)
 }
 
@@ -138,7 +138,7 @@ func (c *call) checkArguments() {
 	case "stringify": // its callback is given every member
 		if len(c.args) > 1 {
 			c.checkCallback(c.args[1])
-			c.when(c.args[1], function, func() { c.reachAnything(c.heap) })
+			c.when(c.args[1], function, func() { c.reachAnything(c.handedAround) })
 		}
 	case "encodeURI", "String", "Object":
 		c.result.opaque = c.name == "Object"
@@ -163,7 +163,7 @@ func (c *call) checkArguments() {
 		c.probe(c.arg(0))
 		c.when(c.arg(0), returned, c.probeAll)
 		c.eachContainer(c.arg(0), func(dialog *container) { c.mayCall(dialog.named) })
-		c.mark(c.heap, returned)
+		c.mark(c.handedAround, returned)
 	}
 }
 
@@ -174,7 +174,7 @@ func (c *call) arg(i int) *value {
 	return c.value(0)
 }
 
-// fireEvent lets a script stand in for the user's click.
+// fireEvent models execEvent: if this code needs no click, nor do the scripts of the event that it fires.
 func (c *call) fireEvent() {
 	fired := c.anyEvent
 	if activity := c.arg(0); activity.isConstant {

@@ -4,7 +4,7 @@ import "github.com/tdewolff/parse/v2/js"
 
 // A call is one call in a script, with its arguments already walked.
 type call struct {
-	*place
+	*position
 	reference
 	syntax    []js.Arg
 	args      []*value
@@ -12,7 +12,7 @@ type call struct {
 	discarded bool // nobody uses the result
 }
 
-func (p *place) construct(e *js.NewExpr) *value {
+func (p *position) construct(e *js.NewExpr) *value {
 	var args []js.Arg
 	if e.Args != nil {
 		args = e.Args.List
@@ -24,8 +24,8 @@ func (p *place) construct(e *js.NewExpr) *value {
 	return p.either(v, p.either(p.newObject(), p.unknown(text|returned)))
 }
 
-func (p *place) call(callee js.IExpr, args []js.Arg, discarded bool) *value {
-	c := &call{place: p, syntax: args, result: p.value(0), discarded: discarded}
+func (p *position) call(callee js.IExpr, args []js.Arg, discarded bool) *value {
+	c := &call{position: p, syntax: args, result: p.value(0), discarded: discarded}
 	if !p.step() {
 		return c.result
 	}
@@ -62,7 +62,7 @@ func (c *call) dispatch() {
 	}
 	replacement := c.fetch(c.reference)
 	c.follow(replacement)
-	c.known()
+	c.callListed()
 	c.noteChoice(replacement)
 	c.unknownCalls = append(c.unknownCalls, func() {
 		if replacement.has(unlisted) {
@@ -119,11 +119,11 @@ func (c *call) unknownCall(callee *value) {
 		return
 	}
 	c.mark(c.result, text|host)
-	for _, arg := range c.args { // it could be Object.values
+	for _, arg := range c.args { // like Object.values(app), it may hand out any member of its argument
 		c.when(arg, document|viewer, func() { c.reachAnything(c.result) })
 	}
 	if callee.has(evaluator|anything|computed|guarded) && c.name == "" {
-		return // follow has said more
+		return // follow reports a graver finding
 	}
 	detail := "calls " + name + ", which is not on the allow-list"
 	if callee.has(viewer) || c.owner != nil && c.owner.has(document) && len(c.args) > 0 {
@@ -133,19 +133,19 @@ func (c *call) unknownCall(callee *value) {
 		c.reportIf(arg, decoded|anything, &riskyAPI, "passes decoded or computed data to "+name, c.name)
 	}
 	c.later(func() {
-		if !c.isLeftOver() {
+		if !c.callsDeletedHelper() {
 			c.doubt(detail, c.name)
 		}
 	})
 }
 
-// follow judges what the document may have put in the callee's place.
+// follow judges the functions that the document may have stored under the callee's name.
 func (c *call) follow(callee *value) {
 	c.when(callee, escaped, func() {
 		c.giveReceiver(c.owner)
-		c.flow(c.heap, c.result)
+		c.flow(c.handedAround, c.result)
 		for _, arg := range c.args {
-			c.pool(arg, c.heap)
+			c.collect(arg, c.handedAround)
 		}
 	})
 	c.when(callee, borrowed, c.anyMethod)
@@ -166,7 +166,7 @@ func (c *call) follow(callee *value) {
 // anyMethod models a call that could be of any method on the allow-list.
 func (c *call) anyMethod() {
 	c.derive(host)
-	c.returnHeapArray()
+	c.returnCallbackResults()
 	if c.owner != nil {
 		c.exchange(c.owner)
 	}
@@ -176,18 +176,18 @@ func (c *call) anyMethod() {
 }
 
 // exchange lets the items of an array go to escaped functions, and come back.
-func (p *place) exchange(array *value) {
-	p.pool(p.items(array), p.heap)
-	p.pool(array, p.heap)
-	p.addItem(array, p.heap)
+func (p *position) exchange(array *value) {
+	p.collect(p.items(array), p.handedAround)
+	p.collect(array, p.handedAround)
+	p.addItem(array, p.handedAround)
 }
 
 // checkCallback judges a value that the viewer may call.
-func (p *place) checkCallback(v *value) {
+func (p *position) checkCallback(v *value) {
 	p.mayCall(v)
 	p.when(v, function, func() {
-		p.mark(p.heap, returned) // what the viewer passes to it
-		p.giveReceiver(p.heap)
+		p.mark(p.handedAround, returned) // what the viewer passes to it
+		p.giveReceiver(p.handedAround)
 	})
 	p.later(func() {
 		switch {

@@ -13,8 +13,9 @@ type container struct {
 	probed *value // escaped once it is read by a computed key; unattended if that needs no click
 }
 
-// recordTraits is how many of the container traits go to plain objects. They hold
-// a script's functions, and should not be mistaken for one of hundreds of arrays.
+// recordTraits is how many of the container traits are kept for plain objects. Those
+// hold a script's functions, and if one shared its trait with some of a form's
+// hundreds of arrays, each of those would seem to hold functions too.
 const (
 	recordTraits        = 14
 	records      traits = (1<<recordTraits - 1) << firstMade
@@ -58,7 +59,7 @@ func (a *analysis) watchContainers(v *value, awaited traits, visit func(*contain
 }
 
 // items returns what owner holds under numbers.
-func (p *place) items(owner *value) *value {
+func (p *position) items(owner *value) *value {
 	v := p.unknown(text)
 	p.carry(owner, v, origins|host|returned)
 	p.flow(p.containerOf(inherited).items, v)
@@ -69,19 +70,19 @@ func (p *place) items(owner *value) *value {
 
 // addItem is owner.push(v). Nothing is known of "this" in a function, so what
 // is stored there may turn up in any object.
-func (p *place) addItem(owner, v *value) {
-	p.eachContainer(owner, func(c *container) { p.pool(v, c.items) })
+func (p *position) addItem(owner, v *value) {
+	p.eachContainer(owner, func(c *container) { p.collect(v, c.items) })
 	p.carry(owner, p.extended, basic|computed|anything)
 	p.when(owner, receiver, func() {
-		p.pool(v, p.containerOf(inherited).items)
+		p.collect(v, p.containerOf(inherited).items)
 		p.flow(p.receivers, p.extended)
 	})
 }
 
-// element is owner[key]. A key that may be text reaches the constructor of any
-// object, and the constructor of that is Function: so one such step from a
-// host, or two from anywhere, can reach any function.
-func (p *place) element(owner, key *value) *value {
+// element is owner[key]. If the key is the text "constructor", then x[key][key] is
+// Function for any x, and Function runs text as code. So two look-ups by text may
+// reach any function. From a viewer's object, one is enough.
+func (p *position) element(owner, key *value) *value {
 	v := p.items(owner)
 	p.when(owner, document|viewer, func() { p.reachAnything(v) })
 	p.when(key, text, func() {
@@ -91,8 +92,8 @@ func (p *place) element(owner, key *value) *value {
 	return v
 }
 
-// members returns what owner has under the names that key may spell.
-func (p *place) members(owner, key *value) *value {
+// members returns what owner has under the names that key may be.
+func (p *position) members(owner, key *value) *value {
 	v := p.unknown(text | computed | builtIn)
 	p.carry(owner, v, origins)
 	p.flow(p.containerOf(inherited).named, v)
@@ -105,18 +106,18 @@ func (p *place) members(owner, key *value) *value {
 }
 
 // addNamed notes that v is stored in owner under a name, for computed keys to find.
-func (p *place) addNamed(owner, v *value) {
-	p.eachContainer(owner, func(c *container) { p.pool(v, c.named) })
-	p.when(owner, receiver, func() { p.pool(v, p.containerOf(returned).named) })
+func (p *position) addNamed(owner, v *value) {
+	p.eachContainer(owner, func(c *container) { p.collect(v, c.named) })
+	p.when(owner, receiver, func() { p.collect(v, p.containerOf(returned).named) })
 }
 
-func (p *place) reachAnything(v *value) {
+func (p *position) reachAnything(v *value) {
 	p.mark(v, anything|host|inherited)
 	p.mark(p.unchecked, anything)
 }
 
 // probe says that the methods of owner may be fetched without being named.
-func (p *place) probe(owner *value) {
+func (p *position) probe(owner *value) {
 	p.eachContainer(owner, func(c *container) {
 		p.mark(c.probed, escaped)
 		p.carry(p.trigger, c.probed, unattended)
@@ -125,21 +126,21 @@ func (p *place) probe(owner *value) {
 
 // mayCall says that v can be called without being named. A method that it got
 // from a prototype, a constructor or a copy could be that of any object.
-func (p *place) mayCall(v *value) {
+func (p *position) mayCall(v *value) {
 	p.when(v, computed, func() { p.when(v, function, p.probeAll) })
 }
 
-func (p *place) probeAll() {
+func (p *position) probeAll() {
 	p.mark(p.allProbed, escaped)
 	p.carry(p.trigger, p.allProbed, unattended)
 }
 
 // storeElement is owner[key] = v. With a computed key, v may replace a method
 // on the allow-list.
-func (p *place) storeElement(r reference, v *value) {
+func (p *position) storeElement(r reference, v *value) {
 	p.addItem(r.owner, v)
 	if !r.index {
-		p.pool(v, p.slotNamed("undefined").property)
+		p.collect(v, p.slotNamed("undefined").property)
 	}
 	p.when(r.key, text, func() {
 		// One computed step finds a method such as map, which is harmless until it is given a callback.
@@ -152,16 +153,16 @@ func (p *place) storeElement(r reference, v *value) {
 }
 
 // addLoose stores v so that it may be read back under any name.
-func (p *place) addLoose(owner, v *value) {
-	p.eachContainer(owner, func(c *container) { p.pool(v, c.loose) })
-	p.when(owner, document, func() { p.pool(v, p.looseGlobals) })
-	p.when(owner, receiver, func() { p.pool(v, p.containerOf(inherited).loose) })
+func (p *position) addLoose(owner, v *value) {
+	p.eachContainer(owner, func(c *container) { p.collect(v, c.loose) })
+	p.when(owner, document, func() { p.collect(v, p.looseGlobals) })
+	p.when(owner, receiver, func() { p.collect(v, p.containerOf(inherited).loose) })
 }
 
 // copyMember is a[k] = b[k], which keeps the member's name. Calls by that name
 // are followed anyway, so the methods of b need not escape. It returns
 // the items that are copied.
-func (p *place) copyMember(to reference, from *value) *value {
+func (p *position) copyMember(to reference, from *value) *value {
 	items := p.items(from)
 	p.when(from, document|viewer, func() { p.reachAnything(items) })
 	p.addItem(to.owner, items)
@@ -179,7 +180,7 @@ func (p *place) copyMember(to reference, from *value) *value {
 }
 
 // inherit is Type.prototype = v.
-func (p *place) inherit(v *value) {
+func (p *position) inherit(v *value) {
 	all := p.containerOf(inherited)
 	p.eachContainer(v, func(c *container) {
 		p.flow(c.items, all.items)

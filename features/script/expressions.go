@@ -7,7 +7,7 @@ import (
 )
 
 // expr walks an expression, which may be absent, and returns its value.
-func (p *place) expr(e js.IExpr) *value {
+func (p *position) expr(e js.IExpr) *value {
 	if e == nil || !p.step() {
 		return p.value(0)
 	}
@@ -57,7 +57,7 @@ func (p *place) expr(e js.IExpr) *value {
 
 // test walks an expression whose value is only asked whether it exists. A member
 // that is looked up for that goes nowhere.
-func (p *place) test(e js.IExpr) {
+func (p *position) test(e js.IExpr) {
 	if index, ok := e.(*js.IndexExpr); ok && p.step() {
 		if r, _ := p.reference(index); r.key == nil {
 			p.read(r)
@@ -67,21 +67,21 @@ func (p *place) test(e js.IExpr) {
 	}
 }
 
-func (p *place) either(x, y *value) *value {
+func (p *position) either(x, y *value) *value {
 	v := p.value(0)
 	p.flow(x, v)
 	p.flow(y, v)
 	return v
 }
 
-func (p *place) sequence(list []js.IExpr) (last *value) {
+func (p *position) sequence(list []js.IExpr) (last *value) {
 	for _, e := range list {
 		last = p.expr(e)
 	}
 	return last
 }
 
-func (p *place) unary(e *js.UnaryExpr) *value {
+func (p *position) unary(e *js.UnaryExpr) *value {
 	switch e.Op {
 	case js.TypeofToken:
 		p.test(e.X)
@@ -103,7 +103,7 @@ func (p *place) unary(e *js.UnaryExpr) *value {
 	return p.value(0)
 }
 
-func (p *place) binary(e *js.BinaryExpr) *value {
+func (p *position) binary(e *js.BinaryExpr) *value {
 	if isAssignment(e) {
 		return p.assignment(e, false)
 	}
@@ -138,7 +138,7 @@ func isAssignment(e *js.BinaryExpr) bool {
 }
 
 // add is a sum or a concatenation.
-func (p *place) add(x, y *value) *value {
+func (p *position) add(x, y *value) *value {
 	const maxFolded = 256 // keeps a chain of literals linear
 	v := p.value(0)
 	if x.isConstant && y.isConstant && len(x.constant)+len(y.constant) <= maxFolded {
@@ -153,7 +153,7 @@ func (p *place) add(x, y *value) *value {
 	return v
 }
 
-func (p *place) template(e *js.TemplateExpr) *value {
+func (p *position) template(e *js.TemplateExpr) *value {
 	if e.Tag != nil {
 		return p.notFollowed()
 	}
@@ -165,7 +165,7 @@ func (p *place) template(e *js.TemplateExpr) *value {
 	return p.add(v, p.stringLiteral(e.Tail[1:len(e.Tail)-1]))
 }
 
-func (p *place) array(e *js.ArrayExpr) *value {
+func (p *position) array(e *js.ArrayExpr) *value {
 	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value), p.newObject)
 	for _, element := range e.List {
 		if element.Spread {
@@ -178,7 +178,7 @@ func (p *place) array(e *js.ArrayExpr) *value {
 	return v
 }
 
-func (p *place) objectLiteral(e *js.ObjectExpr) *value {
+func (p *position) objectLiteral(e *js.ObjectExpr) *value {
 	hasMethods := slices.ContainsFunc(e.List, func(property js.Property) bool {
 		_, ok := asFunction(property.Value)
 		return ok
@@ -197,7 +197,7 @@ func (p *place) objectLiteral(e *js.ObjectExpr) *value {
 	return v
 }
 
-func (p *place) literalObject(isTable bool, otherwise func() *value) *value {
+func (p *position) literalObject(isTable bool, otherwise func() *value) *value {
 	if isTable {
 		return p.unknown(text | table)
 	}

@@ -5,7 +5,7 @@ package script
 type traits uint64
 
 const (
-	text      traits = 1 << iota // a string or object: as a key it may spell any name
+	text      traits = 1 << iota // a string or object: as a key it may be any name
 	document                     // the global object
 	receiver                     // "this" in a function, which a caller can make anything
 	viewer                       // app, Collab or the like, which the document cannot extend
@@ -46,13 +46,13 @@ type value struct {
 	edges    []edge
 	watchers []watcher
 
-	// What spell needs to tell which strings these are.
+	// What possibleTexts needs to tell which strings these are.
 	sources     []*value
 	left, right *value // of a concatenation
 	constant    string
 	isConstant  bool
-	opaque      bool
-	isAnyParam  bool
+	opaque      bool // its text cannot be told from the script
+	isAnyParam  bool // it is the anyParam of a signature
 }
 
 func (v *value) has(t traits) bool { return v.traits&t != 0 }
@@ -70,20 +70,11 @@ type watcher struct {
 // A graph spreads traits along its edges as they are added. Traits are never
 // removed, so each edge is crossed at most once for each trait.
 type graph struct {
-	values   stock[value]
-	edges    stock[edge]
-	watchers stock[watcher]
-	sources  stock[*value]
-
 	changed   []*value
 	spreading bool
 }
 
-func (g *graph) value(t traits) *value {
-	v := &g.values.take(1)[0]
-	v.traits = t
-	return v
-}
+func (g *graph) value(t traits) *value { return &value{traits: t} }
 
 // unknown returns a value whose text cannot be told from the script.
 func (g *graph) unknown(t traits) *value {
@@ -95,14 +86,14 @@ func (g *graph) unknown(t traits) *value {
 // flow says that to may hold whatever from holds.
 func (g *graph) flow(from, to *value) {
 	if !to.opaque {
-		to.sources = g.sources.append(to.sources, from)
+		to.sources = append(to.sources, from)
 	}
 	g.carry(from, to, data)
 }
 
 // carry passes on only the traits in mask.
 func (g *graph) carry(from, to *value, mask traits) {
-	from.edges = g.edges.append(from.edges, edge{to, mask})
+	from.edges = append(from.edges, edge{to, mask})
 	g.mark(to, from.traits&mask)
 }
 
@@ -112,10 +103,11 @@ func (g *graph) when(v *value, t traits, fire func()) {
 		fire()
 		return
 	}
-	v.watchers = g.watchers.append(v.watchers, watcher{t, fire})
+	v.watchers = append(v.watchers, watcher{t, fire})
 }
 
-// mark uses a work list, since a chain of assignments can be of any length.
+// mark gives v the traits, and spreads them. It uses a work list and no
+// recursion, since a chain of assignments can be of any length.
 func (g *graph) mark(v *value, t traits) {
 	if v.traits&t == t {
 		return
@@ -145,11 +137,11 @@ func (g *graph) spread(v *value) {
 		if v.has(w.traits) {
 			w.fire()
 		} else {
-			v.watchers = g.watchers.append(v.watchers, w)
+			v.watchers = append(v.watchers, w)
 		}
 	}
 }
 
-// pool adds v to a collection. One string or large number in it says nothing
+// collect adds v to a collection. One string or large number in it says nothing
 // about the others, so those traits stay out.
-func (g *graph) pool(v, pool *value) { g.carry(v, pool, data&^(quoted|large)) }
+func (g *graph) collect(v, collection *value) { g.carry(v, collection, data&^(quoted|large)) }

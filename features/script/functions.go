@@ -36,7 +36,7 @@ func (a *analysis) param(fn *signature, i int) *value {
 
 // isNeverGiven reports whether v is a parameter that no call fills, as in a
 // library that the document does not use.
-func (p *place) isNeverGiven(v *value) bool {
+func (p *position) isNeverGiven(v *value) bool {
 	const mostSteps = 32
 	pending := []*value{v}
 	for i := 0; i < len(pending); i++ {
@@ -70,7 +70,7 @@ func asFunction(e js.IExpr) (functionLiteral, bool) {
 
 // define walks a function that is bound to r. It runs unattended if such code
 // mentions its name, or if the viewer itself may call that name.
-func (p *place) define(r reference, f functionLiteral) {
+func (p *position) define(r reference, f functionLiteral) {
 	if f.unusual || f.params.Rest != nil || !p.step() {
 		p.notFollowed()
 		return
@@ -102,21 +102,21 @@ func (p *place) define(r reference, f functionLiteral) {
 }
 
 // escape gives up following a function's callers: it may be given, and may
-// hand out, whatever is on the heap.
+// hand out, whatever is handed around among such functions.
 func (a *analysis) escape(s *slot) {
 	if s.escaped {
 		return
 	}
 	s.escaped = true
 	fn := a.signatureOf(s)
-	a.flow(a.heap, fn.anyParam)
-	a.pool(fn.result, a.heap)
+	a.flow(a.handedAround, fn.anyParam)
+	a.collect(fn.result, a.handedAround)
 	a.mark(s.all, escaped)
 	a.when(s.property, function, func() { a.mark(s.property, escaped) })
 }
 
 // argumentsObject is an array that shares its elements with the parameters.
-func (p *place) argumentsObject() *value {
+func (p *position) argumentsObject() *value {
 	if p.fn.list == nil {
 		p.fn.list = p.newObject()
 		p.addItem(p.fn.list, p.fn.arguments)
@@ -161,7 +161,7 @@ func (c *call) replacer(e js.IExpr) *value {
 
 // copyOfArguments returns the value of Array.prototype.slice.call(arguments).
 // Unlike the arguments object, the copy cannot change the parameters.
-func (p *place) copyOfArguments(e *js.CallExpr) (*value, bool) {
+func (p *position) copyOfArguments(e *js.CallExpr) (*value, bool) {
 	const idiom = "(((Array.prototype).slice).call)"
 	args := e.Args.List
 	outer, _ := e.X.(*js.DotExpr)
@@ -180,7 +180,7 @@ func (p *place) copyOfArguments(e *js.CallExpr) (*value, bool) {
 	p.addItem(v, p.fn.arguments)
 	// If the document has put something else under one of the names, it is an ordinary call.
 	slice, _ := p.reference(outer.X)
-	replaced := p.either(p.fetch(slice), p.fetch(p.member(p.readInPlace(slice), "call")))
+	replaced := p.either(p.fetch(slice), p.fetch(p.member(p.readLocally(slice), "call")))
 	p.flow(p.slotNamed("arguments").all, replaced)
 	p.when(replaced, text, func() { p.flow(p.call(e.X, args, false), v) })
 	return v, true

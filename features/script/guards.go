@@ -8,7 +8,7 @@ import (
 
 // checkMention reports the names that no form has a reason to write, whether
 // they are called or not.
-func (p *place) checkMention(r reference) {
+func (p *position) checkMention(r reference) {
 	switch r.role {
 	case exploitFunction:
 		p.report(&exploitAPI, "uses "+r.name, r.name)
@@ -171,7 +171,7 @@ func (c *call) checkExport() {
 }
 
 func (c *call) checkMenuItem(item *value) {
-	for _, s := range c.spell(item) {
+	for _, s := range c.possibleTexts(item) {
 		switch {
 		case s.complete && isViewMenuItem(s.text):
 		case s.complete && isFileMenuItem(s.text) && !c.trigger.has(unattended):
@@ -184,7 +184,7 @@ func (c *call) checkMenuItem(item *value) {
 // checkFormat looks for the width that overflowed util.printf.
 func (c *call) checkFormat() {
 	format := c.parameter(0, "cFormat")
-	for _, s := range c.spell(format) {
+	for _, s := range c.possibleTexts(format) {
 		if hasHugeWidth(s.text) {
 			c.report(&exploitAPI, "gives util.printf a huge width", c.name)
 		} else if !s.complete && format.has(decoded|large) || s.text == "" && format.has(staged) {

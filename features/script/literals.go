@@ -11,7 +11,7 @@ import (
 // minHidden is how many needlessly encoded letters show an intent to hide.
 const minHidden = 4
 
-func (p *place) literal(e *js.LiteralExpr) *value {
+func (p *position) literal(e *js.LiteralExpr) *value {
 	switch e.TokenType {
 	case js.StringToken:
 		return p.stringLiteral(e.Data[1 : len(e.Data)-1])
@@ -28,13 +28,13 @@ func (p *place) literal(e *js.LiteralExpr) *value {
 	return p.value(sizeOf(e))
 }
 
-func (p *place) constant(s string) *value {
+func (p *position) constant(s string) *value {
 	v := p.value(text | quoted)
 	v.constant, v.isConstant = s, true
 	return v
 }
 
-func (p *place) stringLiteral(written []byte) *value {
+func (p *position) stringLiteral(written []byte) *value {
 	source := string(written)
 	s, escapes := unquote(source)
 	v := p.constant(s)
@@ -72,7 +72,8 @@ func (e *escapeCounts) add(r rune) {
 	}
 }
 
-// hideLetters spares generators that escape all of a text if any of it is foreign.
+// hideLetters reports plain letters that are escaped for no reason. Some generators
+// escape a whole text once it has a foreign letter, so such a text does not count.
 func (e *escapeCounts) hideLetters() bool { return e.letters >= minHidden && e.foreign == 0 }
 
 // unquote resolves the escapes of a string or name. It is more lenient than
@@ -192,7 +193,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c >= 0x80 }
 
-// isName tells a property's name from what a key that is no text can spell.
+// isName reports whether only a string can give this key. Other values give keys
+// such as "0", "null" and "NaN".
 func isName(key string) bool {
 	switch key {
 	case "", "undefined", "null", "true", "false", "NaN", "Infinity":

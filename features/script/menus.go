@@ -30,10 +30,10 @@ func (c *call) noteChoice(replacement *value) {
 			fixed = fixed && choice.addLines(arg.Value)
 		}
 		if fixed {
-			c.choices[c.result] = choice
+			c.menuChoices[c.result] = choice
 		}
 	case (c.name == "substr" || c.name == "substring" || c.name == "slice") && len(c.args) == 1 && c.owner != nil && !c.bare:
-		c.choices[c.result] = &menuChoice{endOf: c.owner, replacement: replacement}
+		c.menuChoices[c.result] = &menuChoice{endOf: c.owner, replacement: replacement}
 	}
 }
 
@@ -53,10 +53,10 @@ func (m *menuChoice) addLines(e js.IExpr) bool {
 
 // linkChoices hands on every address in the menus that v is picked from, and
 // reports whether v can be nothing else.
-func (p *place) linkChoices(v *value, cuts int) bool {
+func (p *position) linkChoices(v *value, cuts int) bool {
 	leaves, _ := p.leaves(v)
 	for _, leaf := range leaves {
-		choice := p.choices[leaf]
+		choice := p.menuChoices[leaf]
 		if choice == nil || choice.replacement.has(function) || choice.endOf != nil && (cuts == 0 || !p.linkChoices(choice.endOf, cuts-1)) {
 			return false
 		}

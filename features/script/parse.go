@@ -22,13 +22,13 @@ const (
 	maxStrays   = 8 // in one script
 )
 
-// javaScript parses the place's source and walks it.
-func (p *place) javaScript() { p.javaScriptReading(true) }
+// javaScript parses the position's source and walks it.
+func (p *position) javaScript() { p.javaScriptReading(true) }
 
 // javaScriptReading judges one reading of a script. A stray character keeps it
 // from running at all. The usual reading is judged without such characters even
 // so, in case a viewer drops them.
-func (p *place) javaScriptReading(usual bool) {
+func (p *position) javaScriptReading(usual bool) {
 	if !p.admit() {
 		return
 	}
@@ -54,12 +54,12 @@ func (p *place) javaScriptReading(usual bool) {
 		tree, err = parseScript(stray.before + stray.after)
 	}
 	if err != nil {
-		p.broken(err)
+		p.judgeSyntaxError(err)
 	}
 	p.walk(tree)
 }
 
-func (p *place) walk(tree *js.AST) {
+func (p *position) walk(tree *js.AST) {
 	if tree != nil {
 		inner := *p
 		inner.globals = newTopScope(tree)
@@ -68,7 +68,7 @@ func (p *place) walk(tree *js.AST) {
 }
 
 // admit reports whether the source is new and within the document's budget.
-func (p *place) admit() bool {
+func (p *position) admit() bool {
 	key := walkedScript{p.source, p.trigger}
 	if p.walked[key] {
 		return false
@@ -81,9 +81,9 @@ func (p *place) admit() bool {
 }
 
 // step reports whether the walk may go on.
-func (p *place) step() bool { return p.spend(1) }
+func (p *position) step() bool { return p.spend(1) }
 
-func (p *place) spend(steps int) bool {
+func (p *position) spend(steps int) bool {
 	if p.stepsLeft >= 0 && p.stepsLeft < steps {
 		p.report(&unreadable, "the scripts hold too many expressions", "")
 	}
@@ -101,7 +101,7 @@ func (e *strayError) Error() string { return fmt.Sprintf("unexpected %q", e.char
 
 func parseScript(source string) (*js.AST, error) {
 	// Engines disagree on whether <!-- starts a comment or an XML literal.
-	// Spoilt like this, it parses only inside strings and comments.
+	// Changed like this, it is a syntax error except inside strings and comments.
 	source = strings.ReplaceAll(source, "<!--", "<!-@")
 	tree, err := parseModern(source)
 	if err != nil {

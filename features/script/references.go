@@ -50,12 +50,12 @@ type reference struct {
 	slot   *slot  // nil under a computed key
 	owner  *value // nil for a variable
 	key    *value // the computed key
-	index  bool   // which is a number as it stands
+	index  bool   // the key is a number that is written out
 	shared bool   // a global or property, which the viewer may have defined too
 	bare   bool   // written without an owner
 }
 
-func (p *place) reference(e js.INode) (reference, bool) {
+func (p *position) reference(e js.INode) (reference, bool) {
 	switch e := e.(type) {
 	case *js.Var:
 		return p.variable(e), true
@@ -64,7 +64,7 @@ func (p *place) reference(e js.INode) (reference, bool) {
 	case *js.DotExpr:
 		name, _ := e.Y.(js.LiteralExpr) // otherwise private to a class, and classes are refused
 		if owner, ok := e.X.(*js.Var); ok && string(name.Data) == "prototype" {
-			return p.member(p.readInPlace(p.variable(owner)), "prototype"), true
+			return p.member(p.readLocally(p.variable(owner)), "prototype"), true
 		}
 		return p.member(p.expr(e.X), p.identifier(name.Data)), true
 	case *js.IndexExpr:
@@ -83,7 +83,7 @@ func (p *place) reference(e js.INode) (reference, bool) {
 }
 
 // target is the reference that an assignment or declaration writes to.
-func (p *place) target(e js.INode) (reference, bool) {
+func (p *position) target(e js.INode) (reference, bool) {
 	if d, ok := e.(*js.VarDecl); ok && len(d.List) == 1 {
 		p.declare(d)
 		e = d.List[0].Binding
@@ -95,12 +95,12 @@ func (p *place) target(e js.INode) (reference, bool) {
 	return r, ok
 }
 
-func (p *place) member(owner *value, name string) reference {
+func (p *position) member(owner *value, name string) reference {
 	s := p.slotNamed(name)
 	return reference{name: name, role: s.role, slot: s, owner: owner, shared: true}
 }
 
-func (p *place) variable(v *js.Var) reference {
+func (p *position) variable(v *js.Var) reference {
 	for v.Link != nil {
 		v = v.Link
 	}
@@ -124,7 +124,7 @@ func (p *place) variable(v *js.Var) reference {
 
 // identifier returns a name as an engine reads it. Old engines drop format
 // characters such as the zero-width joiner.
-func (p *place) identifier(written []byte) string {
+func (p *position) identifier(written []byte) string {
 	source := string(written)
 	name, _ := unquote(source)
 	name = strings.Map(func(r rune) rune {
@@ -140,16 +140,16 @@ func (p *place) identifier(written []byte) string {
 }
 
 // read returns the value of a reference that is not being called.
-func (p *place) read(r reference) *value {
+func (p *position) read(r reference) *value {
 	if s := r.slot; s != nil && !s.read {
 		s.read = true
 		p.when(s.all, function, func() { p.escape(s) })
 	}
-	return p.readInPlace(r)
+	return p.readLocally(r)
 }
 
-// readInPlace is read for a value that is handed to no other code.
-func (p *place) readInPlace(r reference) *value {
+// readLocally is read for a value that is handed to no other code.
+func (p *position) readLocally(r reference) *value {
 	v := p.fetch(r)
 	if r.shared {
 		p.readBuiltIn(r, v)
@@ -159,7 +159,7 @@ func (p *place) readInPlace(r reference) *value {
 }
 
 // fetch returns what the document itself may have put there.
-func (p *place) fetch(r reference) *value {
+func (p *position) fetch(r reference) *value {
 	if r.key != nil {
 		return p.element(r.owner, r.key)
 	}
@@ -187,7 +187,7 @@ func (p *place) fetch(r reference) *value {
 }
 
 // readBuiltIn adds what the viewer may have put under the name.
-func (p *place) readBuiltIn(r reference, v *value) {
+func (p *position) readBuiltIn(r reference, v *value) {
 	if r.owner != nil {
 		p.carry(r.owner, v, staged)
 		p.when(r.owner, staged, func() { v.opaque = true })
@@ -212,7 +212,7 @@ func (p *place) readBuiltIn(r reference, v *value) {
 	}
 }
 
-func (p *place) readUnlisted(r reference, v *value) {
+func (p *position) readUnlisted(r reference, v *value) {
 	if r.owner != nil {
 		p.mark(v, text)
 		p.carry(r.owner, v, host|builtIn|viewer|returned)

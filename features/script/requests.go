@@ -7,14 +7,14 @@ import (
 )
 
 // checkAddress judges a request. After a click it is just a link, provided
-// that the link's judge can be told where it leads.
-func (p *place) checkAddress(how string, target *value) {
+// that we can tell package link where it leads.
+func (p *position) checkAddress(how string, target *value) {
 	p.checkPaths(how, target)
 	automatic := p.trigger.has(unattended)
 	if !automatic && p.linkChoices(target, maxCuts) {
 		return
 	}
-	for _, s := range p.spell(target) {
+	for _, s := range p.possibleTexts(target) {
 		to := address.Parse(s.text)
 		known := s.complete || destinationIsFixed(s.text)
 		if known && (how == "getURL" || how == "launchURL") && isReaderDownload(to, s.complete) {
@@ -56,9 +56,9 @@ func destinationIsFixed(start string) bool {
 	return true
 }
 
-func (p *place) checkPaths(how string, paths ...*value) {
+func (p *position) checkPaths(how string, paths ...*value) {
 	for _, path := range paths {
-		for _, s := range p.spell(path) {
+		for _, s := range p.possibleTexts(path) {
 			switch {
 			case !address.ParsePath(s.text).Share():
 			case p.trigger.has(unattended):

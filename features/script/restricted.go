@@ -3,8 +3,8 @@ package script
 import "strings"
 
 // Functions off the allow-list are not recognised anyway. These lists say how
-// bad each is, and keep a function of the document from vouching for the
-// viewer's function of the same name.
+// bad each is, and keep a script from getting the viewer's function
+// recognised by defining one of the same name.
 
 func guardedRole(name string) role {
 	switch name {

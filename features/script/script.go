@@ -5,20 +5,48 @@
 //	function go(f) { f("x"); }
 //	go(run);
 //
-// [Judge] parses it and walks the tree once. Each expression becomes a value with
-// traits that say what it may be (flow.go). The field's value is text, and app
-// is a viewer's object, so looking up the one in the other gives the trait
-// "anything": it may be any function at all (containers.go). The assignment to
-// run and the call of go each add an edge, and traits spread along edges, so f is
-// "anything" too. When all scripts have been walked, each call is judged by what
-// may reach it (calls.go), and f("x") raises script-computed-call. Had the first
-// line been "var run = app.alert", f could only be a function on the allow-list
-// (allowed.go), and the script would be recognised.
+// [Judge] gets from there to a finding in four steps.
 //
-// So a script is recognised when every function it can call is on the allow-list
-// or is written in the document itself. The graph ignores order and conditions:
-// what could happen counts. [JudgeXFA] finds the scripts in XML and judges them
-// the same way.
+//  1. It parses the script and walks the tree once. Each expression becomes a
+//     value, with traits that say what it may be (flow.go). The field's value is
+//     "text", and app is a "viewer" object.
+//  2. Looking up text in a viewer's object may find any function at all, so the
+//     result of app[...] gets the trait "anything" (containers.go).
+//  3. The assignment to run and the call of go each add an edge between two values.
+//     Traits spread along edges, so run, and then f, are "anything" too.
+//  4. When all scripts have been walked, each call is judged by what may reach it
+//     (calls.go). f("x") calls "anything", and raises script-computed-call.
+//
+// Had the first line been "var run = app.alert", f could only be a function on the
+// allow-list, and the script would be recognised.
+//
+// # Recognised scripts
+//
+// A script is recognised when every function that it can call is on the allow-list
+// (allowed.go) or is written in the document. Some more are recognised after a click,
+// or with fixed arguments (restricted.go, guards.go). There is no list of known scripts.
+//
+// A document's scripts are judged together, and values are followed through variables,
+// properties, arrays, arguments, callbacks, exceptions and "with". So it does not help
+// an attack to rename a function or to spread itself over several scripts. Order and
+// conditions are ignored: what could happen counts. A function runs without a click
+// only if code that does so mentions it. [JudgeXFA] judges the scripts that package xfa
+// finds in the same way.
+//
+// Viewers decode odd bytes differently, so each reading is judged (readings.go). A script
+// that does not parse is never recognised (syntaxerrors.go), nor is one that uses classes,
+// modules, accessors, generators, spread or destructuring. Work grows linearly up to the
+// limits in parse.go, and passing one raises script-unreadable. A script that hides its
+// nesting from the depth check can still keep the parser busy for seconds; the caller's
+// CPU limit must end that.
+//
+// # What cannot be seen
+//
+//   - An exploit that uses only functions on the allow-list and needs no heap spray.
+//   - A viewer's function that is on no list, if the script also defines one of that name.
+//   - Values passed between XFA scripts and document-level scripts, which are judged apart.
+//   - Script nodes that an XFA script assembles from pieces and loads with loadXML.
+//   - A lie in an alert, or a button that sends what the user typed to an unremarkable address.
 package script
 
 import (
@@ -72,14 +100,14 @@ type analysis struct {
 	graph
 	containers           [64]container
 	objects, recordsMade int
-	heap                 *value // what escaped functions take and return
+	handedAround         *value // all that is passed to, or returned by, functions whose callers are unknown
 	thrown               *value
 	looseGlobals         *value // stored under a computed key on the global object
-	unchecked            *value // the worst that any script has fetched
-	receivers            *value // what is ever "this" in a function of the document
-	extended             *value // what is ever given items
-	allProbed            *value // reaches the probed of every container
-	choices              map[*value]*menuChoice
+	unchecked            *value // the traits of all that any script has looked up, which one with a syntax error might call
+	receivers            *value // all that is ever "this" in a function of the document
+	extended             *value // all arrays and objects to which an item is ever added
+	allProbed            *value // its traits pass to every container's probed
+	menuChoices          map[*value]*menuChoice
 	xfa                  bool
 
 	named     map[string]*slot
@@ -109,9 +137,9 @@ func newAnalysis() *analysis {
 		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
 	}
 	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
-	a.heap, a.looseGlobals, a.unchecked = a.unknown(text), a.unknown(0), a.value(0)
+	a.handedAround, a.looseGlobals, a.unchecked = a.unknown(text), a.unknown(0), a.value(0)
 	a.thrown = a.unknown(text | returned)
-	a.receivers, a.extended, a.allProbed, a.choices = a.value(0), a.value(0), a.value(0), map[*value]*menuChoice{}
+	a.receivers, a.extended, a.allProbed, a.menuChoices = a.value(0), a.value(0), a.value(0), map[*value]*menuChoice{}
 	return a
 }
 
@@ -133,8 +161,8 @@ func (a *analysis) finish() Result {
 	return a.outcome
 }
 
-// link hands an address to the link's judge. None is left out: the limit on
-// steps bounds them, and passing that is a finding.
+// link adds an address to the result, for package link to judge. None is left out:
+// the limit on steps bounds their number, and passing that limit is a finding.
 func (a *analysis) link(url string) {
 	if url != "" && !a.linked[url] {
 		a.linked[url] = true
@@ -142,9 +170,9 @@ func (a *analysis) link(url string) {
 	}
 }
 
-// A place is a position in a script. It never changes, so a check that runs
-// after the walk may keep it.
-type place struct {
+// A position is a point in a script, with all that surrounds it. It never changes,
+// so a check that runs after the walk may keep it.
+type position struct {
 	*analysis
 	source  string
 	object  int
@@ -156,15 +184,15 @@ type place struct {
 	globals *topScope
 }
 
-func (a *analysis) at(source string, object int, trigger *value) *place {
-	return &place{analysis: a, source: source, object: object, trigger: trigger}
+func (a *analysis) at(source string, object int, trigger *value) *position {
+	return &position{analysis: a, source: source, object: object, trigger: trigger}
 }
 
 // later runs a check once all values have their final traits.
-func (p *place) later(check func()) { p.checks = append(p.checks, check) }
+func (p *position) later(check func()) { p.checks = append(p.checks, check) }
 
 // report records a finding, with an excerpt from the first mention of near.
-func (p *place) report(kind *finding.Kind, detail, near string) {
+func (p *position) report(kind *finding.Kind, detail, near string) {
 	count := 0
 	for _, f := range p.outcome.Findings {
 		if f.ID == kind.ID {
@@ -180,20 +208,20 @@ func (p *place) report(kind *finding.Kind, detail, near string) {
 	}
 }
 
-func (p *place) excerpt(near string) string {
+func (p *position) excerpt(near string) string {
 	const before, length = 40, 160
 	start := max(strings.Index(p.source, near)-before, 0)
 	return strings.Join(strings.Fields(p.source[start:min(start+length, len(p.source))]), " ")
 }
 
 // reportIf reports a finding if v turns out to have any of the traits.
-func (p *place) reportIf(v *value, t traits, kind *finding.Kind, detail, near string) {
+func (p *position) reportIf(v *value, t traits, kind *finding.Kind, detail, near string) {
 	p.when(v, t, func() { p.report(kind, detail, near) })
 }
 
 // doubt records something that is off the allow-list but no known technique.
 // It may be called only from a check.
-func (p *place) doubt(detail, near string) {
+func (p *position) doubt(detail, near string) {
 	if p.trigger.has(unattended) {
 		p.report(&onOpen, detail, near)
 	} else {

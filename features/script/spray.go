@@ -14,8 +14,8 @@ type loop struct {
 	bound *value // large if this loop or an outer one counts that far
 }
 
-// enterLoop walks a loop's condition and step, and returns the place of its body.
-func (p *place) enterLoop(head ...js.IExpr) *place {
+// enterLoop walks a loop's condition and step, and returns the position of its body.
+func (p *position) enterLoop(head ...js.IExpr) *position {
 	body := *p
 	body.loop, body.inHead = &loop{bound: p.value(0)}, false
 	if p.loop != nil {
@@ -30,21 +30,21 @@ func (p *place) enterLoop(head ...js.IExpr) *place {
 }
 
 // bounds notes a value that a loop's head counts up to or down from.
-func (p *place) bounds(v *value) {
+func (p *position) bounds(v *value) {
 	if p.inHead {
 		p.carry(v, p.loop.bound, large)
 	}
 }
 
 // grows notes that a string or array gets longer here.
-func (p *place) grows() {
+func (p *position) grows() {
 	if p.loop != nil {
 		p.reportIf(p.loop.bound, large, &bulkMemory, "fills memory in a loop of thousands of turns", "")
 	}
 }
 
 // checkGrowth looks at an assignment of v for the marks of a heap spray.
-func (p *place) checkGrowth(e *js.BinaryExpr, v *value) {
+func (p *position) checkGrowth(e *js.BinaryExpr, v *value) {
 	if _, ok := e.X.(*js.IndexExpr); ok && p.loop != nil {
 		p.when(v, text, p.grows)
 	}
@@ -55,13 +55,13 @@ func (p *place) checkGrowth(e *js.BinaryExpr, v *value) {
 	if copies > 0 && p.loop != nil {
 		p.when(v, quoted|decoded, p.grows)
 	}
-	// Outside loops, "list += list + item" is a slip that real forms make.
+	// Outside loops, "list += list + item" is a mistake that real forms make.
 	if copies > 1 && (others == 0 || p.loop != nil) {
 		p.later(func() { p.checkDoubling(v) })
 	}
 }
 
-func (p *place) checkDoubling(v *value) {
+func (p *position) checkDoubling(v *value) {
 	switch {
 	case p.loop != nil && v.has(text) && (p.loop.bound.has(large) || v.has(decoded) && v.has(quoted)):
 		p.report(&spray, "doubles a string in a loop", "+=")

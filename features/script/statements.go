@@ -2,13 +2,13 @@ package script
 
 import "github.com/tdewolff/parse/v2/js"
 
-func (p *place) statements(list []js.IStmt) {
+func (p *position) statements(list []js.IStmt) {
 	for _, s := range list {
 		p.statement(s)
 	}
 }
 
-func (p *place) statement(s js.IStmt) {
+func (p *position) statement(s js.IStmt) {
 	switch s := s.(type) {
 	case nil, *js.EmptyStmt, *js.BranchStmt, *js.DirectivePrologueStmt, *js.DebuggerStmt, *js.Comment:
 	case *js.ExprStmt:
@@ -36,7 +36,7 @@ func (p *place) statement(s js.IStmt) {
 			p.flow(v, p.fn.result)
 		}
 	case *js.ThrowStmt:
-		p.pool(p.expr(s.Value), p.thrown)
+		p.collect(p.expr(s.Value), p.thrown)
 	case *js.TryStmt:
 		p.try(s)
 	case *js.WithStmt:
@@ -46,7 +46,7 @@ func (p *place) statement(s js.IStmt) {
 	}
 }
 
-func (p *place) loopStatement(s js.IStmt) {
+func (p *position) loopStatement(s js.IStmt) {
 	switch s := s.(type) {
 	case *js.WhileStmt:
 		p.enterLoop(s.Cond).statement(s.Body)
@@ -69,19 +69,19 @@ func (p *place) loopStatement(s js.IStmt) {
 }
 
 // notFollowed refuses the syntax that forms do not use and the graph does not model.
-func (p *place) notFollowed() *value {
+func (p *position) notFollowed() *value {
 	p.report(&unreadable, "uses classes, modules, accessors, generators, destructuring or the like", "")
 	return p.unknown(text | host)
 }
 
-func (p *place) block(b *js.BlockStmt) {
+func (p *position) block(b *js.BlockStmt) {
 	if b != nil {
 		p.statements(b.List)
 	}
 }
 
 // discard walks an expression that is there for its effect alone.
-func (p *place) discard(e js.IExpr) {
+func (p *position) discard(e js.IExpr) {
 	if c, ok := e.(*js.CallExpr); ok {
 		p.call(c.X, c.Args.List, true)
 	} else if b, ok := e.(*js.BinaryExpr); ok && isAssignment(b) && p.step() {
@@ -91,7 +91,7 @@ func (p *place) discard(e js.IExpr) {
 	}
 }
 
-func (p *place) declare(d *js.VarDecl) {
+func (p *position) declare(d *js.VarDecl) {
 	for _, element := range d.List {
 		if target, ok := p.target(element.Binding); ok && element.Default != nil {
 			p.assign(target, element.Default)
@@ -101,7 +101,7 @@ func (p *place) declare(d *js.VarDecl) {
 	}
 }
 
-func (p *place) try(s *js.TryStmt) {
+func (p *position) try(s *js.TryStmt) {
 	p.block(s.Body)
 	if s.Binding != nil {
 		p.storeIn(s.Binding, p.thrown)
@@ -110,8 +110,8 @@ func (p *place) try(s *js.TryStmt) {
 	p.block(s.Finally)
 }
 
-// inside returns the place within a with statement over the object.
-func (p *place) inside(object *value) *place {
+// inside returns the position within a with statement over the object.
+func (p *position) inside(object *value) *position {
 	inner := *p
 	inner.with = p.value(0)
 	p.flow(object, inner.with)

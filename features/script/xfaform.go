@@ -22,7 +22,7 @@ type xfaForm struct {
 	object   int
 }
 
-func (f xfaForm) at(source string, on xfa.Activity) *place {
+func (f xfaForm) at(source string, on xfa.Activity) *position {
 	if on == xfa.Automatic {
 		return f.analysis.at(source, f.object, f.analysis.automatic)
 	}
@@ -67,7 +67,7 @@ func (f xfaForm) Fault(kind *finding.Kind, detail, markup string) {
 	f.at(markup, xfa.Automatic).report(kind, detail, "")
 }
 
-func (p *place) formCalc() {
+func (p *position) formCalc() {
 	if !p.admit() {
 		return
 	}
@@ -80,7 +80,7 @@ func (p *place) formCalc() {
 	}
 }
 
-func (p *place) readFormCalc(source string) xfa.FormCalc {
+func (p *position) readFormCalc(source string) xfa.FormCalc {
 	script := xfa.ReadFormCalc(source)
 	if script.TooLong {
 		p.report(&unreadable, "FormCalc holds too many expressions", "")
@@ -91,7 +91,7 @@ func (p *place) readFormCalc(source string) xfa.FormCalc {
 	return script
 }
 
-func (p *place) formCalcCall(c xfa.Call) {
+func (p *position) formCalcCall(c xfa.Call) {
 	switch c.Effect {
 	case xfa.Calculates:
 	case xfa.Requests:
@@ -114,8 +114,8 @@ func (p *place) formCalcCall(c xfa.Call) {
 }
 
 // formCalcMethod judges a call into the object model, which FormCalc shares with JavaScript.
-func (p *place) formCalcMethod(method xfa.Call) {
-	c := &call{place: p, reference: p.member(p.unknown(text|host), method.Name), result: p.value(0)}
+func (p *position) formCalcMethod(method xfa.Call) {
+	c := &call{position: p, reference: p.member(p.unknown(text|host), method.Name), result: p.value(0)}
 	if method.Argument != nil {
 		c.args = []*value{p.formCalcArgument(method.Argument)}
 	}
@@ -125,7 +125,7 @@ func (p *place) formCalcMethod(method xfa.Call) {
 	c.dispatch()
 }
 
-func (p *place) formCalcArgument(argument *xfa.Argument) *value {
+func (p *position) formCalcArgument(argument *xfa.Argument) *value {
 	switch {
 	case argument != nil && argument.Complete:
 		return p.constant(argument.Start)
@@ -137,7 +137,7 @@ func (p *place) formCalcArgument(argument *xfa.Argument) *value {
 
 // checkNodePath looks into a path such as a.[b > 1], whose brackets hold
 // FormCalc, and whose parentheses hold JavaScript.
-func (p *place) checkNodePath(path string) {
+func (p *position) checkNodePath(path string) {
 	if !strings.Contains(path, ".[") && !strings.Contains(path, ".(") {
 		return
 	}

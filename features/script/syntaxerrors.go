@@ -2,13 +2,13 @@ package script
 
 import "strings"
 
-// maxBroken is the longest script whose syntax error may pass for a slip.
-const maxBroken = 2048
+// maxWithSyntaxError is the longest script whose syntax error may pass for a typing error.
+const maxWithSyntaxError = 2048
 
-// broken judges a script that does not parse. Real forms have such slips, but
+// judgeSyntaxError judges a script that does not parse. Real forms have such errors, but
 // a viewer may take syntax that we do not. So the script is never recognised,
 // and is suspicious unless its raw text is too plain to hold any technique.
-func (p *place) broken(err error) {
+func (p *position) judgeSyntaxError(err error) {
 	detail := "does not parse: " + err.Error()
 	if !isPlain(p.source) {
 		p.report(&unreadable, detail, "")
@@ -18,7 +18,7 @@ func (p *place) broken(err error) {
 		switch {
 		case p.unchecked.has(anything | evaluator | guarded): // it might call what another script fetched
 			p.report(&unreadable, detail, "")
-		case p.trigger == p.automatic: // not merely one of the events that a script might fire
+		case p.trigger == p.automatic: // it runs on open, and not just in an event that another script might fire
 			p.report(&onOpen, detail, "")
 		default:
 			p.report(&unrecognised, detail, "")
@@ -26,10 +26,11 @@ func (p *place) broken(err error) {
 	})
 }
 
-// isPlain cannot know what is code and what is a string or comment, so it
+// isPlain reports whether the text is short, and has no loop, escape, computed member
+// or call off the allow-list. It cannot know what is a string or a comment, so it
 // takes all of the text for code.
 func isPlain(source string) bool {
-	if len(source) > maxBroken || strings.ContainsAny(source, "`%#") {
+	if len(source) > maxWithSyntaxError || strings.ContainsAny(source, "`%#") {
 		return false
 	}
 	previous := ""

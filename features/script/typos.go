@@ -9,10 +9,10 @@ import (
 
 // Real forms call functions that do not exist. Such a call only throws an error.
 
-// isLeftOver reports a call of a helper that has been deleted, as many tax
+// callsDeletedHelper reports a call of a helper that has been deleted, as many tax
 // forms have. Were it a function of the viewer after all,
 // it would be given nothing, and only by a click or a field's event.
-func (c *call) isLeftOver() bool {
+func (c *call) callsDeletedHelper() bool {
 	return c.bare && c.owner == nil && c.role == unknownName && !c.slot.defined && !c.looseGlobals.has(text) &&
 		len(c.args) == 0 && c.discarded && (!c.trigger.has(unattended) || c.trigger == c.onField)
 }

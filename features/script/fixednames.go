@@ -7,7 +7,7 @@ import (
 )
 
 // Some strings are computed, and yet can only be one of a few that the script
-// spells out: a method's name taken from a list, or the key of a registry.
+// writes out: a method's name taken from a list, or the key of a registry.
 
 const (
 	maxChoices  = 64      // different strings
@@ -17,7 +17,7 @@ const (
 // leaves returns the values that v may be, as far back as they were passed on
 // unchanged, and whether it may also be a number. It returns nil if there are
 // too many to follow.
-func (p *place) leaves(v *value) (found []*value, orNumber bool) {
+func (p *position) leaves(v *value) (found []*value, orNumber bool) {
 	found, seen := []*value{}, map[*value]bool{}
 	for pending := []*value{v}; len(pending) > 0; {
 		v, pending = pending[len(pending)-1], pending[:len(pending)-1]
@@ -116,7 +116,7 @@ func (c *call) mayBorrowMethods() bool {
 
 // pick returns the value of ["a", "b"][i], which no other code can change. An
 // index that is text, or past the end, finds what all arrays inherit.
-func (p *place) pick(expression js.IExpr) (*value, bool) {
+func (p *position) pick(expression js.IExpr) (*value, bool) {
 	e, ok := expression.(*js.IndexExpr)
 	if !ok {
 		return nil, false

@@ -4,7 +4,7 @@ import "github.com/tdewolff/parse/v2/js"
 
 // assign stores an expression. A function written in place is bound to the
 // name, so that calls by that name are followed exactly.
-func (p *place) assign(r reference, e js.IExpr) {
+func (p *position) assign(r reference, e js.IExpr) {
 	if literal, ok := asFunction(e); ok && r.slot != nil {
 		p.define(r, literal)
 		p.store(r, p.value(text|host|function))
@@ -13,7 +13,7 @@ func (p *place) assign(r reference, e js.IExpr) {
 	p.store(r, p.expr(e))
 }
 
-func (p *place) assignment(e *js.BinaryExpr, discarded bool) *value {
+func (p *position) assignment(e *js.BinaryExpr, discarded bool) *value {
 	target, ok := p.target(e.X)
 	if !ok {
 		return p.value(0)
@@ -50,7 +50,7 @@ func copiesMember(e *js.BinaryExpr) bool {
 
 // storeNumber notes that arithmetic may have replaced a variable's text. Any
 // property may be a number anyway.
-func (p *place) storeNumber(e js.IExpr) {
+func (p *position) storeNumber(e js.IExpr) {
 	switch e := e.(type) {
 	case *js.GroupExpr:
 		p.storeNumber(e.X)
@@ -61,13 +61,13 @@ func (p *place) storeNumber(e js.IExpr) {
 	}
 }
 
-func (p *place) storeIn(e js.INode, v *value) {
+func (p *position) storeIn(e js.INode, v *value) {
 	if target, ok := p.target(e); ok {
 		p.store(target, v)
 	}
 }
 
-func (p *place) store(r reference, v *value) {
+func (p *position) store(r reference, v *value) {
 	if r.key != nil {
 		p.storeElement(r, v)
 		return
@@ -94,9 +94,10 @@ func (p *place) store(r reference, v *value) {
 	}
 }
 
-// fieldValue is what owner.value gives back. A field turns v into text, which
-// keeps one table look-up from casting doubt on the value of every field.
-func (p *place) fieldValue(owner, v *value) *value {
+// fieldValue is what owner.value gives back. A field turns v into text, so
+// only text is passed on. Otherwise, after one field.value = table[key], the value
+// of every field would seem to be a possible function.
+func (p *position) fieldValue(owner, v *value) *value {
 	kept := p.unknown(0)
 	p.carry(v, kept, text|origins)
 	p.when(owner, containers&^field, func() { p.flow(v, kept) })
