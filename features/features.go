@@ -35,6 +35,8 @@ type Options struct {
 	Passwords  func() []string
 	Recipients []string
 	Links      *link.Rules
+	// WantTargets asks for Document.Targets.
+	WantTargets bool
 	// Letters reads the first pages. Nil knows only the built-in brands.
 	Letters *letter.Reader
 	// Mail tells who sent the PDF, and is called only if its pages ask for something or are a picture. It is nil for a bare PDF.
@@ -56,6 +58,7 @@ type Document struct {
 	Columns     []float64
 	Findings    []finding.Finding // distinct and capped, the attachments' too
 	Links       []string          // distinct and capped, not defanged
+	Targets     []link.Target     // every link, for the block lists that the caller keeps
 	Attachments []Attachment
 	// Letter is what the first pages show, and Reading what was made of it and the mail.
 	Letter  letter.Letter

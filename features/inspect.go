@@ -207,6 +207,9 @@ func (in *inspection) judgeLinks() {
 		return
 	}
 	in.report(in.options.Links.Judge(in.links, length, in.options.Recipients)...)
+	if in.options.WantTargets {
+		in.document.Targets = in.options.Links.Targets(in.links)
+	}
 	for _, l := range in.links {
 		const longest = 2000
 		url := l.URL[:min(len(l.URL), longest)]

@@ -214,11 +214,15 @@ func (f *findings) add(s signal, l Link) {
 		f.count = map[*finding.Kind]int{}
 	}
 	f.count[s.kind]++
+	f.list = append(f.list, s.about(l))
+}
+
+func (s signal) about(l Link) finding.Finding {
 	subject := "a link "
 	if l.QR {
 		subject = "a QR code's link "
 	} else if l.Printed {
 		subject = "a printed address "
 	}
-	f.list = append(f.list, s.kind.New(subject+s.detail, l.URL).In(l.Object))
+	return s.kind.New(subject+s.detail, l.URL).In(l.Object)
 }

@@ -29,6 +29,9 @@ func (r *Result) mask() {
 		one(&p.Unread)
 		one(&p.Suspicion.Detail)
 		one(&p.Suspicion.Excerpt)
+		for k := range p.Targets {
+			one(&p.Targets[k].URL)
+		}
 		for k := range p.Findings {
 			one(&p.Findings[k].Detail)
 			one(&p.Findings[k].Excerpt)

@@ -5,6 +5,7 @@ import (
 
 	"pdfverdict/features/brand"
 	"pdfverdict/features/finding"
+	"pdfverdict/features/link"
 )
 
 // Settings hold for every input of a Scanner.
@@ -32,6 +33,8 @@ type Input struct {
 	Name string
 	// Recipients are the envelope's. Without any, To and Cc are used.
 	Recipients []string
+	// WantTargets asks for each PDF's Targets, which only block lists need.
+	WantTargets bool
 }
 
 // Result is what was read of an Input. It holds no judgement, and a password
@@ -62,7 +65,9 @@ type PDF struct {
 
 	Columns  []float64 // in the order of features.Columns
 	Findings []finding.Finding
-	Links    []string
+	Links    []string // the first few, to be shown
+	// Targets are all the links, to be looked up in block lists.
+	Targets []link.Target
 	// Suspicion is the finding to raise if the model's letter view doubts the file.
 	Suspicion finding.Finding
 	// Ordinary says that the words on its first pages are not a lure's.

@@ -53,7 +53,7 @@ func (s *Scanner) Scan(in Input) Result {
 	if in.Message && !mime.MayHoldPDF(in.Data) {
 		return Result{}
 	}
-	j := job{Scanner: s, budget: newBudget(s.settings.DecodedBytes)}
+	j := job{Scanner: s, budget: newBudget(s.settings.DecodedBytes), wantTargets: in.WantTargets}
 	j.recipients = sync.OnceValue(func() []string { return recipients(in) })
 	j.mail = sync.OnceValue(func() letter.Mail { return mailOf(in) })
 	if err := guard(func() { j.walk(in) }); err != nil {
@@ -94,10 +94,11 @@ func guard(work func()) (err error) {
 // job is the scan of one input.
 type job struct {
 	*Scanner
-	budget     budget
-	recipients func() []string
-	mail       func() letter.Mail
-	result     Result
+	budget      budget
+	recipients  func() []string
+	mail        func() letter.Mail
+	wantTargets bool
+	result      Result
 }
 
 func (j *job) walk(in Input) {
@@ -139,7 +140,7 @@ func (j *job) readPDF(found mime.PDF) {
 	index := len(j.result.PDFs)
 	j.result.PDFs = append(j.result.PDFs, PDF{
 		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
-		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links,
+		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links, Targets: doc.Targets,
 		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary,
 		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
@@ -155,16 +156,17 @@ func (j *job) readPDF(found mime.PDF) {
 func (j *job) document(found mime.PDF) (doc features.Document) {
 	data := found.Data
 	options := features.Options{
-		Budget:     j.budget.shareFor(len(data)),
-		Overall:    &j.budget,
-		MaxObjects: j.settings.Objects,
-		MaxNesting: j.settings.Nesting,
-		Passwords:  sync.OnceValue(func() []string { return j.walker.Passwords(found) }),
-		Recipients: j.recipients(),
-		Links:      j.links,
-		Letters:    j.letters,
-		Mail:       j.mail,
-		OCR:        j.OCR,
+		Budget:      j.budget.shareFor(len(data)),
+		Overall:     &j.budget,
+		MaxObjects:  j.settings.Objects,
+		MaxNesting:  j.settings.Nesting,
+		Passwords:   sync.OnceValue(func() []string { return j.walker.Passwords(found) }),
+		Recipients:  j.recipients(),
+		Links:       j.links,
+		WantTargets: j.wantTargets,
+		Letters:     j.letters,
+		Mail:        j.mail,
+		OCR:         j.OCR,
 	}
 	before := j.budget.Remaining()
 	if err := guard(func() { doc = j.read(data, options) }); err != nil {
