@@ -49,6 +49,29 @@ func (s Socket) String() string {
 // MarshalText writes what UnmarshalText reads.
 func (s Socket) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
+// OptionalSocket is a Socket, or the zero value for none.
+type OptionalSocket Socket
+
+// UnmarshalText also takes the empty text.
+func (s *OptionalSocket) UnmarshalText(text []byte) error {
+	if len(text) == 0 {
+		*s = OptionalSocket{}
+		return nil
+	}
+	if (*Socket)(s).UnmarshalText(text) != nil {
+		return errors.New(`write "inet:127.0.0.1:7373" or "unix:/path", or leave it empty`)
+	}
+	return nil
+}
+
+// MarshalText writes what UnmarshalText reads.
+func (s OptionalSocket) MarshalText() ([]byte, error) {
+	if s.Address == "" {
+		return nil, nil
+	}
+	return Socket(s).MarshalText()
+}
+
 // HostPort is a TCP address, or empty.
 type HostPort string
 

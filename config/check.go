@@ -11,6 +11,9 @@ func (m *mistakes) checkRules(c *Config, findings []string) {
 	for id := range c.Findings {
 		m.checkFinding(join("findings", id), id, findings)
 	}
+	if Socket(c.Clamd.Listen) == c.Milter.Listen {
+		m.add("clamd.listen", "milter.listen has the same address; choose another")
+	}
 	if c.Limits.BufferedBytes < c.Limits.MessageSize {
 		m.add("limits.message_size", "a message of %s would be deferred for ever; raise limits.buffered_bytes to at least that", c.Limits.MessageSize)
 	}

@@ -10,6 +10,7 @@ package config
 // Config is the whole configuration file.
 type Config struct {
 	Milter        Milter              `toml:"milter" comment:"The conversation with the MTA."`
+	Clamd         Clamd               `toml:"clamd" comment:"A second way in, for rspamd, Exim and amavis: the protocol of ClamAV's clamd."`
 	Thresholds    Thresholds          `toml:"thresholds" comment:"How the model's figures become a verdict. 'milterd eval --sweep' shows what other values would hold and miss."`
 	Actions       Actions             `toml:"actions" comment:"What happens to a message with each verdict: accept, quarantine, reject, tempfail or discard."`
 	Model         Model               `toml:"model" comment:"The classifier."`
@@ -38,6 +39,11 @@ type Milter struct {
 	SocketGroup   string    `toml:"socket_group" comment:"The group of a unix socket, such as postfix. Empty keeps the daemon's. A change needs a restart."`
 	MonitorOnly   bool      `toml:"monitor_only" comment:"Add headers and log, but deliver everything."`
 	RejectContact ReplyText `toml:"reject_contact" comment:"Whom the sender of a rejected message can ask, such as \"postmaster@example.com\" or a web address. It is added to the SMTP reply."`
+}
+
+// Clamd holds the [clamd] table.
+type Clamd struct {
+	Listen OptionalSocket `toml:"listen" comment:"An address as for milter.listen, such as inet:127.0.0.1:7373. Empty opens nothing. socket_mode, socket_group and monitor_only of [milter] apply here too. A change needs a restart."`
 }
 
 // Thresholds holds the [thresholds] table.

@@ -28,7 +28,7 @@ func TestEmptyFileGivesTheDocumentedDefaults(t *testing.T) {
 	if want := (Actions{Quarantine, Quarantine, Quarantine, Accept}); c.Actions != want {
 		t.Errorf("actions = %v, want %v", c.Actions, want)
 	}
-	if c.Milter.Listen.String() != "inet:127.0.0.1:7371" || c.Metrics.Listen != "" {
+	if c.Milter.Listen.String() != "inet:127.0.0.1:7371" || c.Metrics.Listen != "" || c.Clamd.Listen.Address != "" {
 		t.Errorf("listens on %s and %q", c.Milter.Listen, c.Metrics.Listen)
 	}
 }
@@ -69,6 +69,8 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		"[Milter]":                                            "line 1: Milter: unknown key; write milter",
 		"[milter]\nmonitor-only = true":                       "line 2: milter.monitor-only: unknown key; write monitor_only",
 		"[milter]\nlisten = '7371'":                           `line 2: milter.listen: "7371" is not valid; write "inet:127.0.0.1:7371"`,
+		"[clamd]\nlisten = '7373'":                            `line 2: clamd.listen: "7373" is not valid; write "inet:127.0.0.1:7373"`,
+		"[clamd]\nlisten = 'inet:7371@127.0.0.1'":             "line 2: clamd.listen: milter.listen has the same address",
 		"[milter]\nlisten = 'inet::7371'":                     "line 2: milter.listen",
 		"[milter]\nmonitor_only = 'yes'":                      "write true or false",
 		"[milter]\nsocket_mode = '999'":                       "write an octal mode",

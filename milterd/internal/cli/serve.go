@@ -11,7 +11,8 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run the milter in the foreground",
 		Long: `Serve answers the MTA on milter.listen, or on the sockets that systemd passes,
-and logs a line for each message to standard error.
+and rspamd, Exim or amavis on clamd.listen, if that is set. It logs a line for
+each message to standard error.
 
 SIGHUP reloads the configuration and the model; if either is bad, the old ones
 stay in force. SIGTERM finishes the messages in flight and then stops.`,

@@ -50,7 +50,7 @@ func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*da
 		first.Close()
 		return nil, err
 	}
-	listeners, names, err := listen(cfg.Milter)
+	listeners, names, err := listen(cfg)
 	if err != nil {
 		first.Close()
 		return nil, err
@@ -142,6 +142,7 @@ func (d *daemon) warnOfFixedSettings(cfg *config.Config) {
 		"milter.listen":       cfg.Milter.Listen != old.Milter.Listen,
 		"milter.socket_mode":  cfg.Milter.SocketMode != old.Milter.SocketMode,
 		"milter.socket_group": cfg.Milter.SocketGroup != old.Milter.SocketGroup,
+		"clamd.listen":        cfg.Clamd.Listen != old.Clamd.Listen,
 		"log.format":          cfg.Log.Format != old.Log.Format,
 		"metrics.listen":      cfg.Metrics.Listen != old.Metrics.Listen,
 		"store.state_dir":     cfg.Store.StateDir != old.Store.StateDir,

@@ -23,7 +23,7 @@ func (c *Conn) Finish() (outcome *maillog.Message, contact string) {
 	c.release()
 	m.judged = true
 
-	if outcome.Action == config.Quarantine && s.Hooks.Held != nil {
+	if outcome.Action == config.Quarantine && !m.Clamd && s.Hooks.Held != nil {
 		s.record(ctx, outcome)
 	}
 	s.log.Message(outcome)
@@ -51,7 +51,7 @@ func (s *Server) decide(ctx context.Context, m *Message) (outcome *maillog.Messa
 
 	outcome = &maillog.Message{
 		Host: m.Host, QueueID: m.QueueID, Envelope: m.Envelope, Subject: m.Subject, From: m.From, MessageID: m.MessageID,
-		Size: m.size, Forged: m.Forged, Arrived: time.Now(),
+		Size: m.size, Forged: m.Forged, Clamd: m.Clamd, Arrived: time.Now(),
 	}
 	report, trouble := s.judge(ctx, m, &settings.Settings)
 	outcome.Slow = report.Read.Slow || slowLaneRefusal(trouble) != nil
@@ -78,7 +78,7 @@ func (s *Server) judge(ctx context.Context, m *Message, settings *Settings) (rep
 	case m.tooLarge():
 		return settings.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, m.maxSize), m.Envelope), nil
 	}
-	input := scan.Input{Data: m.content.bytes, Message: true, Recipients: m.Envelope.Recipients}
+	input := scan.Input{Data: m.content.bytes, Message: !m.Bare, Recipients: m.Envelope.Recipients}
 	if !s.contain(m.QueueID, func() { report, trouble = settings.Judge(ctx, input, m.Envelope) }) {
 		return settings.JudgeUnread("the message caused an internal error", m.Envelope), nil
 	}

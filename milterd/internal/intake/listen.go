@@ -28,7 +28,7 @@ func Listen(settings config.Milter) (net.Listener, error) {
 	return listener, nil
 }
 
-var errInUse = errors.New("another process is listening there; stop it or change milter.listen")
+var errInUse = errors.New("another process is listening there; stop it or choose another address")
 
 func listenTCP(settings config.Milter) (net.Listener, error) {
 	// Both defaults cost system calls on every connection. limits.idle_time
@@ -40,7 +40,7 @@ func listenTCP(settings config.Milter) (net.Listener, error) {
 	case errors.Is(err, syscall.EADDRINUSE):
 		return nil, errInUse
 	case err != nil:
-		return nil, fmt.Errorf("%w; set milter.listen to an address of this host and a port above 1023", errors.Unwrap(err))
+		return nil, fmt.Errorf("%w; choose an address of this host and a port above 1023", errors.Unwrap(err))
 	}
 	return listener, nil
 }
@@ -68,7 +68,7 @@ func removeStale(path string) error {
 		return nil // nothing there, or a fault that binding explains
 	}
 	if info.Mode().Type() != fs.ModeSocket {
-		return errors.New("a file that is not a socket is in the way; move it or change milter.listen")
+		return errors.New("a file that is not a socket is in the way; move it or choose another path")
 	}
 	conn, err := net.Dial("unix", path)
 	if err == nil {

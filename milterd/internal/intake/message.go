@@ -21,6 +21,8 @@ type Message struct {
 	Forged                   int
 	// Refusal, if set, is why the message is rejected whatever it holds.
 	Refusal string
+	// Clamd says that it came by the clamd protocol, and Bare that it is a file and not a message.
+	Clamd, Bare bool
 
 	content content
 	size    int64
@@ -61,6 +63,9 @@ func (c *Conn) release() {
 }
 
 func (m *Message) tooLarge() bool { return m.size > int64(m.maxSize) }
+
+// Bytes returns what has arrived, or nothing if that was dropped. It is valid until the next call of another method.
+func (m *Message) Bytes() []byte { return m.content.bytes }
 
 // GiveUp drops the content for trouble of our own. The client will be asked to retry.
 func (m *Message) GiveUp(trouble error) {

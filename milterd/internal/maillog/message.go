@@ -35,6 +35,9 @@ type Message struct {
 	Forged int
 	// Slow says that it needed the slow lane.
 	Slow bool
+	// Clamd says that it came by the clamd protocol: it has no queue id or
+	// envelope, and the client decides what becomes of it.
+	Clamd bool
 
 	Report policy.Report
 	// Action is what the MTA was told. Under monitor_only it is not the report's.
@@ -68,7 +71,11 @@ func (l *Log) Message(m *Message) {
 	if m.Slow {
 		line.add(slog.String("lane", "slow"))
 	}
-	line.addEnvelope(m.Envelope)
+	if m.Clamd {
+		line.add(slog.String("via", "clamd"))
+	} else {
+		line.addEnvelope(m.Envelope)
+	}
 	line.addText("message_id", m.MessageID)
 	line.add(slog.Int64("size", m.Size), slog.Float64("ms", float64(m.Took.Microseconds())/1000))
 

@@ -96,6 +96,10 @@ func (p *Policy) judgeBy(r rules, read scan.Result) Report {
 		message.add(Unscanned, reason, r.actions.Unscanned)
 	}
 	report.Verdict, report.Reason, report.Action = message.verdict, message.reason, message.action
+	if message.action != config.Accept {
+		_, id, _ := Report{Verdict: message.stopVerdict, Reason: message.stopReason, PDFs: report.PDFs}.sentence()
+		report.Cause = Cause{message.stopVerdict, id}
+	}
 	if rule, exempt := r.exemptsMessage(); exempt && report.Action != config.Accept {
 		report.Action, report.Exception = config.Accept, rule
 	}
@@ -116,6 +120,9 @@ type tally struct {
 	verdict Verdict
 	reason  string
 	action  config.Action
+	// These are of the worst verdict whose action is not accept.
+	stopVerdict Verdict
+	stopReason  string
 }
 
 func newTally() tally {
@@ -125,6 +132,9 @@ func newTally() tally {
 func (t *tally) add(verdict Verdict, reason string, action config.Action) {
 	if verdict.worseThan(t.verdict) {
 		t.verdict, t.reason = verdict, reason
+	}
+	if action != config.Accept && verdict.worseThan(t.stopVerdict) {
+		t.stopVerdict, t.stopReason = verdict, reason
 	}
 	t.action = stricter(t.action, action)
 }

@@ -30,10 +30,20 @@ type Report struct {
 	PDFs      []PDF  `json:"pdfs"`
 	// Notes tell what was not read, whether or not it changed the verdict.
 	Notes []string `json:"notes,omitempty"`
+	// Cause is why the action is not accept.
+	Cause Cause `json:"-"`
 	// Unmarked says that the message goes without our headers.
 	Unmarked bool `json:"-"`
 	// Read is what was judged, so that it can be judged again under other settings.
 	Read scan.Result `json:"-"`
+}
+
+// Cause is the worst verdict that stops a message. It is milder than the
+// message's verdict if a worse PDF is exempt.
+type Cause struct {
+	Verdict Verdict
+	// ID names a finding, the model, a limit or the verdict. It never quotes the message.
+	ID string
 }
 
 // PDF is the judgement of one PDF.

@@ -11,17 +11,22 @@ import (
 // Why is the reason for a person: a sentence, with its id and file in brackets
 // after it. It uses only the report's JSON, so it works on a stored one too.
 func (r Report) Why() string {
+	sentence, id, file := r.sentence()
+	if file != "" {
+		id += " in " + file
+	}
+	return sentence + " (" + id + ")"
+}
+
+func (r Report) sentence() (sentence, id, file string) {
 	for _, pdf := range r.PDFs {
 		if pdf.Verdict == r.Verdict && r.Reason == pdf.Name+": "+pdf.Reason {
-			sentence, id := pdf.sentence()
-			if pdf.Name != "" {
-				id += " in " + pdf.Name
-			}
-			return sentence + " (" + id + ")"
+			sentence, id = pdf.sentence()
+			return sentence, id, pdf.Name
 		}
 	}
-	sentence, id := unjudgedSentence(r.Verdict, "message", r.Reason)
-	return sentence + " (" + id + ")"
+	sentence, id = unjudgedSentence(r.Verdict, "message", r.Reason)
+	return sentence, id, ""
 }
 
 // Why is the PDF's reason for a person: a sentence, with its id in brackets after it.
