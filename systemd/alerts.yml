@@ -12,6 +12,11 @@ groups:
         for: 15m
         annotations:
           summary: The filter is overloaded or its workers do not start. Read its log.
+      - alert: PdfverdictReloadFailed
+        expr: pdfverdict_last_reload_successful == 0
+        for: 5m
+        annotations:
+          summary: The filter runs with its earlier settings, and a restart would fail. Run 'milterd doctor'.
       - alert: PdfverdictOCRBroken
         expr: increase(pdfverdict_ocr_runs_total{outcome="trouble"}[1h]) > 3
         annotations:

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -82,6 +83,9 @@ func (a *app) config() (*config.Config, error) {
 	}
 	return config.Load(a.configPath, ids)
 }
+
+// configFile names the file that config reads, if it exists.
+func (a *app) configFile() string { return cmp.Or(a.configPath, config.DefaultPath) }
 
 // withEngine runs a command that judges files.
 func (a *app) withEngine(use func(*engine.Engine) error) error {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"pdfverdict/milterd/internal/doctor"
@@ -12,9 +14,12 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the installation and the MTA's settings, and print the fixes",
-		Long: `Doctor checks the socket, the model and the workers, OCR, the case store, the age
-of held mail and the MTA's settings. It changes nothing. The exit status is 2 if
-something needs fixing. Postfix is found by $MAIL_CONFIG.`,
+		Long: `Doctor asks the running daemon for its version, settings, model, mode and last
+reload, and says where the file differs. It also checks the socket, the workers,
+OCR, the case store, the age of held mail, and each way by which mail enters the MTA.
+
+It changes nothing. The exit status is 2 if a line says FAIL; a note tells what
+could not be checked. $MAIL_CONFIG limits it to one Postfix instance.`,
 		Example: "  sudo milterd doctor",
 		Args:    needs(cobra.NoArgs),
 		RunE:    a.runDoctor,
@@ -22,22 +27,23 @@ something needs fixing. Postfix is found by $MAIL_CONFIG.`,
 }
 
 func (a *app) runDoctor(cmd *cobra.Command, _ []string) error {
-	cfg, err := a.config()
-	if err != nil {
-		return err
-	}
-	count := 0
-	for result := range doctor.Run(cmd.Context(), cfg) {
+	out, failures := cmd.OutOrStdout(), 0
+	for result := range doctor.Run(cmd.Context(), a.configFile(), a.config) {
 		if len(result.Problems) == 0 {
-			fmt.Fprintf(cmd.OutOrStdout(), "ok    %s: %s\n", result.Name, printable(result.Fine))
+			fmt.Fprintf(out, "ok    %s: %s\n", result.Name, printable(result.Fine))
 		}
 		for _, p := range result.Problems {
-			fmt.Fprintf(cmd.OutOrStdout(), "FAIL  %s: %s\n      fix: %s\n", result.Name, printable(p.Text), printable(p.Fix))
+			label := "note"
+			if !p.Unchecked {
+				label = "FAIL"
+				failures++
+			}
+			text := strings.ReplaceAll(printableLines(p.Text), "\n", "\n      ")
+			fmt.Fprintf(out, "%s  %s: %s\n      fix: %s\n", label, result.Name, text, printable(p.Fix))
 		}
-		count += len(result.Problems)
 	}
-	if count > 0 {
-		return fmt.Errorf("%d to fix", count)
+	if failures > 0 {
+		return fmt.Errorf("%s to fix", english.Plural(failures, "problem", ""))
 	}
 	return nil
 }

@@ -18,6 +18,6 @@ SIGHUP reloads the configuration and the model; if either is bad, the old ones
 stay in force. SIGTERM finishes the messages in flight and then stops.`,
 		Example: "  milterd serve\n  milterd serve --config ./milterd.toml",
 		Args:    needs(cobra.NoArgs),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return daemon.Run(cmd.Context(), a.config) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return daemon.Run(cmd.Context(), a.configFile(), a.config) },
 	}
 }

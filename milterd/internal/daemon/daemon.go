@@ -12,6 +12,7 @@ import (
 	systemd "github.com/coreos/go-systemd/v22/daemon"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/daemon/status"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
@@ -27,7 +28,7 @@ const ocrCheckTime = 15 * time.Second
 // daemon joins the listeners to the engine, the store and the metrics. A reload
 // replaces only the engine.
 type daemon struct {
-	atStart *config.Config
+	atStart status.Settings
 	log     *maillog.Log
 	store   *cases.Store
 	metrics *metrics.Metrics
@@ -35,11 +36,14 @@ type daemon struct {
 	engine  atomic.Pointer[engine.Engine]
 	// running counts the server and the old engines that still have messages.
 	running sync.WaitGroup
+
+	reloading  sync.Mutex // held during a reload; guards lastReload
+	lastReload reloadResult
 }
 
 // startDaemon serves until ctx ends.
-func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*daemon, error) {
-	d := &daemon{atStart: cfg, log: log, store: held.NewStore(cfg)}
+func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log *maillog.Log) (*daemon, error) {
+	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg)}
 	first, err := d.newEngine(cfg)
 	if err != nil {
 		return nil, err
@@ -58,6 +62,7 @@ func startDaemon(ctx context.Context, cfg *config.Config, log *maillog.Log) (*da
 
 	d.server = intake.NewServer(intakeSettings(first), log, intake.Hooks{Held: d.record, Observe: d.observe})
 	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
+	d.serveStatus(ctx, configFile, listeners)
 	if len(first.Lacking) > 0 {
 		log.Warning("the workers' sandbox is incomplete", errors.New(strings.Join(first.Lacking, "; ")))
 	}
@@ -110,47 +115,6 @@ func intakeSettings(e *engine.Engine) intake.Settings {
 	return intake.Settings{
 		Judge: e.Judge, JudgeUnread: e.JudgeUnread,
 		Limits: e.Config.Limits, MonitorOnly: e.Config.Milter.MonitorOnly, RejectContact: string(e.Config.Milter.RejectContact),
-	}
-}
-
-func (d *daemon) reload(readConfig func() (*config.Config, error)) {
-	d.notify(systemd.SdNotifyReloading + "\n" + systemd.SdNotifyMonotonicUsec())
-	defer d.notify(systemd.SdNotifyReady)
-
-	var next *engine.Engine
-	cfg, err := readConfig()
-	if err == nil {
-		next, err = d.newEngine(cfg)
-	}
-	if err != nil {
-		d.log.ReloadFailed(err)
-		return
-	}
-	old := d.engine.Swap(next)
-	waitForOld := d.server.Reconfigure(intakeSettings(next))
-	d.running.Go(func() {
-		waitForOld()
-		old.Close()
-	})
-	d.warnOfFixedSettings(cfg)
-	d.log.Reloaded(next.Model.ID(), cfg.Milter.MonitorOnly)
-}
-
-func (d *daemon) warnOfFixedSettings(cfg *config.Config) {
-	old := d.atStart
-	for setting, changed := range map[string]bool{
-		"milter.listen":       cfg.Milter.Listen != old.Milter.Listen,
-		"milter.socket_mode":  cfg.Milter.SocketMode != old.Milter.SocketMode,
-		"milter.socket_group": cfg.Milter.SocketGroup != old.Milter.SocketGroup,
-		"clamd.listen":        cfg.Clamd.Listen != old.Clamd.Listen,
-		"log.format":          cfg.Log.Format != old.Log.Format,
-		"metrics.listen":      cfg.Metrics.Listen != old.Metrics.Listen,
-		"store.state_dir":     cfg.Store.StateDir != old.Store.StateDir,
-		"store.postgres":      cfg.Store.Postgres != old.Store.Postgres,
-	} {
-		if changed {
-			d.log.NeedsRestart(setting)
-		}
 	}
 }
 

@@ -13,8 +13,9 @@ import (
 	"pdfverdict/milterd/internal/maillog"
 )
 
-// Run serves until ctx ends or a signal stops it. It calls readConfig at the start and for each SIGHUP.
-func Run(ctx context.Context, readConfig func() (*config.Config, error)) error {
+// Run serves until ctx ends or a signal stops it. It calls readConfig, which
+// reads configFile, at the start and for each SIGHUP.
+func Run(ctx context.Context, configFile string, readConfig func() (*config.Config, error)) error {
 	ctx, restoreSignals := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT)
 	defer restoreSignals()
 	hangups := make(chan os.Signal, 1)
@@ -31,7 +32,7 @@ func Run(ctx context.Context, readConfig func() (*config.Config, error)) error {
 	log.SetFlags(0)
 	log.SetOutput(events.Foreign()) // go-milter and net/http write there
 
-	d, err := startDaemon(ctx, cfg, events)
+	d, err := startDaemon(ctx, configFile, cfg, events)
 	if err != nil {
 		return err
 	}

@@ -19,19 +19,22 @@ import (
 const forgottenAfter = 3 * 24 * time.Hour
 
 func checkSocket(_ context.Context, cfg *config.Config) (string, []Problem) {
-	listen := cfg.Milter.Listen
-	session, err := gomilter.NewClientWithOptions(listen.Network, listen.Address, gomilter.ClientOptions{
+	if err := greet(cfg.Milter.Listen); err != nil {
+		return failed(err, "start the daemon ('systemctl start pdfverdict'); under systemd, pdfverdict.socket must name the same address as milter.listen")
+	}
+	return cfg.Milter.Listen.String() + " answers", nil
+}
+
+// greet goes through the milter handshake.
+func greet(socket config.Socket) error {
+	session, err := gomilter.NewClientWithOptions(socket.Network, socket.Address, gomilter.ClientOptions{
 		ReadTimeout: checkTime, WriteTimeout: checkTime,
 		ActionMask: gomilter.OptAddHeader | gomilter.OptChangeHeader | gomilter.OptQuarantine,
 	}).Session()
-	if err != nil {
-		return failed(err, "start the daemon ('systemctl start pdfverdict'); under systemd, pdfverdict.socket must name the same address as milter.listen")
+	if err == nil {
+		session.Close()
 	}
-	defer session.Close()
-	if cfg.Milter.MonitorOnly {
-		return listen.String() + " answers; monitor_only is on, so nothing is held", nil
-	}
-	return listen.String() + " answers", nil
+	return err
 }
 
 func checkModel(ctx context.Context, cfg *config.Config) (string, []Problem) {

@@ -16,6 +16,8 @@ const checkTime = 15 * time.Second
 // Problem is something wrong and what to do about it.
 type Problem struct {
 	Text, Fix string
+	// Unchecked says that doctor could not tell. That is no failure.
+	Unchecked bool
 }
 
 // Result is the outcome of one check.
@@ -30,16 +32,25 @@ type check struct {
 	run  func(context.Context, *config.Config) (fine string, problems []Problem)
 }
 
-// Run makes the checks one after another.
-func Run(ctx context.Context, cfg *config.Config) iter.Seq[Result] {
+// Run makes the checks one after another. readConfig reads the file.
+func Run(ctx context.Context, file string, readConfig func() (*config.Config, error)) iter.Seq[Result] {
+	cfg, err := readConfig()
+	daemon := check{"daemon", func(ctx context.Context, cfg *config.Config) (string, []Problem) { return checkDaemon(ctx, file, cfg) }}
 	checks := []check{
 		{"configuration", checkConfiguration},
 		{"socket", checkSocket},
+		daemon,
 		{"model", checkModel},
 		{"OCR", checkOCR},
 		{"store", checkStore},
 		{"held mail", checkHeldMail},
 		{"MTA", checkMTA},
+	}
+	if err != nil { // the daemon may still be running with an earlier file
+		mistakes := func(context.Context, *config.Config) (string, []Problem) {
+			return failed(err, "correct the file before the daemon is next restarted, and run doctor again")
+		}
+		checks = []check{{"configuration", mistakes}, daemon}
 	}
 	return func(yield func(Result) bool) {
 		for _, c := range checks {
@@ -54,5 +65,5 @@ func Run(ctx context.Context, cfg *config.Config) iter.Seq[Result] {
 }
 
 func failed(err error, fix string) (string, []Problem) {
-	return "", []Problem{{err.Error(), fix}}
+	return "", []Problem{{Text: err.Error(), Fix: fix}}
 }

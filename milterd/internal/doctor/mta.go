@@ -37,7 +37,7 @@ func checkSize(limit uint64, ours config.Size, howToSet string) []Problem {
 		accepts = humanize.IBytes(limit)
 	}
 	return []Problem{{
-		fmt.Sprintf("the MTA accepts messages of %s, and those over %s will be unscanned", accepts, ours),
-		fmt.Sprintf("%s%d, or raise limits.message_size", howToSet, int64(ours)),
+		Text: fmt.Sprintf("the MTA accepts messages of %s, and those over %s will be unscanned", accepts, ours),
+		Fix:  fmt.Sprintf("%s%d, or raise limits.message_size", howToSet, int64(ours)),
 	}}
 }

@@ -11,7 +11,7 @@ import (
 func expect(t *testing.T, problems []Problem, want string) {
 	t.Helper()
 	if want == "" && len(problems) > 0 || want != "" && (len(problems) != 1 || !strings.Contains(fmt.Sprint(problems), want)) {
-		t.Errorf("got %q, want one problem with %q", problems, want)
+		t.Errorf("got %v, want one problem with %q", problems, want)
 	}
 }
 

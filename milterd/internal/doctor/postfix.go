@@ -93,13 +93,13 @@ func (p postfix) checkSMTP(s service) []Problem {
 	switch {
 	case s.isReturnPort() && usesUs:
 		return []Problem{{
-			s.id + " takes mail back from a content filter and judges it again, so released mail is held again",
-			fmt.Sprintf("postconf -P '%s/smtpd_milters='", s.id),
+			Text: s.id + " takes mail back from a content filter and judges it again, so released mail is held again",
+			Fix:  fmt.Sprintf("postconf -P '%s/smtpd_milters='", s.id),
 		}}
 	case s.isReturnPort():
 		return nil
 	case skipsMilters:
-		return []Problem{{"mail on " + s.id + " skips all milters", "take no_milters out of its receive_override_options"}}
+		return []Problem{{Text: "mail on " + s.id + " skips all milters", Fix: "take no_milters out of its receive_override_options"}}
 	}
 	return p.checkMilters(s, "smtpd_milters", "SMTP mail")
 }
@@ -119,12 +119,12 @@ func (p postfix) checkMilters(s service, parameter, mail string) []Problem {
 	}
 	switch {
 	case ours < 0:
-		return []Problem{{fmt.Sprintf("%s is not judged: %s does not reach %s", mail, parameter, p.cfg.Milter.Listen), fix}}
+		return []Problem{{Text: fmt.Sprintf("%s is not judged: %s does not reach %s", mail, parameter, p.cfg.Milter.Listen), Fix: fix}}
 	case ours != len(milters)-1:
-		return []Problem{{fmt.Sprintf("pdfverdict is not last in %s, so held mail skips the milters after it", parameter), fix}}
+		return []Problem{{Text: fmt.Sprintf("pdfverdict is not last in %s, so held mail skips the milters after it", parameter), Fix: fix}}
 	}
 	if action := cmp.Or(milterOption(milters[ours], "default_action"), s.settings["milter_default_action"]); action != "tempfail" {
-		return []Problem{{fmt.Sprintf("while pdfverdict is down, %s gets the action %s", mail, action), fix}}
+		return []Problem{{Text: fmt.Sprintf("while pdfverdict is down, %s gets the action %s", mail, action), Fix: fix}}
 	}
 	return nil
 }

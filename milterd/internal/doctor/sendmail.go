@@ -19,7 +19,7 @@ func Sendmail(cfg *config.Config, cf string) []Problem {
 
 func checkFilter(cfg *config.Config, cf string) []Problem {
 	problem := func(text string) []Problem {
-		return []Problem{{text, fmt.Sprintf(
+		return []Problem{{Text: text, Fix: fmt.Sprintf(
 			"make this the last filter in sendmail.mc and rebuild sendmail.cf: INPUT_MAIL_FILTER(`pdfverdict', `S=%s, F=T')",
 			sendmailAddress(cfg.Milter.Listen))}}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -41,6 +42,8 @@ type Metrics struct {
 	restarts prometheus.Counter
 	latency  prometheus.Histogram
 	votes    prometheus.Histogram
+
+	reloadFailed atomic.Bool
 }
 
 // New returns a handler for /metrics and /health.
@@ -51,21 +54,39 @@ func New(daemon Daemon) *Metrics {
 	registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "pdfverdict_slow_lane_messages", Help: "Messages in the slow lane and in its queue.",
 	}, func() float64 { return float64(daemon.SlowMessages()) }))
+	registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "pdfverdict_last_reload_successful", Help: "0 from a failed reload until the next good one.",
+	}, func() float64 {
+		if m.reloadFailed.Load() {
+			return 0
+		}
+		return 1
+	}))
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
-	mux.HandleFunc("GET /health", func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle("GET /health", m.health(daemon.Check))
+	m.Handler = mux
+	return m
+}
+
+func (m *Metrics) health(check func(context.Context) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		// A client that hangs up must not cost us the worker that serves it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), askTime)
 		defer cancel()
-		if err := daemon.Check(ctx); err != nil {
+		if err := check(ctx); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
+		} else {
+			fmt.Fprintln(w, "ok")
 		}
-		fmt.Fprintln(w, "ok")
-	})
-	m.Handler = mux
-	return m
+		// This leaves the status alone: the daemon still judges mail, and a bad file
+		// that reached every host would otherwise take them all off a load balancer.
+		// The cause may quote the configuration, so it is not given to strangers.
+		if m.reloadFailed.Load() {
+			fmt.Fprintln(w, "warning: the last reload failed, so the earlier settings are in force; run 'milterd doctor'")
+		}
+	}
 }
 
 func newCounters(factory promauto.Factory) *Metrics {
@@ -144,6 +165,13 @@ func (m *Metrics) Slow(deferred bool) {
 func (m *Metrics) PictureTried(outcome ocr.Outcome) {
 	if m != nil {
 		m.pictures.WithLabelValues(string(outcome)).Inc()
+	}
+}
+
+// Reloaded notes the outcome of a reload.
+func (m *Metrics) Reloaded(successful bool) {
+	if m != nil {
+		m.reloadFailed.Store(!successful)
 	}
 }
 

@@ -61,3 +61,13 @@ func TestTroubleShows(t *testing.T) {
 	expectPage(t, m, "/health", http.StatusServiceUnavailable, "all workers are busy")
 	expectPage(t, m, "/metrics", http.StatusOK, "pdfverdict_store_up 0", "pdfverdict_deferred_total 0")
 }
+
+func TestFailedReloadShowsUntilTheNextGoodOne(t *testing.T) {
+	m := New(daemonWith(nil))
+	expectPage(t, m, "/metrics", http.StatusOK, "pdfverdict_last_reload_successful 1")
+	m.Reloaded(false)
+	expectPage(t, m, "/metrics", http.StatusOK, "pdfverdict_last_reload_successful 0")
+	expectPage(t, m, "/health", http.StatusOK, "ok\nwarning: the last reload failed")
+	m.Reloaded(true)
+	expectPage(t, m, "/metrics", http.StatusOK, "pdfverdict_last_reload_successful 1")
+}
