@@ -9,7 +9,6 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
-	"pdfverdict/milterd/internal/held/notice"
 	"pdfverdict/milterd/internal/held/quarantine"
 )
 
@@ -73,15 +72,7 @@ and store.retention. Run it as root at least every minute. It prints what it doe
 			return a.withSurvey(cmd, func(s surveyed) error {
 				previewer, done := newPreviewer(cmd, s.cfg)
 				defer done()
-				chores := quarantine.Chores{
-					DeleteAfter: s.cfg.Quarantine.DeleteAfter.Std(),
-					Retention:   s.cfg.Store.Retention.Std(),
-					Notices:     noticeSettings(s.cfg),
-					Previewer:   previewer,
-				}
-				return s.Apply(cmd.Context(), chores, func(id, what string) {
-					fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+what))
-				})
+				return s.Apply(cmd.Context(), held.ApplySettings(s.cfg, previewer), printOutcomes(cmd))
 			})
 		},
 	}
@@ -100,9 +91,9 @@ func (a *app) digestCommand() *cobra.Command {
 				if to == "" {
 					return nil
 				}
-				held, err := s.Digest(cmd.Context(), noticeSettings(s.cfg), to)
-				if held > 0 && err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "digest of %d sent to %s\n", held, to)
+				count, err := s.Digest(cmd.Context(), held.NoticeSettings(s.cfg), to)
+				if count > 0 && err == nil {
+					fmt.Fprintf(cmd.OutOrStdout(), "digest of %d sent to %s\n", count, to)
 				}
 				return err
 			})
@@ -110,14 +101,7 @@ func (a *app) digestCommand() *cobra.Command {
 	}
 }
 
-func noticeSettings(cfg *config.Config) notice.Settings {
-	return notice.Settings{
-		From:       string(cfg.Quarantine.NoticeFrom),
-		Senders:    cfg.Quarantine.NotifySenders,
-		Recipients: cfg.Quarantine.NotifyRecipients,
-		AlertTo:    string(cfg.Quarantine.AlertTo),
-		DigestTo:   string(cfg.Quarantine.DigestTo),
-		LinkLife:   cfg.Review.LinkLife.Std(),
-		ReviewURL:  string(cfg.Review.URL),
-	}
+// printOutcomes prints a line for each thing that was done to a message.
+func printOutcomes(cmd *cobra.Command) func(queueID, what string) {
+	return func(queueID, what string) { fmt.Fprintln(cmd.OutOrStdout(), printable(queueID+": "+what)) }
 }

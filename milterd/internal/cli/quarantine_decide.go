@@ -38,7 +38,8 @@ func (a *app) keepCommand() *cobra.Command {
 		Use:   "keep ID...",
 		Short: "Take back a decision or a label",
 		Long: `Withdraws a pending release or deletion and the label, so that the mail is simply
-held. A flag gives it another label. A closed case's label can be corrected too.`,
+held. A flag gives it another label. It also labels closed cases, and those
+of monitor_only.`,
 		Example: "  sudo milterd quarantine keep 4F2A81C0D3\n  sudo milterd quarantine keep --benign 4F2A81C0D3",
 	}, cases.Benign, cases.Malicious)
 	cmd.MarkFlagsMutuallyExclusive(string(cases.Benign), string(cases.Malicious))
@@ -60,39 +61,11 @@ func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command, label
 				order.Label = label
 			}
 		}
-		return a.withPartialSurvey(cmd, func(s surveyed) error { return decideEach(cmd, s, ids, *host, *order) })
+		return a.withPartialSurvey(cmd, func(s surveyed) error {
+			return s.DecideEach(cmd.Context(), ids, *host, *order, printOutcomes(cmd))
+		})
 	}
 	return cmd
-}
-
-func decideEach(cmd *cobra.Command, s surveyed, ids []string, host string, order quarantine.Order) error {
-	defer s.Flush(cmd.Context())
-	lookup := s.Lookup
-	if order.Decision == cases.Keep {
-		lookup = s.LookupAny
-	}
-	failed := 0
-	done := map[string]bool{}
-	for _, id := range ids {
-		if done[id] {
-			continue
-		}
-		done[id] = true
-		var outcome string
-		entry, err := lookup(cmd.Context(), id, host)
-		if err == nil {
-			outcome, err = s.Decide(cmd.Context(), entry, order)
-		}
-		if err != nil {
-			failed++
-			outcome = err.Error()
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), printable(id+": "+outcome))
-	}
-	if failed > 0 {
-		return fmt.Errorf("could not %s %d of %d", order.Decision, failed, len(done))
-	}
-	return nil
 }
 
 // operatorName is for the audit record, where "root" would say little.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pdfverdict/config"
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/quarantine"
@@ -59,36 +60,62 @@ the store. The verdict "unknown" marks mail that another rule may have held.`,
 		Args:    needs(cobra.NoArgs),
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print a JSON line for each message")
+	monitored := cmd.Flags().Bool("monitored", false, "list instead the mail that only monitor_only let through")
 	host := addHostFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withPartialSurvey(cmd, func(s surveyed) error {
-			entries := slices.DeleteFunc(s.Entries, func(e quarantine.Entry) bool { return *host != "" && !strings.EqualFold(*host, e.Host) })
-			if os.Geteuid() != 0 && slices.ContainsFunc(entries, func(e quarantine.Entry) bool { return e.ID == 0 }) {
-				cmd.PrintErrf("Some held mail has no case in %s; with sudo you may see more.\n", s.store)
-			}
-			out := bufio.NewWriter(cmd.OutOrStdout())
-			switch {
-			case *asJSON:
-				encoder := json.NewEncoder(out)
-				for _, e := range entries {
-					if err := encoder.Encode(newHeldJSON(e.Case)); err != nil {
-						return err
-					}
-				}
-			case len(entries) > 0:
-				printHeldTable(out, entries, s.store.Shared())
-			case s.QueueErr == nil:
-				cmd.PrintErrln("Nothing is held.")
-			}
-			return out.Flush()
-		})
+		if *monitored {
+			return a.listMonitored(cmd, *host, *asJSON)
+		}
+		return a.listHeld(cmd, *host, *asJSON)
 	}
 	return cmd
 }
 
-func printHeldTable(w io.Writer, entries []quarantine.Entry, withHost bool) {
+func (a *app) listHeld(cmd *cobra.Command, host string, asJSON bool) error {
+	return a.withPartialSurvey(cmd, func(s surveyed) error {
+		list := s.Held(host)
+		if os.Geteuid() != 0 && slices.ContainsFunc(list, func(c cases.Case) bool { return c.ID == 0 }) {
+			cmd.PrintErrf("Some held mail has no case in %s; with sudo you may see more.\n", s.store)
+		}
+		if len(list) == 0 && !asJSON && s.QueueErr == nil {
+			cmd.PrintErrln("Nothing is held.")
+		}
+		if s.cfg.Milter.MonitorOnly {
+			cmd.PrintErrln("monitor_only is on; add --monitored to list the mail that would have been stopped.")
+		}
+		return printCases(cmd.OutOrStdout(), list, asJSON, s.store.Shared())
+	})
+}
+
+func (a *app) listMonitored(cmd *cobra.Command, host string, asJSON bool) error {
+	return a.withStore(func(_ *config.Config, store *cases.Store) error {
+		list, err := quarantine.Monitored(cmd.Context(), store, host)
+		if err != nil {
+			return err
+		}
+		if len(list) == 0 && !asJSON {
+			cmd.PrintErrf("There are no monitored cases in %s.\n", store)
+		}
+		return printCases(cmd.OutOrStdout(), list, asJSON, store.Shared())
+	})
+}
+
+func printCases(w io.Writer, list []cases.Case, asJSON, withHost bool) error {
+	out := bufio.NewWriter(w)
+	if !asJSON && len(list) > 0 {
+		return cmp.Or(printCaseTable(out, list, withHost), out.Flush())
+	}
+	encoder := json.NewEncoder(out)
+	for _, c := range list {
+		if err := encoder.Encode(newHeldJSON(c)); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func printCaseTable(w io.Writer, list []cases.Case, withHost bool) error {
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	defer columns.Flush()
 	row := func(id, host string, rest ...string) {
 		if withHost {
 			id += "\t" + host
@@ -96,15 +123,18 @@ func printHeldTable(w io.Writer, entries []quarantine.Entry, withHost bool) {
 		fmt.Fprintln(columns, id+"\t"+strings.Join(rest, "\t"))
 	}
 	row("ID", "HOST", "AGE", "VERDICT", "STATE", "FROM", "TO", "SUBJECT", "WHY")
-	for _, e := range entries {
-		status := e.Status()
-		if e.ID == 0 {
+	for _, c := range list {
+		status := c.Status()
+		if c.ID == 0 {
 			status = "no case"
+		} else if c.State != cases.Held && c.Label != "" {
+			status += ", " + string(c.Label)
 		}
-		row(printable(e.QueueID), printable(e.Host), shortAge(time.Since(e.HeldAt)), printable(string(e.Verdict)), printable(status),
-			cases.Clip(cmp.Or(e.Sender, "<>"), 32), cases.Clip(strings.Join(e.Recipients, ","), 32), link.Defang(cases.Clip(e.Subject, 60)),
-			link.Defang(cases.Plain(e.Why)))
+		row(printable(c.QueueID), printable(c.Host), shortAge(time.Since(c.HeldAt)), printable(string(c.Verdict)), printable(status),
+			cases.Clip(cmp.Or(c.Sender, "<>"), 32), cases.Clip(strings.Join(c.Recipients, ","), 32), link.Defang(cases.Clip(c.Subject, 60)),
+			link.Defang(cases.Plain(c.Why)))
 	}
+	return columns.Flush()
 }
 
 func shortAge(age time.Duration) string {

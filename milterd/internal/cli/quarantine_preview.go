@@ -28,36 +28,17 @@ safe to open. The look is recorded in the case's history.`,
 			return errors.New("a picture cannot be shown on the terminal; redirect it to a file, as in '> page.png'")
 		}
 		return a.withPartialSurvey(cmd, func(s surveyed) error {
-			if err := writePreview(cmd, s, args[0], *host); err != nil {
+			previewer, done := newPreviewer(cmd, s.cfg)
+			defer done()
+			png, err := s.FirstPage(cmd.Context(), args[0], *host, operatorName(), previewer)
+			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			return nil
+			_, err = cmd.OutOrStdout().Write(png)
+			return err
 		})
 	}
 	return cmd
-}
-
-func writePreview(cmd *cobra.Command, s surveyed, id, host string) error {
-	previewer, done := newPreviewer(cmd, s.cfg)
-	defer done()
-	if previewer == nil {
-		return errors.New("previews are turned off by review.previews")
-	}
-	entry, err := s.Lookup(cmd.Context(), id, host)
-	if err != nil {
-		return err
-	}
-	p, err := s.Look(cmd.Context(), entry, operatorName(), previewer)
-	switch {
-	case err != nil:
-		return err
-	case len(p.Documents) == 0:
-		return errors.New(p.Note)
-	case len(p.Documents[0].Pages) == 0:
-		return errors.New(p.Documents[0].Note)
-	}
-	_, err = cmd.OutOrStdout().Write(p.Documents[0].Pages[0].PNG)
-	return err
 }
 
 // newPreviewer returns nil if previews are off. It starts no process before its first use.

@@ -33,7 +33,7 @@ func (a *app) showCommand() *cobra.Command {
 	host := addHostFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withPartialSurvey(cmd, func(s surveyed) error {
-			details, err := findDetails(cmd, s, args[0], *host)
+			details, err := s.Details(cmd.Context(), args[0], *host)
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
@@ -51,14 +51,6 @@ func (a *app) showCommand() *cobra.Command {
 		})
 	}
 	return cmd
-}
-
-func findDetails(cmd *cobra.Command, s surveyed, id, host string) (cases.Details, error) {
-	entry, err := s.LookupAny(cmd.Context(), id, host)
-	if err != nil || entry.ID == 0 {
-		return cases.Details{Case: entry.Case}, err
-	}
-	return s.store.Details(cmd.Context(), entry.ID)
 }
 
 // fieldPrinter prints labelled lines that are safe for a terminal, and skips empty ones.
@@ -81,7 +73,11 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 	p.fact("Label", string(d.Label))
 	p.fact("Verdict", string(d.Verdict))
 	p.field("Why", d.Why)
-	p.fact("Held", d.HeldAt.Format(time.DateTime))
+	if at := d.HeldAt.Format(time.DateTime); d.State == cases.Monitored {
+		p.fact("Delivered", at+", because of monitor_only")
+	} else {
+		p.fact("Held", at)
+	}
 	p.field("From", cmp.Or(d.Sender, "<>"))
 	p.field("From header", d.From)
 	p.field("To", strings.Join(d.Recipients, ", "))

@@ -86,7 +86,7 @@ func newReviewSite(cfg *config.Config, store *cases.Store, log *slog.Logger) (ht
 		return nil, err
 	}
 	return review.New(review.Options{
-		Store: store, Explain: explain, PublicURL: *public, Log: log,
+		Store: store, Explain: explain, PublicURL: *public, Log: log, MinAgreement: cfg.Thresholds.MinAgreement,
 		Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
 	})
 }

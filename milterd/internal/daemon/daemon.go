@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/report"
 	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/metrics"
@@ -39,6 +39,9 @@ type daemon struct {
 
 	reloading  sync.Mutex // held during a reload; guards lastReload
 	lastReload reloadResult
+
+	recorder     *report.Recorder
+	stopRecorder func() // writes the last counts
 }
 
 // startDaemon serves until ctx ends.
@@ -60,6 +63,8 @@ func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log
 		return nil, err
 	}
 
+	d.recorder = report.NewRecorder(d.store, log.Warning)
+	d.stopRecorder = d.recorder.Start()
 	d.server = intake.NewServer(intakeSettings(first), log, intake.Hooks{Held: d.record, Observe: d.observe})
 	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
 	d.serveStatus(ctx, configFile, listeners)
@@ -124,15 +129,9 @@ func (d *daemon) stop() {
 	d.log.Stopping()
 	d.running.Wait()
 	d.engine.Load().Close()
+	d.stopRecorder()
 	d.store.Close()
 	d.log.Stopped()
-}
-
-func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
-	return d.store.Record(ctx, cases.Message{
-		Host:    cmp.Or(d.engine.Load().Config.Store.Host, m.Host),
-		QueueID: m.QueueID, Subject: m.Subject, From: m.From, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
-	})
 }
 
 func (d *daemon) observe(m *maillog.Message) {
@@ -144,4 +143,5 @@ func (d *daemon) observe(m *maillog.Message) {
 		return
 	}
 	d.metrics.Judged(m.Report, m.Took)
+	d.count(m)
 }

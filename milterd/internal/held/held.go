@@ -11,6 +11,7 @@ import (
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/mta"
+	"pdfverdict/milterd/internal/held/notice"
 	"pdfverdict/milterd/internal/held/quarantine"
 )
 
@@ -22,6 +23,29 @@ func NewStore(cfg *config.Config) *cases.Store {
 // FindQueue returns the queue of the MTA on this host.
 func FindQueue(cfg *config.Config) (mta.Queue, error) {
 	return mta.Find(cfg.Quarantine.MTA, cfg.Quarantine.SendmailCommand)
+}
+
+// NoticeSettings says who is told of held mail.
+func NoticeSettings(cfg *config.Config) notice.Settings {
+	return notice.Settings{
+		From:       string(cfg.Quarantine.NoticeFrom),
+		Senders:    cfg.Quarantine.NotifySenders,
+		Recipients: cfg.Quarantine.NotifyRecipients,
+		AlertTo:    string(cfg.Quarantine.AlertTo),
+		DigestTo:   string(cfg.Quarantine.DigestTo),
+		LinkLife:   cfg.Review.LinkLife.Std(),
+		ReviewURL:  string(cfg.Review.URL),
+	}
+}
+
+// ApplySettings returns what `quarantine apply` works with. The previewer may be nil.
+func ApplySettings(cfg *config.Config, previewer quarantine.Previewer) quarantine.ApplySettings {
+	return quarantine.ApplySettings{
+		DeleteAfter: cfg.Quarantine.DeleteAfter.Std(),
+		Retention:   cfg.Store.Retention.Std(),
+		Notices:     NoticeSettings(cfg),
+		Previewer:   previewer,
+	}
 }
 
 // NewDesk may change the queue only if the process is root.

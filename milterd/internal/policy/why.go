@@ -18,6 +18,12 @@ func (r Report) Why() string {
 	return sentence + " (" + id + ")"
 }
 
+// ReasonID is the id that Why gives. It quotes nothing from the message.
+func (r Report) ReasonID() string {
+	_, id, _ := r.sentence()
+	return id
+}
+
 func (r Report) sentence() (sentence, id, file string) {
 	for _, pdf := range r.PDFs {
 		if pdf.Verdict == r.Verdict && r.Reason == pdf.Name+": "+pdf.Reason {
@@ -27,6 +33,27 @@ func (r Report) sentence() (sentence, id, file string) {
 	}
 	sentence, id = unjudgedSentence(r.Verdict, "message", r.Reason)
 	return sentence, id, ""
+}
+
+// DescribeReason says what a ReasonID means for any message. It is empty for an unknown one.
+func DescribeReason(id string) string {
+	switch _, known := findingSentences[id]; {
+	case known:
+		return Sentence(finding.Finding{ID: id})
+	case strings.HasPrefix(id, "lure-"):
+		return "The PDF looks like phishing."
+	case id == "model":
+		return "The PDF is built in an unusual way, or like known malicious files."
+	case id == string(Encrypted):
+		sentence, _ := unjudgedSentence(Encrypted, "message", "")
+		return sentence
+	case id == string(Unscanned):
+		return "The message could not be checked in full."
+	}
+	if sentence, limit := unjudgedSentence(Unscanned, "message", id); limit == id {
+		return sentence
+	}
+	return ""
 }
 
 // Why is the PDF's reason for a person: a sentence, with its id in brackets after it.

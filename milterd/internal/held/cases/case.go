@@ -1,5 +1,6 @@
 // Package cases keeps a case for each held message: what it is, why it was
-// held and who decided what. The mail itself stays in the MTA's hold queue.
+// held and who decided what. The mail itself stays in the MTA's hold queue. The store
+// also has the cases of monitor_only, and the daemons' counts of all mail.
 //
 // Start with New and Store.Record. One set of queries serves SQLite and
 // PostgreSQL.
@@ -20,12 +21,17 @@ type ID int64
 type State string
 
 // The states. Gone is for mail that left the hold queue by other means.
+// Monitored mail never was in it: monitor_only had it delivered.
 const (
-	Held     State = "held"
-	Released State = "released"
-	Deleted  State = "deleted"
-	Gone     State = "gone"
+	Held      State = "held"
+	Released  State = "released"
+	Deleted   State = "deleted"
+	Gone      State = "gone"
+	Monitored State = "monitored"
 )
+
+// States lists them all.
+var States = []State{Held, Released, Deleted, Gone, Monitored}
 
 // Decision is what is to happen to a held message. It is empty until someone decides.
 type Decision string
@@ -80,6 +86,9 @@ type Case struct {
 	Reason  string
 	// Why is the reason as a sentence.
 	Why string
+	// PassesAt lists the values of min_agreement that would have let the message
+	// through. It is stored for CountLabels, and not read back.
+	PassesAt []string
 	// Restored marks a case that was made later, from the queue file. It proves
 	// that we judged the message, but not that the hold is ours.
 	Restored bool
@@ -94,7 +103,7 @@ type Case struct {
 	Claimed bool
 	// Notified says that the notices about this message have been dealt with.
 	Notified bool
-	// Request is the latest recipient's plea for release, with their address.
+	// Request is the latest recipient's request for release, with their address.
 	Request string
 	// AlertedAt is the second at which the operator was told, or zero.
 	AlertedAt int64

@@ -13,13 +13,13 @@ import (
 // After an error, the results are those of the cases that it got to. A case
 // that was dropped has no result.
 func (s *Store) Decide(ctx context.Context, o Order, seen ...Seen) (results []Result, err error) {
-	for batch := range slices.Chunk(seen, batchSize) {
+	for batch := range slices.Chunk(seen, BatchSize) {
 		if len(results) > 0 {
-			time.Sleep(batchPause)
+			time.Sleep(BatchPause)
 		}
 		var done []Result
 		if err := s.change(ctx, func(tx *sql.Tx) (err error) {
-			if done, err = s.weigh(ctx, tx, o, batch, s.backend.rowLock()); err != nil {
+			if done, err = s.refusals(ctx, tx, o, batch, s.backend.rowLock()); err != nil {
 				return err
 			}
 			return o.apply(ctx, tx, done)
@@ -34,19 +34,19 @@ func (s *Store) Decide(ctx context.Context, o Order, seen ...Seen) (results []Re
 // Rehearse returns what Decide would, and changes nothing.
 func (s *Store) Rehearse(ctx context.Context, o Order, seen ...Seen) (results []Result, err error) {
 	err = s.read(ctx, func(db *sql.DB) error {
-		for batch := range slices.Chunk(seen, batchSize) {
-			weighed, err := s.weigh(ctx, db, o, batch, "")
+		for batch := range slices.Chunk(seen, BatchSize) {
+			checked, err := s.refusals(ctx, db, o, batch, "")
 			if err != nil {
 				return err
 			}
-			results = append(results, weighed...)
+			results = append(results, checked...)
 		}
 		return nil
 	})
 	return results, err
 }
 
-func (s *Store) weigh(ctx context.Context, db querier, o Order, seen []Seen, lock string) (results []Result, err error) {
+func (s *Store) refusals(ctx context.Context, db querier, o Order, seen []Seen, lock string) (results []Result, err error) {
 	revisions := map[ID]int64{}
 	var ids []ID
 	for _, one := range seen {

@@ -24,7 +24,7 @@ func (s *Store) WriteVersion1(ctx context.Context, statements string) error {
 		if _, err := tx.ExecContext(ctx, `CREATE TABLE schema_version (version INTEGER NOT NULL)`); err != nil {
 			return err
 		}
-		if err := runMigration(ctx, tx, "migrations/001-cases.sql", 1); err != nil {
+		if err := s.runMigration(ctx, tx, "migrations/001-cases.sql", 1); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, statements)

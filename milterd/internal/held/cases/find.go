@@ -1,10 +1,12 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"pdfverdict/milterd/internal/policy"
@@ -27,7 +29,12 @@ type Filter struct {
 	Requested bool
 	// Before selects older cases than this one.
 	Before ID
-	Limit  int
+	// Since selects the cases from this time on.
+	Since time.Time
+	Limit int
+
+	// candidates lists, in SQL, the only ids that can match Search. It is set by narrow.
+	candidates string
 }
 
 // conditions collects a WHERE clause and its arguments.
@@ -56,11 +63,13 @@ func (s *Store) where(f Filter) conditions {
 	c.add(f.Host != "", "host = $%d", Plain(f.Host))
 	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
-	c.add(f.Closed, "id IN (SELECT id FROM cases WHERE state IN ('released', 'deleted', 'gone'))")
+	c.add(f.Closed, "state <> 'held'")
 	c.add(f.Labelled, "label <> ''")
 	c.add(f.Requested, "id IN (SELECT id FROM cases WHERE request <> '')")
 	c.add(f.Before != 0, "id < $%d", f.Before)
-	s.limitToDomains(&c)
+	c.add(!f.Since.IsZero(), "id >= $%d", FirstID(f.Since))
+	s.limitToDomains(&c, "cases")
+	c.add(f.candidates != "", "id IN "+f.candidates)
 	terms := searchTerms(f.Search)
 	for _, term := range terms {
 		c.add(true, "words LIKE $%d ESCAPE '!'", term.like())
@@ -94,14 +103,41 @@ func scanCase(rows *sql.Rows) (c Case, err error) {
 
 // Find returns the cases that f selects, newest first.
 func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
-	where := s.where(f)
-	query := selectCases + where.sql + " ORDER BY id DESC"
-	switch {
-	case f.Limit > 0 && len(s.domains) > 1:
-		// The plus keeps SQLite from walking through everyone's cases to find the newest of ours.
-		query = fmt.Sprintf("%s WHERE id IN (SELECT id FROM cases%s ORDER BY +id DESC LIMIT %d) ORDER BY id DESC", selectCases, where.sql, f.Limit)
-	case f.Limit > 0:
-		query += fmt.Sprint(" LIMIT ", f.Limit)
+	if err := s.narrow(ctx, &f); err != nil {
+		return nil, err
+	}
+	if f.Limit > 0 && len(s.domains) > 1 && f.Search == "" {
+		return s.findByDomain(ctx, f)
+	}
+	return s.find(ctx, s.where(f), "id", f.Limit)
+}
+
+// findByDomain merges the newest cases of each domain, which an index has in
+// order. One query for them all would sort every case of those domains.
+func (s *Store) findByDomain(ctx context.Context, f Filter) ([]Case, error) {
+	several := s.Within(Rights{}).where(f)
+	mixed, names := s.mixedDomains("cases")
+	several.add(true, "domains IN ("+mixed+")", names...)
+	// The plus keeps SQLite from walking through everyone's cases in the order of their ids.
+	found, err := s.find(ctx, several, "+id", f.Limit)
+	if err != nil {
+		return nil, err
+	}
+	for _, domain := range slices.Compact(slices.Sorted(slices.Values(s.domains))) {
+		more, err := s.Within(Rights{Domains: []string{domain}}).Find(ctx, f)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	slices.SortFunc(found, func(a, b Case) int { return cmp.Compare(b.ID, a.ID) })
+	return found[:min(len(found), f.Limit)], nil
+}
+
+func (s *Store) find(ctx context.Context, where conditions, order string, limit int) ([]Case, error) {
+	query := selectCases + where.sql + " ORDER BY " + order + " DESC"
+	if limit > 0 {
+		query += fmt.Sprint(" LIMIT ", limit)
 	}
 	var found []Case
 	err := s.each(ctx, func(rows *sql.Rows) error {
@@ -115,8 +151,25 @@ func (s *Store) Find(ctx context.Context, f Filter) ([]Case, error) {
 	return found, nil
 }
 
+// narrow asks the word index which cases can match the search.
+func (s *Store) narrow(ctx context.Context, f *Filter) error {
+	if f.Search == "" {
+		return nil
+	}
+	return s.read(ctx, func(db *sql.DB) error {
+		ids, ok, err := s.backend.words().candidates(ctx, db, searchTerms(f.Search))
+		if ok {
+			f.candidates = idList(ids)
+		}
+		return err
+	})
+}
+
 // Count returns how many cases f selects, up to its limit.
 func (s *Store) Count(ctx context.Context, f Filter) (count int, err error) {
+	if err := s.narrow(ctx, &f); err != nil {
+		return 0, err
+	}
 	where := s.where(f)
 	from := "cases" + where.sql
 	if f.Limit > 0 {

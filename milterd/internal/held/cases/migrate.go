@@ -47,7 +47,7 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 			return fmt.Errorf("its schema has version %d and this milterd knows up to %d; upgrade pdfverdict on this host", version, len(steps))
 		}
 		for ; version < len(steps); version++ {
-			if err := runMigration(ctx, tx, steps[version], version+1); err != nil {
+			if err := s.runMigration(ctx, tx, steps[version], version+1); err != nil {
 				return fmt.Errorf("%s: %w", steps[version], err)
 			}
 		}
@@ -55,7 +55,7 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	})
 }
 
-func runMigration(ctx context.Context, tx *sql.Tx, name string, version int) error {
+func (s *Store) runMigration(ctx context.Context, tx *sql.Tx, name string, version int) error {
 	script, err := migrations.ReadFile(name)
 	if err != nil {
 		return err
@@ -68,6 +68,11 @@ func runMigration(ctx context.Context, tx *sql.Tx, name string, version int) err
 			return err
 		}
 		if err := reindex(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if version == 4 {
+		if err := s.backend.words().createWords(ctx, tx); err != nil {
 			return err
 		}
 	}
@@ -97,7 +102,7 @@ func reindex(ctx context.Context, tx *sql.Tx) error {
 				return err
 			}
 			if _, err := tx.ExecContext(ctx, `UPDATE cases SET why = $1, domains = $2 WHERE id = $3`,
-				why, domainColumn(domainsOf(splitLines(c.recipients))...), c.id); err != nil {
+				why, recipientsColumn(splitLines(c.recipients)), c.id); err != nil {
 				return err
 			}
 			last = c.id
@@ -115,6 +120,6 @@ func olderCases(ctx context.Context, tx *sql.Tx, after ID) (batch []olderCase, e
 		return err
 	}, `SELECT id, words, recipients, verdict, reason, report FROM cases
 		JOIN search_texts ON search_texts.case_id = id JOIN reports ON reports.case_id = id
-		WHERE id > $1 ORDER BY id LIMIT $2`, after, batchSize)
+		WHERE id > $1 ORDER BY id LIMIT $2`, after, BatchSize)
 	return batch, err
 }

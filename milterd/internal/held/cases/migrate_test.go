@@ -2,6 +2,7 @@ package cases_test
 
 import (
 	"testing"
+	"time"
 
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/cases/casetest"
@@ -43,5 +44,11 @@ func testUpgrade(t *testing.T, options cases.Options) {
 	logins, err := store.Reviewers(t.Context())
 	check(t, err)
 	same(t, logins, map[string]cases.Reviewer{"ann": {PasswordHash: "hash"}})
+	states, err := store.CountStates(t.Context(), time.Unix(0, 0))
+	check(t, err)
+	same(t, []int{states[cases.Held], states[cases.Deleted]}, []int{1, 1})
 	casetest.Hold(t, store, casetest.Message("CCCCCC"))
+	casetest.Monitor(t, store, casetest.Message("DDDDDD"))
+	check(t, store.Prune(t.Context(), time.Now().Add(-time.Hour)))
+	same(t, find(t, store, cases.Filter{Search: "invoice"}), []string{"DDDDDD", "CCCCCC", "AAAAAA"})
 }

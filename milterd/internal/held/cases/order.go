@@ -30,7 +30,9 @@ type Result struct {
 func (o Order) Refusal(c Case, revision int64) string {
 	changed := c.Revision != revision
 	switch {
-	case c.State != Held && (changed || o.Decision.Final()):
+	case c.State == Monitored && o.Decision.Final():
+		return "it was delivered under monitor_only, and can only be marked"
+	case c.State != Held && c.State != Monitored && (changed || o.Decision.Final()):
 		return map[State]string{
 			Released: "it was already delivered", Deleted: "it was already deleted", Gone: "it has left the hold queue",
 		}[c.State]
@@ -48,6 +50,7 @@ func (o Order) Refusal(c Case, revision int64) string {
 func (o Order) Outcome(before Case) string {
 	text := map[State]string{
 		Held: "stays held", Released: "was already delivered", Deleted: "was already deleted", Gone: "has left the hold queue",
+		Monitored: "was delivered under monitor_only",
 	}[before.State]
 	switch pending := before.State == Held && before.Decision != ""; {
 	case o.Decision.Final():

@@ -38,7 +38,7 @@ func (p postgres) open(bool) (*sql.DB, error) {
 	return stdlib.OpenDB(*config, stdlib.OptionShouldPing(alwaysPing)), nil
 }
 
-func (postgres) enter(work func() error) error { return work() }
+func (postgres) asOwner(work func() error) error { return work() }
 
 func (postgres) stale() bool { return false }
 
@@ -46,6 +46,8 @@ func (postgres) lockSchema(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('pdfverdict schema'))`)
 	return err
 }
+
+func (postgres) words() wordIndex { return noWordIndex{} }
 
 func (postgres) rowLock() string { return " FOR UPDATE" }
 

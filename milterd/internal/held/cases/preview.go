@@ -108,7 +108,7 @@ func (s *Store) PreviewSizes(ctx context.Context) (map[ID]int64, error) {
 
 // ErasePreviews erases the previews of these cases.
 func (s *Store) ErasePreviews(ctx context.Context, ids ...ID) error {
-	for batch := range slices.Chunk(ids, batchSize) {
+	for batch := range slices.Chunk(ids, BatchSize) {
 		if err := s.change(ctx, func(tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, `DELETE FROM previews WHERE case_id IN `+idList(batch))
 			return err

@@ -22,6 +22,7 @@ func testDomains(t *testing.T, store *cases.Store) {
 		rights := cases.Rights{Domains: strings.Fields(domains)}
 		limited := store.Within(rights)
 		same(t, strings.Join(find(t, limited, cases.Filter{Search: "invoice", Limit: 9}), " "), want)
+		same(t, strings.Join(find(t, limited, cases.Filter{Limit: 9}), " "), want)
 		backlog, err := limited.Backlog(t.Context())
 		check(t, err)
 		same(t, backlog.Count, len(strings.Fields(want)))

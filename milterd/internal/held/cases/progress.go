@@ -82,8 +82,8 @@ func (s *Store) SetNotified(ctx context.Context, id ID, notified bool) (ok bool,
 // A transaction on many cases is short and is followed by a pause, so that
 // Record never waits long for the write lock.
 const (
-	batchSize  = 200
-	batchPause = 3 * time.Millisecond
+	BatchSize  = 200
+	BatchPause = 3 * time.Millisecond
 )
 
 // update applies change to each case, and audits those that it changed.
@@ -91,7 +91,7 @@ func (s *Store) update(ctx context.Context, ids []ID, actor, what string, change
 	// In the order in which Decide locks rows, so that the two cannot deadlock.
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	slices.Reverse(ids)
-	for batch := range slices.Chunk(ids, batchSize) {
+	for batch := range slices.Chunk(ids, BatchSize) {
 		err := s.change(ctx, func(tx *sql.Tx) error {
 			var done []ID
 			for _, id := range batch {
@@ -110,12 +110,15 @@ func (s *Store) update(ctx context.Context, ids []ID, actor, what string, change
 	return nil
 }
 
-// Prune drops the cases that were closed before a time. Labelled rows stay.
+// Prune drops the cases that were closed before a time, and the counts. Labelled rows stay.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
-	old := fmt.Sprintf(`(SELECT id FROM cases WHERE closed_at < $1 AND state <> 'held' ORDER BY closed_at, id LIMIT %d)`, batchSize)
+	old := fmt.Sprintf(`(SELECT id FROM cases WHERE closed_at < $1 AND state <> 'held' ORDER BY closed_at, id LIMIT %d)`, BatchSize)
 	for more := true; more; {
 		more = false
 		err := s.change(ctx, func(tx *sql.Tx) (err error) {
+			if err := s.backend.words().dropWords(ctx, tx, old, before.Unix()); err != nil {
+				return err
+			}
 			for _, rows := range []string{
 				"feature_rows WHERE label = '' AND case_id", "reports WHERE case_id", "search_texts WHERE case_id",
 				"events WHERE case_id", "cases WHERE id",
@@ -130,5 +133,5 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 			return err
 		}
 	}
-	return nil
+	return s.pruneCounts(ctx, before)
 }

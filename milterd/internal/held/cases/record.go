@@ -27,6 +27,8 @@ type Message struct {
 	MessageID string
 	Envelope  policy.Envelope
 	Report    policy.Report
+	// PassesAt is as in Case.
+	PassesAt []string
 	// HeldAt is now, if zero.
 	HeldAt time.Time
 }
@@ -47,7 +49,7 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, recordTime)
 	defer cancel()
-	// A hung disk does not heed the context.
+	// A hung disk ignores the context.
 	done := make(chan error, 1)
 	go func() {
 		done <- s.add(ctx, func(tx *sql.Tx) error {
@@ -93,6 +95,7 @@ func (m Message) Case() Case {
 		Verdict:   m.Report.Verdict,
 		Reason:    Clip(m.Report.Reason, maxText),
 		Why:       Clip(m.Report.Why(), maxText),
+		PassesAt:  m.PassesAt,
 		State:     Held,
 	}
 	c.QueueSender = c.Sender
@@ -128,15 +131,17 @@ func newID(heldAt time.Time) ID {
 }
 
 func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Report) (ID, error) {
+	closedAt := sql.NullInt64{Int64: c.HeldAt.Unix(), Valid: c.State != Held}
 	for fresh := false; !fresh; {
 		var err error
 		c.ID = max(newID(c.HeldAt), c.ID+1)
 		fresh, err = changed(ctx, tx, `INSERT INTO cases (id, host, queue_id, held_at, client, login, sender,
-			queue_sender, recipients, message_id, subject, verdict, reason, restored, header_from, why, domains)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT (id) DO NOTHING`,
+			queue_sender, recipients, message_id, subject, verdict, reason, restored, header_from, why, domains, state, closed_at, passes_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+			ON CONFLICT (id) DO NOTHING`,
 			c.ID, c.Host, c.QueueID, c.HeldAt.Unix(), c.Client, c.Login, c.Sender,
 			c.QueueSender, strings.Join(c.Recipients, "\n"), c.MessageID, c.Subject, c.Verdict, c.Reason, c.Restored, c.From, c.Why,
-			domainColumn(domainsOf(c.Recipients)...))
+			recipientsColumn(c.Recipients), c.State, closedAt, strings.Join(c.PassesAt, " "))
 		if err != nil {
 			return 0, err
 		}
@@ -148,7 +153,11 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, c Case, report policy.Re
 	if _, err := tx.ExecContext(ctx, `INSERT INTO reports VALUES ($1, $2)`, c.ID, string(reportJSON)); err != nil {
 		return 0, err
 	}
-	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, searchText(c, report)); err != nil {
+	text := searchText(c, report)
+	if _, err := tx.ExecContext(ctx, `INSERT INTO search_texts VALUES ($1, $2)`, c.ID, text); err != nil {
+		return 0, err
+	}
+	if err := s.backend.words().addWords(ctx, tx, c.ID, text); err != nil {
 		return 0, err
 	}
 	return c.ID, s.insertRows(ctx, tx, c.ID, report)

@@ -34,7 +34,7 @@ func (d Details) AskedBy(recipient string) bool {
 
 // SetAlerted records when the operator was told of the cases. The zero time takes that back.
 func (s *Store) SetAlerted(ctx context.Context, at time.Time, ids ...ID) error {
-	for batch := range slices.Chunk(ids, batchSize) {
+	for batch := range slices.Chunk(ids, BatchSize) {
 		if err := s.change(ctx, func(tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, `UPDATE cases SET alerted_at = $1 WHERE id IN `+idList(batch), max(0, at.Unix()))
 			return err

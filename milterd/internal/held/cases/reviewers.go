@@ -30,16 +30,17 @@ func (r Rights) Cover(c Case) bool {
 	return len(r.Domains) == 0 || !slices.ContainsFunc(domainsOf(c.Recipients), foreign)
 }
 
-// domainsOf has a name that is no domain for a recipient without one.
+// noDomain is the domain of a recipient without one. No login can be limited to it.
+const noDomain = "?"
+
 func domainsOf(recipients []string) []string {
-	const none = "?"
-	domains := []string{none}
+	domains := []string{noDomain}
 	if len(recipients) > 0 {
 		domains = make([]string, len(recipients))
 	}
 	for i, to := range recipients {
 		if domains[i] = string(config.DomainOf(to)); domains[i] == "" {
-			domains[i] = none
+			domains[i] = noDomain
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(domains)))
@@ -48,24 +49,43 @@ func domainsOf(recipients []string) []string {
 // domainColumn brackets each domain, so that one can be struck out of the text without touching another.
 func domainColumn(domains ...string) string { return "<" + strings.Join(domains, "><") + ">" }
 
+// recipientsColumn leaves mail to very many domains to the logins without a
+// limit, since PostgreSQL refuses to index a long text.
+func recipientsColumn(recipients []string) string {
+	const longest = 1500
+	if column := domainColumn(domainsOf(recipients)...); len(column) <= longest {
+		return column
+	}
+	return domainColumn(noDomain)
+}
+
 // Within returns the store as a login with these rights sees it: other cases
 // are not found, not counted and cannot be decided on.
 func (s *Store) Within(r Rights) *Store { return &Store{s.connection, r.Domains} }
 
-// limitToDomains lists the allowed values of the column, so that its index
-// serves. Of mail to several domains, nothing may be left once ours are struck out.
-func (s *Store) limitToDomains(c *conditions) {
-	var names []any
-	allowed, others := "", "domains"
-	for i, domain := range s.domains {
-		name := fmt.Sprintf("CAST($%%[%d]d AS TEXT)", i+1)
-		names = append(names, domainColumn(domain))
-		allowed += "SELECT " + name + " UNION "
-		others = "REPLACE(" + others + ", " + name + ", '')"
+// limitToDomains lists the allowed values of the table's column, so that its index serves.
+func (s *Store) limitToDomains(c *conditions, table string) {
+	mixed, names := s.mixedDomains(table)
+	single := ""
+	for i := range names {
+		single += "SELECT " + domainArgument(i) + " UNION "
 	}
 	c.add(len(names) == 1, "domains = $%d", names...)
-	c.add(len(names) > 1, "domains IN ("+allowed+"SELECT domains FROM cases WHERE domains LIKE '%%><%%' AND "+others+" = '')", names...)
+	c.add(len(names) > 1, "domains IN ("+single+mixed+")", names...)
 }
+
+// mixedDomains returns a query, in the form that conditions.add takes, for the
+// values that name several domains. Nothing may be left of one once ours are struck out.
+func (s *Store) mixedDomains(table string) (query string, names []any) {
+	others := "domains"
+	for i, domain := range s.domains {
+		names = append(names, domainColumn(domain))
+		others = "REPLACE(" + others + ", " + domainArgument(i) + ", '')"
+	}
+	return "SELECT domains FROM " + table + " WHERE domains LIKE '%%><%%' AND " + others + " = ''", names
+}
+
+func domainArgument(i int) string { return fmt.Sprintf("CAST($%%[%d]d AS TEXT)", i+1) }
 
 // Reviewers returns the logins to the review page, by name.
 func (s *Store) Reviewers(ctx context.Context) (map[string]Reviewer, error) {

@@ -69,7 +69,7 @@ func (s *sqlite) open(create bool) (*sql.DB, error) {
 	path := s.String()
 	if create {
 		if err := createEmpty(path); err != nil {
-			return nil, withMend(err)
+			return nil, withHint(err)
 		}
 	}
 	file, err := os.Lstat(path)
@@ -77,7 +77,7 @@ func (s *sqlite) open(create bool) (*sql.DB, error) {
 	case errors.Is(err, fs.ErrNotExist) && !create:
 		return nil, errNoStore
 	case err != nil:
-		return nil, withMend(err)
+		return nil, withHint(err)
 	case !file.Mode().IsRegular():
 		return nil, errors.New("not a plain file; remove it, and set store.state_dir to keep the store elsewhere")
 	}
@@ -99,7 +99,7 @@ func createEmpty(path string) error {
 	return file.Close()
 }
 
-func withMend(err error) error {
+func withHint(err error) error {
 	return fmt.Errorf("%w; run as the folder's owner or with sudo, or set store.state_dir to a folder that this user can write", err)
 }
 
@@ -107,7 +107,7 @@ func withMend(err error) error {
 func (s *sqlite) writable() error {
 	path := nearestExisting(s.String())
 	if err := unix.Faccessat(unix.AT_FDCWD, path, unix.W_OK, unix.AT_EACCESS); err != nil {
-		return withMend(&fs.PathError{Op: "write", Path: path, Err: err})
+		return withHint(&fs.PathError{Op: "write", Path: path, Err: err})
 	}
 	return nil
 }
@@ -127,6 +127,8 @@ func (*sqlite) scrub(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
+func (*sqlite) words() wordIndex { return fts5{} }
+
 func (*sqlite) rowLock() string { return "" }
 
 func (*sqlite) between(notBefore, text, notAfter string) (condition, pattern string) {
@@ -134,11 +136,11 @@ func (*sqlite) between(notBefore, text, notAfter string) (condition, pattern str
 	return "(' ' || words || ' ') GLOB $%d", "*" + noneOf(notBefore) + literal + noneOf(notAfter) + "*"
 }
 
-// enter makes root use the files as their owner. What it creates then belongs
+// asOwner makes root use the files as their owner. What it creates then belongs
 // to the daemon, and a link that the daemon planted leads nowhere that the
 // daemon could not go itself. Only this thread changes, so the same process
 // can still run the MTA's commands as root.
-func (s *sqlite) enter(work func() error) error {
+func (s *sqlite) asOwner(work func() error) error {
 	if os.Geteuid() != 0 {
 		return work()
 	}

@@ -21,8 +21,8 @@ type Options struct {
 // backend is all that differs between SQLite and PostgreSQL.
 type backend interface {
 	fmt.Stringer
-	// enter runs work with the rights that the store's files call for.
-	enter(work func() error) error
+	// asOwner runs work as the owner of the store's files.
+	asOwner(work func() error) error
 	// open returns errNoStore if there is none and create is false.
 	open(create bool) (*sql.DB, error)
 	// stale reports that what open returned is no longer the store.
@@ -37,6 +37,7 @@ type backend interface {
 	// occurs with no character of the class before or after it. A class is
 	// written as in brackets, and may be empty.
 	between(notBefore, text, notAfter string) (condition, pattern string)
+	words() wordIndex
 }
 
 var errNoStore = errors.New("no store yet")
@@ -56,7 +57,7 @@ type connection struct {
 	backend backend
 	columns []string
 	// slots limits connections. With the pool's own limit they might be
-	// opened on its goroutine, outside backend.enter.
+	// opened on its goroutine, outside backend.asOwner.
 	slots chan struct{}
 
 	mu sync.Mutex
@@ -84,7 +85,7 @@ func (s *Store) Shared() bool {
 // Check reports whether a case could be recorded now. It creates no SQLite file.
 func (s *Store) Check(ctx context.Context) error {
 	if local, ok := s.backend.(*sqlite); ok {
-		if err := local.enter(local.writable); err != nil {
+		if err := local.asOwner(local.writable); err != nil {
 			return s.named(err)
 		}
 	}
@@ -103,7 +104,7 @@ func (s *Store) Close() error {
 	}
 	db := s.db
 	s.db = nil
-	return s.backend.enter(db.Close)
+	return s.backend.asOwner(db.Close)
 }
 
 // read skips work if there is no store yet, so that looking creates nothing.
@@ -128,7 +129,7 @@ func (s *Store) use(ctx context.Context, create bool, work func(*sql.DB) error) 
 	case <-ctx.Done():
 		return s.named(ctx.Err())
 	}
-	err := s.backend.enter(func() error {
+	err := s.backend.asOwner(func() error {
 		db, err := s.connect(ctx, create)
 		if err != nil {
 			return err

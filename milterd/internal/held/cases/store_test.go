@@ -22,6 +22,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 		"round trip": testRoundTrip, "filters": testFilters, "paging": testPaging, "decisions": testDecisions,
 		"labels": testLabels, "retention": testRetention, "notified once": testNotifiedOnce, "reviewers": testReviewers,
 		"search": testSearch, "claims": testClaims, "domains": testDomains, "requests": testRequests, "previews": testPreviews,
+		"monitored": testMonitored, "counts": testCounts, "word index": testWordIndex,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, casetest.Open(t, fresh(t))) })
 	}

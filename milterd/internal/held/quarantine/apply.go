@@ -11,8 +11,8 @@ import (
 	"pdfverdict/milterd/internal/held/notice"
 )
 
-// Chores are the timer's settings.
-type Chores struct {
+// ApplySettings are the timer's settings.
+type ApplySettings struct {
 	// DeleteAfter is how long our held mail is kept. Zero is for ever.
 	DeleteAfter time.Duration
 	Retention   time.Duration
@@ -24,7 +24,7 @@ type Chores struct {
 // Apply carries out the decisions on this host's mail, expires it, sends
 // notices, prepares previews and drops old cases. It calls done for each
 // decision and notice, and goes on past a message that fails.
-func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, what string)) error {
+func (s *Survey) Apply(ctx context.Context, settings ApplySettings, done func(queueID, what string)) error {
 	if !s.desk.Privileged {
 		return errors.New("only root can change the hold queue; run this with sudo")
 	}
@@ -36,7 +36,7 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 		if e.Mail == nil || e.ID == 0 {
 			continue
 		}
-		what, err := s.tend(ctx, e, chores)
+		what, err := s.applyTo(ctx, e, settings)
 		if what != "" {
 			done(e.QueueID, what)
 		}
@@ -44,20 +44,20 @@ func (s *Survey) Apply(ctx context.Context, chores Chores, done func(queueID, wh
 			errs = append(errs, fmt.Errorf("%s: %w", e.QueueID, err))
 		}
 	}
-	errs = append(errs, s.alert(ctx, chores.Notices, done))
+	errs = append(errs, s.alert(ctx, settings.Notices, done))
 	s.Flush(ctx)
-	errs = append(errs, s.preparePreviews(ctx, chores.Previewer))
-	return errors.Join(append(errs, s.desk.Store.Prune(ctx, time.Now().Add(-chores.Retention)))...)
+	errs = append(errs, s.preparePreviews(ctx, settings.Previewer))
+	return errors.Join(append(errs, s.desk.Store.Prune(ctx, time.Now().Add(-settings.Retention)))...)
 }
 
-func (s *Survey) tend(ctx context.Context, e Entry, chores Chores) (what string, err error) {
+func (s *Survey) applyTo(ctx context.Context, e Entry, settings ApplySettings) (what string, err error) {
 	if e.Decision == "" && e.Restored {
 		return "", nil // the hold may be another rule's, and not ours to end or to tell of
 	}
 	// Mail that its recipient has asked for waits for a person.
-	expired := chores.DeleteAfter > 0 && e.Request == "" && time.Since(e.Mail.Arrived) > chores.DeleteAfter
+	expired := settings.DeleteAfter > 0 && e.Request == "" && time.Since(e.Mail.Arrived) > settings.DeleteAfter
 	if e.Decision == "" && !expired {
-		return s.notify(ctx, e, chores.Notices)
+		return s.notify(ctx, e, settings.Notices)
 	}
 	if e.Decision == "" {
 		return s.Decide(ctx, e, Order{Order: cases.Order{Actor: "quarantine.delete_after", Decision: cases.Delete}})

@@ -19,13 +19,43 @@ type Order struct {
 // errRefused is for an order on a case that is no longer as the survey saw it.
 var errRefused = errors.New("nothing was done")
 
-// Decide records the order, and carries it out if the message is within reach.
+// DecideEach gives the order once for each id, and tells done what happened, in
+// words. It goes on past an id that fails.
+func (s *Survey) DecideEach(ctx context.Context, queueIDs []string, host string, o Order, done func(queueID, what string)) error {
+	defer s.Flush(ctx)
+	lookup := s.Lookup
+	if o.Decision == cases.Keep {
+		lookup = s.LookupAny
+	}
+	failed, seen := 0, map[string]bool{}
+	for _, id := range queueIDs {
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		var what string
+		entry, err := lookup(ctx, id, host)
+		if err == nil {
+			what, err = s.Decide(ctx, entry, o)
+		}
+		if err != nil {
+			failed, what = failed+1, err.Error()
+		}
+		done(id, what)
+	}
+	if failed > 0 {
+		return fmt.Errorf("could not %s %d of %d", o.Decision, failed, len(seen))
+	}
+	return nil
+}
+
+// Decide records the order, and carries it out if we are root and the message is on this host.
 // It returns what happened, in words.
 func (s *Survey) Decide(ctx context.Context, e Entry, o Order) (string, error) {
 	if !o.Decision.Final() {
 		return s.keep(ctx, e, o)
 	}
-	if !s.canReach(e) {
+	if !s.canAccess(e) {
 		return s.leaveToTimer(ctx, e, o)
 	}
 	if e.Verdict == Unknown && o.Decision == cases.Release && !o.Unjudged {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"pdfverdict/milterd/internal/held/cases"
@@ -41,11 +42,13 @@ func (s *Survey) Lookup(ctx context.Context, queueID, host string) (Entry, error
 
 func (s *Survey) whyNotHeld(ctx context.Context, queueID, host string) error {
 	if c, ok := s.closed(ctx, queueID, host); ok {
-		what := string(c.State)
-		if c.State == cases.Gone {
-			what = "taken from the queue"
+		switch c.State {
+		case cases.Monitored:
+			return fmt.Errorf("%w: it was delivered under monitor_only, and no copy was kept", ErrNotHeld)
+		case cases.Gone:
+			return fmt.Errorf("%w: it was taken from the queue earlier", ErrNotHeld)
 		}
-		return fmt.Errorf("%w: it was %s earlier", ErrNotHeld, what)
+		return fmt.Errorf("%w: it was %s earlier", ErrNotHeld, c.State)
 	}
 	return fmt.Errorf("%w; 'milterd quarantine list' shows what is", ErrNotHeld)
 }
@@ -59,6 +62,33 @@ func (s *Survey) LookupAny(ctx context.Context, queueID, host string) (Entry, er
 		}
 	}
 	return e, err
+}
+
+// Details returns all that is known under an id, also of a closed case and of held mail without one.
+func (s *Survey) Details(ctx context.Context, queueID, host string) (cases.Details, error) {
+	e, err := s.LookupAny(ctx, queueID, host)
+	if err != nil || e.ID == 0 {
+		return cases.Details{Case: e.Case}, err
+	}
+	return s.desk.Store.Details(ctx, e.ID)
+}
+
+// Held lists the mail of a host, oldest first. An empty host means all.
+func (s *Survey) Held(host string) []cases.Case {
+	list := make([]cases.Case, 0, len(s.Entries))
+	for _, e := range s.Entries {
+		if host == "" || strings.EqualFold(host, e.Host) {
+			list = append(list, e.Case)
+		}
+	}
+	return list
+}
+
+// Monitored lists the mail of a host that only monitor_only let through, oldest first. An empty host means all.
+func Monitored(ctx context.Context, store *cases.Store, host string) ([]cases.Case, error) {
+	list, err := store.Find(ctx, cases.Filter{State: cases.Monitored, Host: strings.ToLower(host)})
+	slices.Reverse(list)
+	return list, err
 }
 
 // closed finds the newest case with this id, if it is closed.
@@ -75,10 +105,10 @@ func (s *Survey) closed(ctx context.Context, queueID, host string) (cases.Case, 
 
 // Export writes a message that is held on this host.
 func (s *Survey) Export(ctx context.Context, e Entry, w io.Writer) error {
-	if !s.canReach(e) {
+	if !s.canAccess(e) {
 		return fmt.Errorf("only root can read held mail; run this with sudo on %s", e.Host)
 	}
 	return s.queue.Export(ctx, *e.Mail, w)
 }
 
-func (s *Survey) canReach(e Entry) bool { return e.Mail != nil && s.desk.Privileged }
+func (s *Survey) canAccess(e Entry) bool { return e.Mail != nil && s.desk.Privileged }

@@ -18,8 +18,8 @@ type Previewer func(ctx context.Context, message []byte, worst []string) (cases.
 const (
 	// previewTime ends a run's drawing, so that the next run's decisions and notices are not late.
 	previewTime = 15 * time.Second
-	// previewRoom keeps a flood from filling the store's disk.
-	previewRoom = 1 << 30
+	// maxPreviewBytes keeps a flood from filling the store's disk.
+	maxPreviewBytes = 1 << 30
 )
 
 // preparePreviews serves the newest mail first, and only mail that some login
@@ -46,7 +46,7 @@ func (s *Survey) preparePreviews(ctx context.Context, previewer Previewer) error
 			unwanted = append(unwanted, e.ID)
 		}
 	}
-	if err := s.desk.Store.ErasePreviews(ctx, unwanted...); err != nil || used >= previewRoom {
+	if err := s.desk.Store.ErasePreviews(ctx, unwanted...); err != nil || used >= maxPreviewBytes {
 		return err
 	}
 	return s.storePreviews(ctx, wanted, previewer)
@@ -87,6 +87,27 @@ func (s *Survey) makePreview(ctx context.Context, e Entry, previewer Previewer) 
 		worst = append(worst, pdf.SHA256)
 	}
 	return previewer(ctx, message.Bytes(), worst)
+}
+
+// FirstPage returns a PNG picture of the first page of a held message's worst PDF.
+func (s *Survey) FirstPage(ctx context.Context, queueID, host, actor string, previewer Previewer) ([]byte, error) {
+	if previewer == nil {
+		return nil, errors.New("previews are turned off by review.previews")
+	}
+	e, err := s.Lookup(ctx, queueID, host)
+	if err != nil {
+		return nil, err
+	}
+	switch p, err := s.Look(ctx, e, actor, previewer); {
+	case err != nil:
+		return nil, err
+	case len(p.Documents) == 0:
+		return nil, errors.New(p.Note)
+	case len(p.Documents[0].Pages) == 0:
+		return nil, errors.New(p.Documents[0].Note)
+	default:
+		return p.Documents[0].Pages[0].PNG, nil
+	}
 }
 
 // Look returns the stored preview of a held message, or else makes one and

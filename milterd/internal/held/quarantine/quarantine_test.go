@@ -92,9 +92,9 @@ func (h *host) hold(id string, age time.Duration, change func(*cases.Message)) c
 
 func (h *host) record(d cases.Decision, c cases.Case) { casetest.Decide(h.t, h.Store, c, d, "") }
 
-func (h *host) apply(chores quarantine.Chores) error {
-	chores.Retention = time.Hour
-	return h.Survey(h.t.Context()).Apply(h.t.Context(), chores, func(string, string) {})
+func (h *host) apply(settings quarantine.ApplySettings) error {
+	settings.Retention = time.Hour
+	return h.Survey(h.t.Context()).Apply(h.t.Context(), settings, func(string, string) {})
 }
 
 func (h *host) release(id string, unjudged bool) string {
@@ -148,7 +148,7 @@ func TestADecisionNeedsItsOwnMessage(t *testing.T) {
 			h.headers["AAAAAAB"] = mta.Header{Fields: textproto.MIMEHeader{"Message-Id": {"<1@pc>"}}}
 			c := h.hold("AAAAAAB", 24*time.Hour, test.change)
 			h.record(cases.Delete, c)
-			same(t, h.apply(quarantine.Chores{}), nil)
+			same(t, h.apply(quarantine.ApplySettings{}), nil)
 			same(t, len(h.held) == 0, test.deleted)
 			same(t, h.status(c), map[bool]string{true: "deleted", false: "gone"}[test.deleted])
 		})
@@ -161,7 +161,7 @@ func TestAnotherHostsCaseIsLeftAlone(t *testing.T) {
 	h.held = nil
 	h.hold("AAAAAA", time.Hour, nil)
 	h.record(cases.Delete, theirs)
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, h.calls, nil)
 	same(t, h.status(theirs), "delete pending")
 }
@@ -171,7 +171,7 @@ func TestReleaseHappensOnce(t *testing.T) {
 	h.hold("AAAAAA", 0, nil)
 	same(t, h.release("AAAAAA", false), "released")
 	has(t, h.release("AAAAAA", false), "released earlier")
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, h.calls, []string{"release AAAAAA"})
 }
 
@@ -180,12 +180,12 @@ func TestWithoutRootTheTimerActs(t *testing.T) {
 	c := h.hold("AAAAAA", 0, nil)
 	h.Privileged = false
 	has(t, h.release("AAAAAA", false), "the timer on mx1")
-	has(t, fmt.Sprint(h.apply(quarantine.Chores{})), "sudo")
+	has(t, fmt.Sprint(h.apply(quarantine.ApplySettings{})), "sudo")
 	h.Privileged, h.broken = true, errors.New("disk on fire")
-	has(t, fmt.Sprint(h.apply(quarantine.Chores{})), "AAAAAA: disk on fire")
+	has(t, fmt.Sprint(h.apply(quarantine.ApplySettings{})), "AAAAAA: disk on fire")
 	same(t, h.status(c), "release pending")
 	h.broken = nil
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, h.calls, []string{"release AAAAAA"})
 }
 
@@ -195,10 +195,10 @@ func TestMissedMessageKeepsItsDecision(t *testing.T) {
 	h.record(cases.Release, c)
 	listed := h.held
 	h.held = nil
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, []string{h.status(c), h.status(fresh)}, []string{"gone", "held"})
 	h.held = listed
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, h.status(c), "released")
 }
 
@@ -226,7 +226,7 @@ func TestStoreDown(t *testing.T) {
 	h.hold("AAAAAA", time.Hour, nil)
 	h.headers["AAAAAA"] = mta.Header{Verdict: "uncertain"}
 	h.Store = casetest.Open(t, cases.Options{Dir: os.DevNull})
-	has(t, fmt.Sprint(h.apply(quarantine.Chores{DeleteAfter: time.Second})), "case store")
+	has(t, fmt.Sprint(h.apply(quarantine.ApplySettings{DeleteAfter: time.Second})), "case store")
 	listed, err := h.Survey(t.Context()).Digest(t.Context(), notice.Settings{}, "postmaster")
 	same(t, err, nil)
 	same(t, listed, 1)
@@ -245,10 +245,10 @@ func TestExpiry(t *testing.T) {
 		h.held = append(h.held, mta.Message{ID: id, Arrived: time.Now().Add(-year).Truncate(time.Second)})
 	}
 	h.headers["BYHAND"] = mta.Header{Verdict: "encrypted"}
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, h.calls, nil)
 	h.record(cases.Release, h.hold("WANTED", 2*year, nil))
-	same(t, h.apply(quarantine.Chores{DeleteAfter: year / 2}), nil)
+	same(t, h.apply(quarantine.ApplySettings{DeleteAfter: year / 2}), nil)
 	same(t, h.calls, []string{"release WANTED", "delete OLD000"})
 }
 
@@ -256,12 +256,12 @@ func TestSenderIsToldOnce(t *testing.T) {
 	h := newHost(t)
 	h.hold("AAAAAA", 0, func(m *cases.Message) { m.Envelope.Login = "ann" })
 	h.hold("BBBBBB", 0, nil)
-	chores := quarantine.Chores{Notices: notice.Settings{Senders: true}}
+	settings := quarantine.ApplySettings{Notices: notice.Settings{Senders: true}}
 	h.broken = errors.New("no sendmail")
-	has(t, fmt.Sprint(h.apply(chores)), "no sendmail")
+	has(t, fmt.Sprint(h.apply(settings)), "no sendmail")
 	h.broken = nil
 	for range 2 {
-		same(t, h.apply(chores), nil)
+		same(t, h.apply(settings), nil)
 	}
 	same(t, h.calls, []string{"mail ann@example.org"})
 }
@@ -274,7 +274,7 @@ func TestNobodyIsToldOfAHoldThatMayNotBeOurs(t *testing.T) {
 	})
 	h.headers["BYHAND"] = mta.Header{Verdict: "encrypted"}
 	for range 2 {
-		same(t, h.apply(quarantine.Chores{Notices: notice.Settings{Recipients: []config.DomainName{"example.com"}}}), nil)
+		same(t, h.apply(quarantine.ApplySettings{Notices: notice.Settings{Recipients: []config.DomainName{"example.com"}}}), nil)
 	}
 	same(t, h.calls, []string{"mail bob@example.com"})
 }
@@ -291,7 +291,7 @@ func TestAWithdrawalIsHeededOrRefused(t *testing.T) {
 		same(t, err, nil)
 		refusals = []string{results[1].Refusal, results[0].Refusal}
 	}
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, refusals, []string{"it is being released at this moment", ""})
 	same(t, h.calls, []string{"release AAAAAA"})
 	same(t, []string{h.status(first), h.status(second)}, []string{"released", "held"})
@@ -301,7 +301,7 @@ func TestAnotherInstancesCaseStaysOpen(t *testing.T) {
 	h := newHost(t)
 	theirs, lost := h.hold("AAAAAA", time.Hour, nil), h.hold("BBBBBB", time.Hour, nil)
 	h.held, h.nextDoor = nil, []string{"AAAAAA"}
-	same(t, h.apply(quarantine.Chores{}), nil)
+	same(t, h.apply(quarantine.ApplySettings{}), nil)
 	same(t, []string{h.status(theirs), h.status(lost)}, []string{"held", "gone"})
 }
 
@@ -310,34 +310,34 @@ func TestPreviewsAreKeptOnlyForThoseWhoMayLook(t *testing.T) {
 	h.hold("AAAAAA", time.Hour, nil)
 	h.hold("BBBBBB", 0, func(m *cases.Message) { m.Envelope.Recipients = []string{"eve@example.net"} })
 	var drawn []string
-	chores := quarantine.Chores{Previewer: func(_ context.Context, message []byte, _ []string) (cases.Preview, error) {
+	settings := quarantine.ApplySettings{Previewer: func(_ context.Context, message []byte, _ []string) (cases.Preview, error) {
 		drawn = append(drawn, string(message))
 		return cases.Preview{}, nil
 	}}
-	stored := func(chores quarantine.Chores, rights cases.Rights) int {
+	stored := func(settings quarantine.ApplySettings, rights cases.Rights) int {
 		same(t, h.Store.SetReviewer(t.Context(), "ann", cases.Reviewer{Rights: rights}), nil)
-		same(t, h.apply(chores), nil)
+		same(t, h.apply(settings), nil)
 		sizes, _ := h.Store.PreviewSizes(t.Context())
 		return len(sizes)
 	}
-	same(t, stored(chores, cases.Rights{}), 0)
-	same(t, stored(chores, cases.Rights{View: true, Domains: []string{"example.com"}}), 1)
-	same(t, stored(chores, cases.Rights{View: true}), 2)
-	same(t, stored(quarantine.Chores{}, cases.Rights{View: true}), 0)
+	same(t, stored(settings, cases.Rights{}), 0)
+	same(t, stored(settings, cases.Rights{View: true, Domains: []string{"example.com"}}), 1)
+	same(t, stored(settings, cases.Rights{View: true}), 2)
+	same(t, stored(quarantine.ApplySettings{}, cases.Rights{View: true}), 0)
 	same(t, drawn, []string{"AAAAAA", "BBBBBB"})
 }
 
 func TestTheOperatorIsToldOnceOfABurst(t *testing.T) {
 	h := newHost(t)
-	chores := quarantine.Chores{Notices: notice.Settings{AlertTo: "desk"}}
+	settings := quarantine.ApplySettings{Notices: notice.Settings{AlertTo: "desk"}}
 	for _, id := range []string{"AAAAAA", "BBBBBB", "CCCCCC"} {
 		h.hold(id, 0, nil)
 	}
 	h.broken = errors.New("no sendmail")
-	has(t, fmt.Sprint(h.apply(chores)), "alert to desk")
+	has(t, fmt.Sprint(h.apply(settings)), "alert to desk")
 	h.broken = nil
 	for range 2 {
-		same(t, h.apply(chores), nil)
+		same(t, h.apply(settings), nil)
 	}
 	same(t, h.calls, []string{"mail desk"})
 
@@ -346,7 +346,7 @@ func TestTheOperatorIsToldOnceOfABurst(t *testing.T) {
 		same(t, h.Store.SetAlerted(t.Context(), time.Now().Add(-time.Duration(minutes+5)*time.Minute), earlier.ID), nil)
 	}
 	h.hold("DDDDDD", 0, nil)
-	same(t, h.apply(chores), nil)
+	same(t, h.apply(settings), nil)
 	same(t, len(h.calls), 1)
 }
 
@@ -355,7 +355,22 @@ func TestARequestReachesTheOperatorAndStopsExpiry(t *testing.T) {
 	h.hold("AAAAAA", 0, nil)
 	same(t, h.Store.Ask(t.Context(), h.hold("WANTED", 72*time.Hour, nil).ID, "bob@example.com", ""), nil)
 	for range 2 {
-		same(t, h.apply(quarantine.Chores{DeleteAfter: time.Hour, Notices: notice.Settings{DigestTo: "postmaster"}}), nil)
+		same(t, h.apply(quarantine.ApplySettings{DeleteAfter: time.Hour, Notices: notice.Settings{DigestTo: "postmaster"}}), nil)
 	}
 	same(t, h.calls, []string{"mail postmaster"})
+}
+
+func TestMonitoredCaseDoesNotClaimAnotherRulesHold(t *testing.T) {
+	h := newHost(t)
+	m := casetest.Message("AAAAAA")
+	m.HeldAt = time.Now().Add(-time.Hour).Truncate(time.Second)
+	c := casetest.Monitor(t, h.Store, m)
+	h.held = []mta.Message{{ID: m.QueueID, Arrived: m.HeldAt, Sender: m.Envelope.Sender, Recipients: m.Envelope.Recipients}}
+	h.headers[m.QueueID] = mta.Header{Verdict: "uncertain"}
+	err := h.Survey(t.Context()).Apply(t.Context(), quarantine.ApplySettings{
+		DeleteAfter: time.Second, Retention: 24 * time.Hour, Notices: notice.Settings{AlertTo: "admin", Recipients: []config.DomainName{"example.com"}},
+	}, func(string, string) {})
+	if state := casetest.Reload(t, h.Store, c).State; err != nil || h.calls != nil || state != cases.Monitored {
+		t.Errorf("apply did %q and left the case %s: %v", h.calls, state, err)
+	}
 }

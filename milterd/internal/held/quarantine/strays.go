@@ -40,7 +40,7 @@ func (s *Survey) identify(ctx context.Context, strays []mta.Message, open []case
 // describes lets the Message-ID vouch for a sender that the MTA rewrote, as
 // address masquerading and SRS do.
 func (s *Survey) describes(c *cases.Case, m mta.Message, header mta.Header) bool {
-	return s.timely(c, m) && (sameAddress(c.QueueSender, m.Sender) ||
+	return s.arrivedInTime(c, m) && (sameAddress(c.QueueSender, m.Sender) ||
 		c.MessageID != "" && c.MessageID == cases.Plain(header.Fields.Get("Message-Id")))
 }
 

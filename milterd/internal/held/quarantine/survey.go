@@ -115,7 +115,7 @@ func (s *Survey) pair(mail []mta.Message, open []cases.Case) (strays []mta.Messa
 	for i, m := range mail {
 		candidates := index[m.ID]
 		at := slices.IndexFunc(candidates, func(c *cases.Case) bool {
-			return c.Host == s.host && s.timely(c, m) && sameAddress(c.QueueSender, m.Sender)
+			return c.Host == s.host && s.arrivedInTime(c, m) && sameAddress(c.QueueSender, m.Sender)
 		})
 		if at < 0 {
 			strays = append(strays, m)
@@ -126,7 +126,7 @@ func (s *Survey) pair(mail []mta.Message, open []cases.Case) (strays []mta.Messa
 	return strays
 }
 
-func (s *Survey) timely(c *cases.Case, m mta.Message) bool {
+func (s *Survey) arrivedInTime(c *cases.Case, m mta.Message) bool {
 	delay := c.HeldAt.Sub(m.Arrived)
 	if s.desk.Store.Shared() {
 		delay += clockSkew
@@ -162,9 +162,9 @@ func (s *Survey) addUnseen(ctx context.Context, open []cases.Case, settled time.
 		return
 	}
 	var gone []cases.ID
-	heldNextDoor := s.queue.Neighbours(ctx)
+	heldByOtherInstance := s.queue.Neighbours(ctx)
 	for _, c := range missing {
-		if !heldNextDoor(c.QueueID) {
+		if !heldByOtherInstance(c.QueueID) {
 			gone = append(gone, c.ID)
 		}
 	}

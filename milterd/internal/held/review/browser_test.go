@@ -236,3 +236,20 @@ func TestARecipientsLinkInChromium(t *testing.T) {
 	b.open("is released", chromedp.Click(css("[value=release]")))
 	v.wantStatus(c, "release pending")
 }
+
+func TestReportInChromium(t *testing.T) {
+	v := loggedIn(t)
+	v.server.MinAgreement = 0.5
+	b := startBrowser(t, v)
+	b.logIn("Nothing is waiting")
+	b.open("No mail has been counted", chromedp.Click(css("[href=report]")))
+	b.inspect("report-empty")
+	fillMonth(t, v.store, 150)
+	b.open("Commonest reasons", chromedp.Click(css("[href=report]")))
+	if fill := ask(b, chromedp.Evaluate[string](`getComputedStyle(document.querySelector("rect.ink-malicious")).fill`)); fill != "rgb(198, 47, 38)" {
+		t.Errorf("a column is filled with %s", fill)
+	}
+	b.inspect("report")
+	b.open("Mark benign", chromedp.Navigate(b.url+"?state=monitored"))
+	b.inspect("monitored")
+}

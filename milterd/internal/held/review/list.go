@@ -31,6 +31,9 @@ type listPage struct {
 	Drawn cases.ID
 	ticks []string
 
+	// Monitored counts those cases, where nothing is held.
+	Monitored int
+
 	Backlog  cases.Backlog
 	Hosts    []string
 	Tabs     []string
@@ -45,10 +48,13 @@ func (s *server) list(w http.ResponseWriter, r *http.Request, who *user) {
 		View: viewOf(r.URL.Query()), Drawn: cases.FirstID(time.Now()), ticks: r.URL.Query()["tick"],
 		Tabs: tabs, Verdicts: []string{"malicious", "uncertain", "unscanned", "encrypted"},
 	}
-	var errs [3]error
+	var errs [4]error
 	p.Backlog, errs[0] = who.store.Backlog(r.Context())
 	p.Hosts, errs[1] = who.store.Hosts(r.Context())
 	errs[2] = who.fill(r.Context(), &p)
+	if p.Backlog.Count == 0 {
+		p.Monitored, errs[3] = who.store.Count(r.Context(), cases.Filter{State: cases.Monitored})
+	}
 	if err := errors.Join(errs[:]...); err != nil {
 		s.storeDown(w, who, err)
 		return

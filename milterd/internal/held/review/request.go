@@ -62,7 +62,7 @@ func (s *server) requestForm(w http.ResponseWriter, r *http.Request, t notice.Ti
 
 func standing(c cases.Case) string {
 	switch {
-	case c.State == cases.Released:
+	case c.State == cases.Released || c.State == cases.Monitored:
 		return "This message has been delivered."
 	case c.State == cases.Gone:
 		return "This message is no longer held."

@@ -21,6 +21,7 @@ import (
 
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/report"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -38,6 +39,8 @@ type Options struct {
 	TrustedServers []string
 	// SelfRelease lets a recipient release what mayRelease allows.
 	SelfRelease bool
+	// MinAgreement is the setting, which the report marks among the others.
+	MinAgreement float64
 	// PublicURL is the page's address behind a proxy, if any.
 	PublicURL url.URL
 	Log       *slog.Logger
@@ -68,12 +71,16 @@ func (s *server) site() (http.Handler, error) {
 		"bytes":    func(n int) string { return humanize.IBytes(uint64(n)) },
 		"count":    func(n int) string { return humanize.Comma(int64(n)) },
 		"messages": func(n int) string { return humanize.Comma(int64(n)) + " " + english.PluralWord(n, "message", "") },
+		"share":    report.Percent,
+		"wait":     report.Wait,
+		"length":   length,
 		"percent":  func(share float64) int { return int(share*100 + 0.5) },
 	}).ParseFS(assets, "assets/*.html"))
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.loggedIn(s.list))
 	mux.HandleFunc("GET /case", s.loggedIn(s.showCase))
+	mux.HandleFunc("GET /report", s.loggedIn(s.showReport))
 	mux.HandleFunc("POST /decide", s.loggedIn(s.decide))
 	mux.HandleFunc("POST /confirm", s.loggedIn(s.confirm))
 	mux.HandleFunc("POST /logout", s.logout)
@@ -81,7 +88,7 @@ func (s *server) site() (http.Handler, error) {
 	mux.HandleFunc("POST /request", s.ticketed(s.request))
 	mux.HandleFunc("GET /login", s.loginForm)
 	mux.HandleFunc("POST /login", s.login)
-	for _, name := range []string{"style.css", "select.js", "icon.svg"} {
+	for _, name := range []string{"style.css", "report.css", "select.js", "icon.svg"} {
 		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Cache-Control", "max-age=600")
 			http.ServeFileFS(w, r, assets, "assets/"+name)

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/policy"
 )
 
 // tabs are the states, and the other ways to choose cases.
-var tabs = []string{"held", "requested", "released", "deleted", "gone", "labelled", "all"}
+var tabs = []string{"held", "requested", "released", "deleted", "gone", "monitored", "labelled", "all"}
 
 // view is what the list shows, as its address gives it. A case's address has
 // it too, for the way back.
@@ -40,8 +41,11 @@ func queryOf(link string) url.Values {
 
 func viewAt(link string) view { return viewOf(queryOf(link)) }
 
-// localLink rebuilds the address of a list or a case, so that a form cannot lead elsewhere.
+// localLink rebuilds the address of a list, a case or the report, so that a form cannot lead elsewhere.
 func localLink(link string) string {
+	if page, _, _ := strings.Cut(strings.TrimPrefix(link, "/"), "?"); page == "report" {
+		return "report?" + url.Values{"since": queryOf(link)["since"]}.Encode()
+	}
 	if id := parseID(queryOf(link).Get("id")); id != 0 {
 		return viewAt(link).CaseLink(id)
 	}
@@ -81,6 +85,12 @@ func (v view) CaseLink(id cases.ID) string {
 // In is the first page of the view in another tab.
 func (v view) In(tab string) view {
 	v.State, v.Before = tab, 0
+	return v
+}
+
+// Searching is the view with a search for a phrase.
+func (v view) Searching(phrase string) view {
+	v.Search = `"` + phrase + `"`
 	return v
 }
 

@@ -2,6 +2,7 @@
 package casetest
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
@@ -59,6 +60,11 @@ func Hold(t testing.TB, store *cases.Store, m cases.Message) cases.Case {
 	if err := store.Record(t.Context(), m); err != nil {
 		t.Fatal(err)
 	}
+	return caseOf(t, store, m)
+}
+
+func caseOf(t testing.TB, store *cases.Store, m cases.Message) cases.Case {
+	t.Helper()
 	found, err := store.Find(t.Context(), cases.Filter{QueueID: m.QueueID, Host: m.Host, Limit: 1})
 	if err != nil || len(found) != 1 {
 		t.Fatalf("found %d cases for %s: %v", len(found), m.QueueID, err)
@@ -113,4 +119,17 @@ func Measure(b *testing.B, work func()) {
 		work()
 	}
 	b.ReportMetric((used()-before)/float64(b.N), "cpu-ms/op")
+}
+
+// Monitor writes a monitored case, as a daemon's batch does, and returns it.
+func Monitor(t testing.TB, store *cases.Store, m cases.Message) cases.Case {
+	t.Helper()
+	c, err := m.Monitored()
+	if err == nil {
+		err = store.Write(t.Context(), cases.Batch{Writer: rand.Text(), Number: 1, Monitored: []cases.MonitoredCase{c}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return caseOf(t, store, m)
 }

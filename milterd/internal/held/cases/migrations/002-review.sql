@@ -24,7 +24,7 @@ CREATE TABLE previews (
     content TEXT NOT NULL
 );
 
--- request is the latest recipient's plea for release. alerted_at is when the
+-- request is the latest recipient's request for release. alerted_at is when the
 -- operator was told of the case, or of that request.
 ALTER TABLE cases ADD COLUMN request TEXT NOT NULL DEFAULT '';
 ALTER TABLE cases ADD COLUMN alerted_at BIGINT NOT NULL DEFAULT 0;
