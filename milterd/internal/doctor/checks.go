@@ -12,7 +12,6 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held"
-	"pdfverdict/milterd/internal/held/mta"
 )
 
 // forgottenAfter is the age at which held mail counts as forgotten.
@@ -80,11 +79,11 @@ func checkStore(ctx context.Context, cfg *config.Config) (string, []Problem) {
 	return store.String(), nil
 }
 
-const fixNoMTA = "run 'sudo milterd doctor' on the mail host, or set quarantine.mta"
-
 func checkHeldMail(ctx context.Context, cfg *config.Config) (string, []Problem) {
 	queue, err := held.FindQueue(cfg)
-	if err != nil {
+	if err != nil && hasClamd(cfg) {
+		return "there is no hold queue on this host", nil
+	} else if err != nil {
 		return failed(err, fixNoMTA)
 	}
 	held, err := queue.Held(ctx)
@@ -105,20 +104,4 @@ func checkHeldMail(ctx context.Context, cfg *config.Config) (string, []Problem) 
 		return "", []Problem{{Text: summary, Fix: "go through 'milterd quarantine list'"}}
 	}
 	return summary, nil
-}
-
-func checkMTA(ctx context.Context, cfg *config.Config) (string, []Problem) {
-	const fine = " asks us last, defers mail while we are down, and stays within our size limit"
-	queue, err := held.FindQueue(cfg)
-	if err != nil {
-		return failed(err, fixNoMTA)
-	}
-	settings, err := mta.ReadSettings(ctx, queue)
-	switch {
-	case err != nil:
-		return failed(err, fixNoMTA)
-	case settings.PostfixMain != "":
-		return "Postfix" + fine, Postfix(cfg, settings.PostfixMain, settings.PostfixMaster)
-	}
-	return "Sendmail" + fine, Sendmail(cfg, settings.Sendmail)
 }

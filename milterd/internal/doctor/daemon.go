@@ -100,7 +100,7 @@ func processOf(d status.Answer) string {
 func checkRunning(d status.Answer) (problems []Problem) {
 	if d.ReloadError != "" {
 		problems = append(problems, Problem{
-			Text: "the last reload failed, so the earlier settings are in force, and a restart would fail: " + d.ReloadError,
+			Text: "the last reload failed, so the earlier settings are in force, and a restart may fail: " + d.ReloadError,
 			Fix:  "fix that, and " + fixReload,
 		})
 	}

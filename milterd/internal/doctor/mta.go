@@ -1,34 +1,69 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
-	"net"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/held"
+	"pdfverdict/milterd/internal/held/mta"
 )
 
-// sameEndpoint reports whether an MTA that connects to address reaches ours.
-func sameEndpoint(ours config.Socket, address string) bool {
-	var theirs config.Socket
-	if theirs.UnmarshalText([]byte(address)) != nil || theirs.Network != ours.Network {
-		return false
-	}
-	if ours.Network == "unix" {
-		return theirs == ours
-	}
-	ourHost, ourPort, _ := net.SplitHostPort(ours.Address)
-	host, port, _ := net.SplitHostPort(theirs.Address)
-	return port == ourPort && (host == ourHost || net.ParseIP(ourHost).IsUnspecified() || isLoopback(host) && isLoopback(ourHost))
+const fixNoMTA = "run 'sudo milterd doctor' on the mail host, or set quarantine.mta"
+
+// servesClamd is what doctor can say of a daemon that another filter asks in the MTA's place.
+var servesClamd = Problem{
+	Text:      "no MTA on this host asks the milter, so mail is judged only if another filter sends it to clamd.listen",
+	Fix:       "send 'milterd sample malicious --to ADDRESS' through that filter, and see that it is stopped",
+	Unchecked: true,
 }
 
-func isLoopback(host string) bool {
-	return host == "localhost" || net.ParseIP(host).IsLoopback()
+func checkMTA(ctx context.Context, cfg *config.Config) (string, []Problem) {
+	const fine = " has all mail judged, passes none while the daemon is down, and stays within limits.message_size"
+	queue, err := held.FindQueue(cfg)
+	if err != nil && hasClamd(cfg) {
+		return "", []Problem{servesClamd}
+	} else if err != nil {
+		return failed(err, fixNoMTA)
+	}
+	settings, err := mta.ReadSettings(ctx, queue)
+	switch {
+	case err != nil:
+		return failed(err, fixNoMTA)
+	case settings.Sendmail != "":
+		return "Sendmail" + fine, distinct(checkSendmail(ctx, cfg, settings.Sendmail))
+	}
+	return "Postfix" + fine, distinct(checkPostfix(ctx, cfg, settings.Postfix))
+}
+
+func hasClamd(cfg *config.Config) bool { return cfg.Clamd.Listen.Address != "" }
+
+// distinct drops repeats: ports that share a setting share its problem.
+func distinct(problems []Problem) (kept []Problem) {
+	for _, problem := range problems {
+		if !slices.Contains(kept, problem) {
+			kept = append(kept, problem)
+		}
+	}
+	return kept
+}
+
+// holdsMail reports whether any verdict, for anyone, puts mail into the hold queue.
+func holdsMail(cfg *config.Config) bool {
+	all := []config.Actions{cfg.Actions, cfg.Authenticated.Actions.Over(cfg.Actions)}
+	for _, domain := range cfg.Domains {
+		all = append(all, domain.Actions.Over(cfg.Actions))
+	}
+	return !cfg.Milter.MonitorOnly && slices.ContainsFunc(all, func(a config.Actions) bool {
+		return slices.Contains([]config.Action{a.Malicious, a.Uncertain, a.Unscanned, a.Encrypted}, config.Quarantine)
+	})
 }
 
 // checkSize compares the MTA's size limit, where 0 means none, with ours.
-func checkSize(limit uint64, ours config.Size, howToSet string) []Problem {
+func checkSize(limit uint64, ours config.Size, howToSet func(bytes int64) string) []Problem {
 	if limit != 0 && limit <= uint64(ours) {
 		return nil
 	}
@@ -38,6 +73,6 @@ func checkSize(limit uint64, ours config.Size, howToSet string) []Problem {
 	}
 	return []Problem{{
 		Text: fmt.Sprintf("the MTA accepts messages of %s, and those over %s will be unscanned", accepts, ours),
-		Fix:  fmt.Sprintf("%s%d, or raise limits.message_size", howToSet, int64(ours)),
+		Fix:  howToSet(int64(ours)) + ", or raise limits.message_size",
 	}}
 }

@@ -1,9 +1,10 @@
 package doctor
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,50 +12,130 @@ import (
 	"pdfverdict/config"
 )
 
-// Sendmail checks the text of sendmail.cf.
-func Sendmail(cfg *config.Config, cf string) []Problem {
-	limit, _ := strconv.ParseUint(firstMatch(`(?m)^O MaxMessageSize=(\d+)`, cf), 10, 64)
-	return append(checkFilter(cfg, cf), checkSize(limit, cfg.Limits.MessageSize, "set confMAX_MESSAGE_SIZE to ")...)
+// sendmailConfig is what sendmail.cf says about mail filters.
+type sendmailConfig struct {
+	filters map[string]fields // by name
+	inUse   string            // InputMailFilters
+	ports   []fields          // DaemonPortOptions
+	maxSize uint64
 }
 
-func checkFilter(cfg *config.Config, cf string) []Problem {
-	problem := func(text string) []Problem {
-		return []Problem{{Text: text, Fix: fmt.Sprintf(
-			"make this the last filter in sendmail.mc and rebuild sendmail.cf: INPUT_MAIL_FILTER(`pdfverdict', `S=%s, F=T')",
-			sendmailAddress(cfg.Milter.Listen))}}
-	}
-	name, definition := ourFilter(cfg.Milter.Listen, cf)
-	order := strings.Fields(strings.ReplaceAll(firstMatch(`(?m)^O InputMailFilters=(.*)`, cf), ",", " "))
-	switch {
-	case !slices.Contains(order, name):
-		return problem("mail is not judged: no filter in use reaches " + cfg.Milter.Listen.String())
-	case order[len(order)-1] != name:
-		return problem("pdfverdict is not the last filter, so it judges mail that a later one may change")
-	case !strings.Contains(firstMatch(`\bF=(\w+)`, definition), "T"):
-		return problem("while pdfverdict is down, mail is not deferred")
-	}
-	return nil
-}
+// fields is a list such as "Name=MTA, Port=smtp". Sendmail goes by the first letter of each key.
+type fields map[byte]string
 
-func ourFilter(listen config.Socket, cf string) (name, definition string) {
-	for _, match := range regexp.MustCompile(`(?m)^X([^,\s]+),(.*)`).FindAllStringSubmatch(cf, -1) {
-		if sameEndpoint(listen, firstMatch(`\bS=([^,\s]+)`, match[2])) {
-			return match[1], match[2]
+// checkSendmail does not mind the order of the filters: unlike Postfix,
+// Sendmail asks the later ones about a message that an earlier one holds.
+func checkSendmail(ctx context.Context, cfg *config.Config, text string) (problems []Problem) {
+	cf := parseSendmail(text)
+	asked := false
+	for _, port := range cf.ports {
+		list, own := port['I']
+		if !own {
+			list = cf.inUse
+		}
+		if filter := cf.ourFilter(ctx, cfg, list); filter != nil {
+			asked = true
+			problems = append(problems, checkFlags(filter['F'])...)
+		} else if own {
+			problems = append(problems, Problem{
+				Text: fmt.Sprintf("mail on the port %s is not judged: its own InputMailFilters does not reach %s", cmp.Or(port['N'], port['P'], "smtp"), cfg.Milter.Listen),
+				Fix:  "in sendmail.mc, take InputMailFilters out of that DAEMON_OPTIONS, or add pdfverdict to it after a semicolon; then rebuild sendmail.cf",
+			})
+		} else {
+			problems = append(problems, Problem{
+				Text: "mail is not judged: no filter in InputMailFilters reaches " + cfg.Milter.Listen.String(),
+				Fix:  fmt.Sprintf("add INPUT_MAIL_FILTER(`pdfverdict', `S=%s, F=T') to sendmail.mc, and rebuild sendmail.cf", sendmailAddress(cfg.Milter.Listen)),
+			})
 		}
 	}
-	return "", ""
+	if !asked && hasClamd(cfg) {
+		return []Problem{servesClamd}
+	}
+	return append(problems, checkSize(cf.maxSize, cfg.Limits.MessageSize, func(bytes int64) string {
+		return fmt.Sprintf("in sendmail.mc, define(`confMAX_MESSAGE_SIZE', `%d')", bytes)
+	})...)
+}
+
+// checkFlags takes T and 4, which defer mail with the replies 451 and 421. Either outranks R.
+func checkFlags(flags string) []Problem {
+	const fix = "give the filter F=T in sendmail.mc, and rebuild sendmail.cf"
+	switch {
+	case strings.ContainsAny(flags, "T4"):
+		return nil
+	case strings.Contains(flags, "R"):
+		return []Problem{{Text: "while pdfverdict is down, mail is refused for good", Fix: fix}}
+	}
+	return []Problem{{Text: "while pdfverdict is down, mail is delivered unjudged", Fix: fix}}
+}
+
+func parseSendmail(text string) sendmailConfig {
+	cf := sendmailConfig{filters: map[string]fields{}}
+	for line := range strings.Lines(strings.NewReplacer("\n\t", " ", "\n ", " ").Replace(text)) {
+		if definition, isFilter := strings.CutPrefix(line, "X"); isFilter {
+			name, rest, _ := strings.Cut(definition, ",")
+			cf.filters[strings.ToLower(strings.TrimSpace(name))] = parseFields(rest)
+		} else if option, isOption := strings.CutPrefix(line, "O "); isOption {
+			name, value, _ := strings.Cut(option, "=")
+			cf.setOption(strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value))
+		}
+	}
+	if cf.ports == nil {
+		cf.ports = []fields{{}} // Sendmail then opens port 25
+	}
+	return cf
+}
+
+func (cf *sendmailConfig) setOption(name, value string) {
+	switch name {
+	case "inputmailfilters":
+		cf.inUse = value
+	case "daemonportoptions":
+		cf.ports = append(cf.ports, parseFields(value))
+	case "maxmessagesize":
+		cf.maxSize, _ = strconv.ParseUint(value, 10, 64)
+	}
+}
+
+func parseFields(list string) fields {
+	f := fields{}
+	for field := range strings.SplitSeq(list, ",") {
+		if key, value, _ := strings.Cut(strings.TrimSpace(field), "="); key != "" {
+			f[strings.ToUpper(key)[0]] = strings.Trim(value, " \t\"")
+		}
+	}
+	return f
+}
+
+// ourFilter returns nil if the list of names has none that reaches the daemon.
+func (cf *sendmailConfig) ourFilter(ctx context.Context, cfg *config.Config, list string) fields {
+	names := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
+	index := slices.IndexFunc(names, func(name string) bool {
+		target, ok := sendmailSocket(cf.filters[name]['S'])
+		return ok && reaches(ctx, target, cfg.Milter.Listen)
+	})
+	if index < 0 {
+		return nil
+	}
+	return cf.filters[names[index]]
+}
+
+func sendmailSocket(address string) (socket config.Socket, ok bool) {
+	if strings.HasPrefix(address, "/") {
+		address = "unix:" + address
+	}
+	if socket.UnmarshalText([]byte(address)) != nil {
+		return socket, false
+	}
+	return socket, socket.Network == "unix" || strings.Contains(address, "@") // Sendmail does not read Postfix's notation
 }
 
 func sendmailAddress(listen config.Socket) string {
-	if host, port, err := net.SplitHostPort(listen.Address); err == nil && listen.Network == "tcp" {
-		return "inet:" + port + "@" + host
+	host, port, err := net.SplitHostPort(listen.Address)
+	switch {
+	case err != nil || listen.Network == "unix":
+		return listen.String()
+	case strings.Contains(host, ":"):
+		return "inet6:" + port + "@" + host
 	}
-	return listen.String()
-}
-
-func firstMatch(pattern, text string) string {
-	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
+	return "inet:" + port + "@" + host
 }

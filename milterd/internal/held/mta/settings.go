@@ -6,36 +6,42 @@ import (
 	"strings"
 )
 
-// Settings is the text of an MTA's configuration. Only its own fields are set.
+// Settings is the configuration of an MTA. Only its own field is set.
 type Settings struct {
-	PostfixMain, PostfixMaster string // as postconf expands them
-	Sendmail                   string
+	Postfix []Service
+	// Sendmail is the text of sendmail.cf, followed by the options of its command line.
+	Sendmail string
 }
 
-// ReadSettings returns the configuration of the MTA that owns the queue.
+// ReadSettings returns the configuration of the MTA that owns the queue. For
+// Postfix that is all its instances, unless $MAIL_CONFIG names one.
 func ReadSettings(ctx context.Context, queue Queue) (settings Settings, err error) {
 	switch mta := queue.(type) {
 	case *postfix:
-		if settings.PostfixMain, err = output(ctx, nil, mta.program("postconf"), "-x"); err != nil {
-			return settings, err
-		}
-		settings.PostfixMaster, err = output(ctx, nil, mta.program("postconf"), "-Mx")
+		settings.Postfix, err = mta.allServices(ctx)
 	case *sendmail:
-		var text []byte
-		text, err = os.ReadFile(mta.configFile())
-		settings.Sendmail = string(text)
+		settings.Sendmail, err = mta.configuration()
 	}
 	return settings, err
 }
 
-func (s *sendmail) configFile() string {
+func (s *sendmail) configuration() (string, error) {
+	file := "/etc/mail/sendmail.cf"
+	if named := s.flagValues("-C"); len(named) > 0 {
+		file = named[len(named)-1]
+	}
+	text, err := os.ReadFile(file)
+	return strings.Join(append([]string{string(text)}, s.flagValues("-O")...), "\nO "), err
+}
+
+// flagValues reads both "-Cfile" and "-C file".
+func (s *sendmail) flagValues(flag string) (values []string) {
 	for i, argument := range s.command {
-		if argument == "-C" && i+1 < len(s.command) {
-			return s.command[i+1]
-		}
-		if path, named := strings.CutPrefix(argument, "-C"); named {
-			return path
+		if argument == flag && i+1 < len(s.command) {
+			values = append(values, s.command[i+1])
+		} else if value, found := strings.CutPrefix(argument, flag); found {
+			values = append(values, value)
 		}
 	}
-	return "/etc/mail/sendmail.cf"
+	return values
 }

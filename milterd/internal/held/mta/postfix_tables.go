@@ -1,0 +1,63 @@
+package mta
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// Table is a Postfix lookup table, such as cidr:/etc/postfix/milter_map.
+type Table struct {
+	Name string
+	Rows []Row
+	// Err says why it cannot be listed, as a table in a database cannot.
+	Err error
+}
+
+// Row is a key, or a pattern for keys, and the result of looking it up.
+type Row struct{ Key, Value string }
+
+// EveryKey is the Key of the one row of a static table.
+const EveryKey = "*"
+
+func (p *postfix) readTable(ctx context.Context, instance, name string) Table {
+	t := Table{Name: name}
+	kind, source, _ := strings.Cut(strings.TrimPrefix(name, "proxy:"), ":")
+	switch isText := kind == "cidr" || kind == "regexp" || kind == "pcre" || kind == "texthash"; {
+	case kind == "static":
+		t.Rows = []Row{{EveryKey, Unbrace(source)}}
+	case kind == "inline":
+		for _, pair := range SplitList(Unbrace(source)) {
+			key, value, _ := strings.Cut(Unbrace(pair), "=")
+			t.Rows = append(t.Rows, Row{strings.TrimSpace(key), strings.TrimSpace(value)})
+		}
+	case isText && strings.HasPrefix(source, "{"):
+		for _, rule := range SplitList(Unbrace(source)) {
+			t.Rows = append(t.Rows, rowsOf(Unbrace(rule))...)
+		}
+	case isText: // postmap cannot list patterns
+		text, err := os.ReadFile(source)
+		t.Rows, t.Err = rowsOf(string(text)), err
+	default:
+		text, err := p.tool(ctx, "postmap", instance, "-s", kind+":"+source)
+		t.Rows, t.Err = rowsOf(text), err
+	}
+	return t
+}
+
+var (
+	ignoredLine   = regexp.MustCompile(`(?m)^[ \t\r]*(#.*)?\n`)
+	continuedLine = regexp.MustCompile(`\n[ \t]+`)
+)
+
+// rowsOf reads a table's text. Rows between "if" and "endif" count like any other.
+func rowsOf(text string) (rows []Row) {
+	text = continuedLine.ReplaceAllString(ignoredLine.ReplaceAllString(text+"\n", ""), " ")
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 1 && !strings.EqualFold(words[0], "if") {
+			rows = append(rows, Row{words[0], strings.Join(words[1:], " ")})
+		}
+	}
+	return rows
+}
