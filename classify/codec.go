@@ -91,15 +91,21 @@ func (c *codec) int(v *int) {
 	}
 }
 
-// float32 refuses infinities and NaN, so that no check needs to look for them.
 func (c *codec) float32(v *float32) {
-	f := math.Float32frombits(c.word(math.Float32bits(*v)))
-	if f-f != 0 { // a finite number less itself is 0
-		c.fail(errors.New("a number is not finite"))
-	}
-	if c.reading {
+	if f := c.finite(c.word(math.Float32bits(*v))); c.reading {
 		*v = f
 	}
+}
+
+var errNotFinite = errors.New("a number is not finite")
+
+// finite refuses infinities and NaN, so that no check needs to look for them.
+func (c *codec) finite(word uint32) float32 {
+	f := math.Float32frombits(word)
+	if f-f != 0 { // a finite number less itself is 0
+		c.fail(errNotFinite)
+	}
+	return f
 }
 
 // float64 keeps only single precision.
@@ -141,7 +147,26 @@ func list[T any](c *codec, items *[]T, each func(*T)) {
 	}
 }
 
-func (c *codec) floats(v *[]float64) { list(c, v, c.float64) }
+// readItems returns the bytes of a whole list. Numbers and the nodes of trees are
+// nearly all of a file, and reading them through list doubles the time of a start.
+func (c *codec) readItems(itemSize int) []byte {
+	size := c.length(0, itemSize) * itemSize
+	c.read += size
+	return c.data[c.read-size : c.read]
+}
+
+func (c *codec) floats(v *[]float64) {
+	if !c.reading {
+		list(c, v, c.float64)
+		return
+	}
+	data := c.readItems(wordSize)
+	values := make([]float64, len(data)/wordSize)
+	for i := range values {
+		values[i] = float64(c.finite(binary.LittleEndian.Uint32(data[i*wordSize:])))
+	}
+	*v = values
+}
 
 func (c *codec) rows(v *[][]float64) { list(c, v, c.floats) }
 

@@ -1,8 +1,10 @@
 package classify
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 )
 
@@ -48,12 +50,26 @@ const (
 )
 
 func (c *codec) tree(t *Tree) {
+	if c.reading {
+		*t = c.readTree()
+		return
+	}
 	list(c, (*[]Node)(t), func(n *Node) {
-		if w := c.word(uint32(n.Right)<<columnBits | uint32(n.Column-Leaf)); c.reading {
-			n.Right, n.Column = int32(w>>columnBits), int32(w&(1<<columnBits-1))+Leaf
-		}
+		c.word(uint32(n.Right)<<columnBits | uint32(n.Column-Leaf))
 		c.float32(&n.Value)
 	})
+}
+
+func (c *codec) readTree() Tree {
+	const nodeSize = 2 * wordSize
+	data := c.readItems(nodeSize)
+	t := make(Tree, len(data)/nodeSize)
+	for i := range t {
+		words := binary.LittleEndian.Uint64(data[i*nodeSize:])
+		w := uint32(words)
+		t[i] = Node{Column: int32(w&(1<<columnBits-1)) + Leaf, Right: int32(w >> columnBits), Value: c.finite(uint32(words >> 32))}
+	}
+	return t
 }
 
 // check makes sure that every step leads forward, so that every walk ends.
@@ -76,8 +92,8 @@ type Forest struct {
 
 // Predict returns the share of trees that say malicious, as both votes and score.
 func (f *Forest) Predict(row []float64) (votes, score float64) {
-	for trees := range slices.Chunk(f.Trees, abreast) {
-		leaves := walkAbreast(trees, row)
+	for trees := range slices.Chunk(f.Trees, batchSize) {
+		leaves := walkBatch(trees, row)
 		for i, tree := range trees {
 			if tree[leaves[i]].Value > 0.5 {
 				votes++
@@ -88,16 +104,17 @@ func (f *Forest) Predict(row []float64) (votes, score float64) {
 	return votes, votes
 }
 
-const abreast = 32
+const batchSize = 32
 
-// walkAbreast takes a step in each tree in turn, and returns the leaves. Between
-// messages the trees drop out of the CPU's cache, and this way the waits overlap.
-func walkAbreast(trees []Tree, row []float64) (at [abreast]int32) {
-	for moved := true; moved; {
-		moved = false
-		for i, tree := range trees {
-			if tree[at[i]].Column != Leaf {
-				at[i], moved = tree.step(at[i], row), true
+// walkBatch takes a step in each tree in turn, and returns the leaves. Between
+// messages the trees drop out of the CPU's cache, and this way the waits for memory overlap.
+func walkBatch(trees []Tree, row []float64) (at [batchSize]int32) {
+	for walking := uint64(1)<<len(trees) - 1; walking != 0; { // a bit for each tree that is not at a leaf
+		for left := walking; left != 0; left &= left - 1 {
+			if i := bits.TrailingZeros64(left); trees[i][at[i]].Column == Leaf {
+				walking &^= 1 << i
+			} else {
+				at[i] = trees[i].step(at[i], row)
 			}
 		}
 	}
