@@ -109,6 +109,9 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 		l.Text = legible(l.Text)
 	}
 	f := &facts{Letter: l, text: split(l.Text)}
+	if len(l.Links) == 0 && !slices.ContainsFunc(f.text.words, word.mayBePhone) {
+		return Reading{} // which spares the search for cues
+	}
 	f.cues = f.text.markCues()
 	if f.phones = f.text.phones(); len(f.phones) == 0 && len(l.Links) == 0 {
 		return Reading{}

@@ -58,12 +58,15 @@ func joinsDigits(gap, next string) bool {
 	})
 }
 
+const fewestDigits, mostDigits = 7, 18
+
+func (w word) mayBePhone() bool { return w.kind == number && w.to-w.from >= fewestDigits }
+
 // phones needs the cues to be marked: only the words before it tell a phone
 // number from a reference.
 func (t *text) phones() (found []phone) {
-	const fewestDigits, mostDigits = 7, 18
 	for i, w := range t.words {
-		if w.kind != number || w.to-w.from < fewestDigits {
+		if !w.mayBePhone() {
 			continue
 		}
 		written := t.written(i)
