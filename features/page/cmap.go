@@ -148,5 +148,8 @@ func (m *cmap) text(code uint32) string {
 		return ""
 	}
 	units[len(units)-1] += uint16(offset) //nolint:gosec // a longer range is damaged
+	if len(units) == 1 {
+		return runeText(rune(units[0]))
+	}
 	return string(utf16.Decode(units))
 }

@@ -161,6 +161,8 @@ func (s colourSpace) toGrey(greys, samples []uint8) {
 			}
 			greys[i] = uint8(max(0xff-dark, 0)) //nolint:gosec // at most 255
 		}
+	case s.components == 1:
+		copy(greys, samples)
 	case s.components == 3:
 		for i := 0; i < len(greys) && len(samples) >= 3; i, samples = i+1, samples[3:] {
 			greys[i] = luma(samples[0], samples[1], samples[2])

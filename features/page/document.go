@@ -169,7 +169,7 @@ func (d *Document) readFront(front []*Page) {
 func (p *Page) mayBeLure() bool {
 	f := p.doc.file
 	hasLink := p.doc.options.HasLinks && len(f.Array(p.source.Dict["Annots"])) > 0
-	return p.contentSize() <= longestCover && (hasLink || len(f.Dict(p.source.Resources["XObject"])) > 0)
+	return p.contentSize() <= longestCover && (hasLink || len(f.Dict(f.Resources(p.source)["XObject"])) > 0)
 }
 
 // mayHavePaddedBlanks reports whether it is worth a look at the pages that

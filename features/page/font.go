@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 	"golang.org/x/text/unicode/norm"
@@ -93,6 +94,14 @@ func (f *font) describe(code uint32) glyph {
 		width = 0
 	}
 	return glyph{text, width, code, text == " "}
+}
+
+// runeText is string(r), without an allocation for ASCII.
+func runeText(r rune) string {
+	if uint32(r) < utf8.RuneSelf {
+		return string([]byte{byte(r)}) //nolint:gosec // it is ASCII
+	}
+	return string(r)
 }
 
 // plain spells out ligatures, and makes one space of any kind of it.

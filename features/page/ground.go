@@ -13,7 +13,11 @@ type patch struct {
 	words  int  // how many were shown before it
 }
 
-const maxPatches = 1 << 16
+const (
+	maxPatches = 1 << 16
+	// bands cut the page into rows, so that a word is compared only with the patches near it.
+	bands = 32
+)
 
 // tiny returns the size of a font that no one can read. It depends on the page,
 // because viewers fit the page to the window.
@@ -65,13 +69,15 @@ func (in *interpreter) addStroke(area Box) {
 
 // hideByGround hides the words that are covered, or of the colour of their ground.
 func (in *interpreter) hideByGround() {
-	const bands = 32
 	p := in.page
 	if len(p.words) == 0 {
 		return
 	}
 	band := func(y float64) int { return nearest(y/p.Box.Max.Y*bands, bands) }
-	var inBand [bands + 1][]*patch
+	inBand := &in.bands
+	for b := range inBand {
+		inBand[b] = inBand[b][:0]
+	}
 	for i := range in.patches {
 		for b, last := band(in.patches[i].box.Min.Y), band(in.patches[i].box.Max.Y); b <= last; b++ {
 			inBand[b] = append(inBand[b], &in.patches[i])

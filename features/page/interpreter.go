@@ -46,10 +46,11 @@ type interpreter struct {
 	doc  *Document
 	page *Page
 
-	open     []*reader.Stream // the forms that are being drawn
-	clipping bool             // the path will become the clip
-	shapes   int              // painted so far
-	curves   int              // small filled outlines with curves
+	pageResources types.Dict
+	open          []*reader.Stream // the forms that are being drawn
+	clipping      bool             // the path will become the clip
+	shapes        int              // painted so far
+	curves        int              // small filled outlines with curves
 
 	// untilMarked ends the reading at the first visible thing, and hasty takes
 	// any long form for one.
@@ -85,7 +86,8 @@ func (in *interpreter) resetState() {
 func (in *interpreter) runPage() {
 	before := in.doc.work
 	in.resetState()
-	in.run(in.decode(in.page.streams...), in.page.source.Resources)
+	in.pageResources = in.doc.file.Resources(in.page.source)
+	in.run(in.decode(in.page.streams...), in.pageResources)
 	in.drawAnnotations()
 	in.endWord()
 	if in.cut || in.doc.work < 0 {
@@ -184,7 +186,7 @@ func (in *interpreter) resource(kind string, back int) types.Object {
 	if o := in.doc.file.Dict(in.resources[kind])[string(name)]; o != nil {
 		return o
 	}
-	return in.doc.file.Dict(in.page.source.Resources[kind])[string(name)]
+	return in.doc.file.Dict(in.pageResources[kind])[string(name)]
 }
 
 func (in *interpreter) setParameters(parameters types.Dict) {

@@ -102,23 +102,29 @@ func (p *Page) overprints(a, b placed) bool {
 	return math.Abs(a.left-b.left) < wordGap*a.size && bytes.Equal(p.text[a.start:a.end], p.text[b.start:b.end])
 }
 
+// lines cuts the texts of all the lines from one string.
 func (p *Page) lines(rows [][]placed) []Line {
-	lines, text := make([]Line, 0, len(rows)), p.doc.scratch.lineText
+	s := p.doc.scratch
+	lines, text, ends := s.lines[:0], s.lineText[:0], s.lineEnds[:0]
 	for _, row := range rows {
 		for len(row) > 0 {
 			line, n := Line{Box: row[0].box}, 0
-			for text = text[:0]; n < len(row) && (n == 0 || gapBefore(row, n) < columnGap); n++ {
+			for ; n < len(row) && (n == 0 || gapBefore(row, n) < columnGap); n++ {
 				if n > 0 && spaceBefore(row, n) {
 					text = append(text, ' ')
 				}
 				text = append(text, p.text[row[n].start:row[n].end]...)
 				line.Box, line.Size = line.Box.union(row[n].box), max(line.Size, row[n].size)
 			}
-			line.Text = string(text)
-			lines, row = append(lines, line), row[n:]
+			lines, ends, row = append(lines, line), append(ends, len(text)), row[n:]
 		}
 	}
-	p.doc.scratch.lineText = text
+	s.lines, s.lineText, s.lineEnds = lines, text, ends
+	lines = slices.Clone(lines)
+	all, start := string(text), 0
+	for i, end := range ends {
+		lines[i].Text, start = all[start:end], end
+	}
 	return lines
 }
 

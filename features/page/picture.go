@@ -130,7 +130,7 @@ func (p *Page) Rendered() bool {
 		return false
 	}
 	switch pixels := m.Width * m.Height; {
-	case m.codec() != "DCTDecode" && m.codec() != "":
+	case !m.IsJPEG() && m.codec() != "":
 		return pixels >= pixelsToByte*m.Size && pixels <= maxCanvas // only scanners go past 300 dpi
 	case pixels > ScreenshotPixels:
 		return false

@@ -149,3 +149,15 @@ func TestOutlinedLettersArePainted(t *testing.T) {
 		t.Error("a page with text is outlined")
 	}
 }
+
+func TestBitsAreUnpackedInTheirOrder(t *testing.T) {
+	for b := range 256 {
+		samples := make([]uint8, 13) // a whole byte and a part of one
+		unpack(samples, []uint8{uint8(b), uint8(b)}, 1, true)
+		for i, got := range samples {
+			if want := uint8(b>>(7-i%8)&1) * 0xff; got != want {
+				t.Fatalf("sample %d of %08b is %d", i, b, got)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -93,6 +94,9 @@ func (m *Image) codec() string {
 	return m.doc.file.Name(filter)
 }
 
+// IsJPEG reports whether the image is stored as a JPEG, which takes far longer to decode than Flate.
+func (m *Image) IsJPEG() bool { return m.codec() == "DCTDecode" }
+
 func (m *Image) lacksCodec() bool { return m.codec() == "JPXDecode" || m.codec() == "JBIG2Decode" }
 
 func (m *Image) fromSamples(data []byte, space colourSpace, bits int, inverted bool) (*image.Gray, error) {
@@ -138,11 +142,20 @@ func unpack(samples, packed []uint8, bits int, stretch bool) {
 	if stretch {
 		factor = 0xff / largest
 	}
+	if bits == 1 { // as in most scans
+		for ; len(samples) >= 8; samples, packed = samples[8:], packed[1:] {
+			binary.LittleEndian.PutUint64(samples, spreadBits(packed[0])*uint64(factor))
+		}
+	}
 	for i := range samples {
 		at := i * bits
 		samples[i] = packed[at>>3] >> (uint(8-kept-at&7) & 7) & largest * factor
 	}
 }
+
+// spreadBits gives each bit a byte, the highest bit first. The product holds
+// eight copies of b, each nine bits above the last.
+func spreadBits(b uint8) uint64 { return uint64(b) * 0x8040201008040201 >> 7 & 0x0101010101010101 }
 
 func (m *Image) fromJPEG(data []byte, inverted bool) (*image.Gray, error) {
 	// A progressive file goes over all its pixels in each of its scans, and

@@ -14,8 +14,11 @@ type scratch struct {
 	path, strokes Shape
 	codes         []byte
 	patches       []patch
+	bands         [bands + 1][]*patch
 	decoded       map[*reader.Stream]bool
 	placed        []placed
+	lines         []Line
+	lineEnds      []int
 	lineText      []byte
 	found         [FirstPages]found
 	spareFonts    []*font

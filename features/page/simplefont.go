@@ -94,14 +94,13 @@ func (f *simpleFont) text(code uint32) string {
 		f.readEncoding()
 	}
 	name, differs := f.differences[code]
-	if text := glyphText(name); text != "" {
-		return text
+	if differs {
+		// Producers that number their glyphs, as in /a65, mostly keep the usual codes.
+		if text := glyphText(name); text != "" || !numbersCode(name, code) {
+			return text
+		}
 	}
-	// Producers that number their glyphs, as in /a65, mostly keep the usual codes.
-	if differs && !numbersCode(name, code) {
-		return ""
-	}
-	return string(f.base(byte(code))) //nolint:gosec // the codes of this font are bytes
+	return runeText(f.base(byte(code))) //nolint:gosec // the codes of this font are bytes
 }
 
 func (f *simpleFont) readEncoding() {

@@ -2,8 +2,10 @@ package qr
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"math"
+	"math/bits"
 	"slices"
 
 	"pdfverdict/features/page"
@@ -96,19 +98,29 @@ func (b *bitmap) finders() (found []finder) {
 
 // runEnd returns where the pixels stop being as dark, or as light, as the one at x.
 func runEnd(row []uint8, x int, threshold uint8) int {
-	const stride = 8 // most of a picture is even ground
-	dark := row[x] <= threshold
-	for x++; x < len(row); {
-		for x+stride <= len(row) && [stride]uint8(row[x:]) == [stride]uint8(row[x-1:]) {
-			x += stride
-		}
-		for end := min(x+stride, len(row)); x < end; x++ {
-			if row[x] <= threshold != dark {
-				return x
-			}
+	dark, unchanged := row[x] <= threshold, uint64(0)
+	if dark {
+		unchanged = topBits
+	}
+	for x++; x+8 <= len(row); x += 8 {
+		if changed := darkPixels(binary.LittleEndian.Uint64(row[x:]), threshold) ^ unchanged; changed != 0 {
+			return x + bits.TrailingZeros64(changed)/8
 		}
 	}
+	for x < len(row) && row[x] <= threshold == dark {
+		x++
+	}
 	return x
+}
+
+const lowBits, topBits = 0x0101010101010101, 0x8080808080808080
+
+// darkPixels compares eight pixels at once, and sets the top bit of each that is
+// dark. The top bits decide; where they are equal, a subtraction of the other seven does.
+func darkPixels(pixels uint64, threshold uint8) uint64 {
+	limits := uint64(threshold) * lowBits
+	byRest := (limits | topBits) - pixels&^topBits
+	return (limits&^pixels | byRest&^(limits^pixels)) & topBits
 }
 
 // runs holds the lengths of five runs of alternating colour.

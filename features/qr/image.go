@@ -17,9 +17,10 @@ const (
 	// A larger one must compress as only flat colours do. A page scanned at
 	// 150 dpi has more pixels than this.
 	flatPixels, flatPixelsToByte = 1300 * 1300, 32
-	// A code must be easy to scan from a screen. This is its least share of the
-	// page's width, and that of an image that is costly to decode.
-	leastWidth, leastCostlyWidth, costlyImage = 0.04, 0.1, 24 << 10
+	// A code must be easy to scan from a screen. These are its least shares of the
+	// page's width, which on A4 are 8, 13 and 21 mm. They rise with the cost of decoding.
+	leastWidth, leastJPEGWidth, leastCostlyWidth = 0.04, 0.06, 0.1
+	costlyImage                                  = 24 << 10 // bytes
 	// On an only page that says little, a flat image is searched unless it is a mere banner.
 	noticeWords, bannerHeight = 80, 300
 	// No shorter stream holds a code.
@@ -46,7 +47,17 @@ func mayBeNotice(m *page.Image, doc *page.Document) bool {
 func placedLikeCode(m *page.Image, p *page.Page) bool {
 	size := m.Box.Size()
 	share := min(size.X, size.Y) / min(p.Box.Max.X, p.Box.Max.Y)
-	return within(squareRatio, size.X, size.Y) && (share >= leastCostlyWidth || share >= leastWidth && m.Size <= costlyImage)
+	return within(squareRatio, size.X, size.Y) && share >= leastShare(m)
+}
+
+func leastShare(m *page.Image) float64 {
+	switch {
+	case m.Size > costlyImage:
+		return leastCostlyWidth
+	case m.IsJPEG():
+		return leastJPEGWidth
+	}
+	return leastWidth
 }
 
 // searchImages takes the shortest first, as a code compresses far better than a photograph.

@@ -2,6 +2,7 @@ package qr
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -304,4 +305,26 @@ func FuzzImage(f *testing.F) {
 			t.Errorf("found %q", got)
 		}
 	})
+}
+
+func TestEightPixelsCompareAsOneDoes(t *testing.T) {
+	for threshold := range 256 {
+		for grey := range 256 {
+			row := []uint8{0, 255, uint8(grey), 0, uint8(grey), 255, 128, 127}
+			got := darkPixels(binary.LittleEndian.Uint64(row), uint8(threshold))
+			for i, pixel := range row {
+				if dark := got>>(8*i+7)&1 == 1; dark != (int(pixel) <= threshold) {
+					t.Fatalf("a pixel of %d is dark at the threshold %d: %v", pixel, threshold, dark)
+				}
+			}
+		}
+	}
+}
+
+func TestATinyImageIsSearchedUnlessItIsAJPEG(t *testing.T) {
+	picture := photograph(address, 4, 0)
+	const tenMillimetres, fourteen = "100 100 128 128", "100 100 140 140"
+	expect(t, "lossless", func(d *pdftest.Document) { d.Page().Picture(picture, tenMillimetres) }, address)
+	expect(t, "JPEG", func(d *pdftest.Document) { d.Page().JPEG(picture, tenMillimetres) })
+	expect(t, "larger JPEG", func(d *pdftest.Document) { d.Page().JPEG(picture, fourteen) }, address)
 }

@@ -17,15 +17,19 @@ func AppendString(plain, token []byte) []byte {
 	return appendHex(plain, token)
 }
 
-func hexValue(c byte) int {
-	switch lower := c | 0x20; {
-	case isDigit(c):
-		return int(c - '0')
-	case lower >= 'a' && lower <= 'f':
-		return int(lower-'a') + 10
+// hexValues has -1 for what is not a digit. A table spares a branch that the CPU
+// cannot predict, and most text on pages is in hexadecimal strings.
+var hexValues = func() (values [256]int8) {
+	for c := range values {
+		values[c] = -1
 	}
-	return -1
-}
+	for value := range int8(16) {
+		values["0123456789abcdef"[value]], values["0123456789ABCDEF"[value]] = value, value
+	}
+	return values
+}()
+
+func hexValue(c byte) int { return int(hexValues[c]) }
 
 // unhex passes over what is not a digit, and ends an odd number of them with 0.
 func unhex(text []byte) []byte { return appendHex(make([]byte, 0, len(text)/2+1), text) }

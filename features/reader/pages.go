@@ -10,9 +10,26 @@ import (
 // Page is a page with what it inherits from the page tree.
 type Page struct {
 	Dict              types.Dict
-	Resources         types.Dict
 	MediaBox, CropBox types.Array
 	Rotate            int // clockwise, in degrees
+
+	resources *inherited
+}
+
+// inherited lists the values of a key from a page up to the root of the tree.
+type inherited struct {
+	value  types.Object
+	parent *inherited
+}
+
+// Resources returns those of a page. Most pages are only counted, so they are not parsed before.
+func (f *File) Resources(page Page) types.Dict {
+	for r := page.resources; r != nil; r = r.parent {
+		if dict := f.Dict(r.value); dict != nil {
+			return dict
+		}
+	}
+	return nil
 }
 
 // Catalog returns the newest catalog, or nil.
@@ -80,8 +97,8 @@ func (f *File) walkPages(node types.Object, page Page, seen map[types.IndirectRe
 	if page.Dict = f.Dict(node); page.Dict == nil || depth > f.options.MaxNesting || !f.Afford(lookUpSteps) {
 		return f.steps >= 0
 	}
-	if resources := f.Dict(page.Dict["Resources"]); resources != nil {
-		page.Resources = resources
+	if resources := page.Dict["Resources"]; resources != nil {
+		page.resources = &inherited{resources, page.resources}
 	}
 	if box := f.Array(page.Dict["MediaBox"]); box != nil {
 		page.MediaBox = box
