@@ -43,7 +43,7 @@ func (in *interpreter) decode(streams ...*reader.Stream) []byte {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	joined := in.doc.file.Room(size + len(parts))
+	joined := in.doc.file.Buffer(size + len(parts))
 	for _, part := range parts {
 		joined = append(append(joined, part...), '\n')
 	}

@@ -58,7 +58,7 @@ func (d *Document) font(o types.Object) *font {
 func (d *Document) newFont(o types.Object) *font {
 	dict, _ := d.file.ResolveFont(o).(types.Dict)
 	d.afford(fontCost)
-	f := d.scratch.blankFont()
+	f := emptyFonts.Get().(*font)
 	f.height, f.toUnicode = 1, parseCMap(d.decoded(dict["ToUnicode"]))
 	if descendants, _ := d.file.ResolveFont(dict["DescendantFonts"]).(types.Array); len(descendants) > 0 {
 		descendant, _ := d.file.ResolveFont(descendants[0]).(types.Dict)

@@ -39,7 +39,7 @@ func (d *Document) affordPixels(n int) bool {
 
 // newGray leaves the pixels for the caller to fill.
 func (d *Document) newGray(width, height int) *image.Gray {
-	return &image.Gray{Pix: d.file.Room(width * height)[:width*height], Stride: width, Rect: image.Rect(0, 0, width, height)}
+	return &image.Gray{Pix: d.file.Buffer(width * height)[:width*height], Stride: width, Rect: image.Rect(0, 0, width, height)}
 }
 
 func (m *Image) decode() (*image.Gray, error) {

@@ -6,8 +6,8 @@ import (
 	"pdfverdict/features/reader"
 )
 
-// scratch is memory that one reading leaves to the next, and one document to
-// the next. Fresh memory for a page's words costs about as much as reading them.
+// scratch holds the buffers that one reading of a page leaves to the next, and a
+// sync.Pool hands them from one document to the next.
 type scratch struct {
 	spare         [][]span
 	saved         []graphicsState
@@ -21,7 +21,6 @@ type scratch struct {
 	lineEnds      []int
 	lineText      []byte
 	found         [FirstPages]found
-	spareFonts    []*font
 }
 
 // found is what a reading collects of one page.
@@ -31,35 +30,35 @@ type found struct {
 	squares []Square
 }
 
-var scratches = sync.Pool{New: func() any { return &scratch{decoded: map[*reader.Stream]bool{}} }}
+var (
+	scratches  = sync.Pool{New: func() any { return &scratch{decoded: map[*reader.Stream]bool{}} }}
+	emptyFonts = sync.Pool{New: func() any { return new(font) }}
+)
 
-// Close leaves the document's memory to the next. Its pages must not be used
-// afterwards, but the strings that they gave may. Without Close it is mere garbage.
+// Close wipes the document's buffers and leaves them to the next. Its pages must not be
+// used afterwards, but the strings that they gave may. Without Close it is collected as usual.
 func (d *Document) Close() {
-	// The memory grows no faster than the work, so that of a costly document is not kept.
-	const mostWork, mostFonts = 1 << 20, 16
+	// The buffers grow no faster than the work, so those of a costly document are not kept.
+	const mostWork = 1 << 20
 	s := d.scratch
 	if d.scratch = nil; allowance-d.work > mostWork {
 		return
 	}
 	for _, f := range d.fonts {
-		if len(s.spareFonts) < mostFonts {
-			*f = font{}
-			s.spareFonts = append(s.spareFonts, f)
-		}
+		*f = font{}
+		emptyFonts.Put(f)
 	}
-	// These point into the file, which they would keep alive.
-	clear(s.saved[:cap(s.saved)])
-	clear(s.decoded)
+	s.wipe()
 	scratches.Put(s)
 }
 
-func (s *scratch) blankFont() *font {
-	last := len(s.spareFonts) - 1
-	if last < 0 {
-		return new(font)
+// wipe leaves none of a document's text, and no pointer into its file.
+func (s *scratch) wipe() {
+	clear(s.codes[:cap(s.codes)])
+	clear(s.lineText[:cap(s.lineText)])
+	for _, page := range &s.found {
+		clear(page.text[:cap(page.text)])
 	}
-	f := s.spareFonts[last]
-	s.spareFonts[last], s.spareFonts = nil, s.spareFonts[:last]
-	return f
+	clear(s.saved[:cap(s.saved)])
+	clear(s.decoded)
 }

@@ -20,7 +20,7 @@ func hasZlibHeader(data []byte) bool {
 // inflate ignores zlib's header and checksum.
 func (f *File) inflate(data []byte, limit int64) ([]byte, error) {
 	data = data[min(zlibHeaderSize, len(data)):]
-	plain, err := f.memory.inflate(data, limit)
+	plain, err := f.scratch.inflate(data, limit)
 	if int64(len(plain)) > limit {
 		return nil, filter.ErrDecodeLimitExceeded
 	}
@@ -32,38 +32,39 @@ func (f *File) inflate(data []byte, limit int64) ([]byte, error) {
 }
 
 // inflate stops soon after the output has passed the limit.
-func (m *memory) inflate(data []byte, limit int64) ([]byte, error) {
+func (s *scratch) inflate(data []byte, limit int64) ([]byte, error) {
 	free := func() []byte {
-		rest := m.block[len(m.block):]
-		return rest[:0:min(int64(cap(rest)), limit+inflate.Room)]
+		rest := s.block[len(s.block):]
+		return rest[:0:min(int64(cap(rest)), limit+inflate.Margin)]
 	}
-	m.decoder.Reset(data)
-	plain, err := m.decoder.Append(free())
+	s.decoder.Reset(data)
+	plain, err := s.decoder.Append(free())
 	for errors.Is(err, inflate.ErrFull) && int64(len(plain)) <= limit {
 		if cap(plain) == largestBlock {
-			return m.inflateHuge(data, plain, limit)
+			return s.inflateHuge(data, plain, limit)
 		}
-		m.replaceBlock()
-		plain, err = m.decoder.Append(append(free(), plain...))
+		s.replaceBlock()
+		plain, err = s.decoder.Append(append(free(), plain...))
 	}
+	clear(plain[len(plain):min(len(plain)+inflate.Margin, cap(plain))]) // the decoder writes ahead, and Close wipes only what is kept
 	if len(plain) > largestPart {
 		defer clear(plain)
 		return bytes.Clone(plain), err
 	}
-	return m.keep(len(plain)), err
+	return s.keep(len(plain)), err
 }
 
 // inflateHuge goes on with a stream whose start has filled the largest block.
 // It first only counts the rest, so that a bomb costs no more memory.
-func (m *memory) inflateHuge(data, start []byte, limit int64) ([]byte, error) {
-	m.block = nil // it serves as the window
+func (s *scratch) inflateHuge(data, start []byte, limit int64) ([]byte, error) {
+	s.block = nil // it serves as the window
 	size, err := int64(len(start)), inflate.ErrFull
 	for latest := start; errors.Is(err, inflate.ErrFull); {
-		latest, err = m.decoder.Append(append(latest[:0], latest[len(latest)-inflate.Window:]...))
+		latest, err = s.decoder.Append(append(latest[:0], latest[len(latest)-inflate.Window:]...))
 		if size += int64(len(latest) - inflate.Window); size > limit {
 			return nil, filter.ErrDecodeLimitExceeded
 		}
 	}
-	m.decoder.Reset(data)
-	return m.decoder.Append(make([]byte, 0, size+inflate.Room))
+	s.decoder.Reset(data)
+	return s.decoder.Append(make([]byte, 0, size+inflate.Margin))
 }

@@ -105,7 +105,7 @@ func (f *File) add(number int, from []byte) *entry {
 }
 
 func (f *File) newEntry(number int, from []byte) *entry {
-	e := f.memory.newEntry()
+	e := f.scratch.newEntry()
 	e.number, e.outline = number, skim(from)
 	e.text = from[:e.size]
 	if e.depth > f.options.MaxNesting && !e.open {

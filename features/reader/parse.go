@@ -102,12 +102,12 @@ func (f *File) parseBothWays(e *entry, text string, t tidier) {
 }
 
 func (f *File) tidy(e *entry, t *tidier) string {
-	t.lexer, t.out, t.stringBytes = lexer{data: e.text, strict: t.dialect != pdfium}, f.memory.tidied[:0], 0
+	t.lexer, t.out, t.stringBytes = lexer{data: e.text, strict: t.dialect != pdfium}, f.scratch.tidied[:0], 0
 	t.keepsNull = e.dataStart > 0
 	t.value(t.next())
 	// The rest of the text is there for another dialect, as in "7\x800 R".
 	t.varies = t.varies || t.at < len(e.text) && varies(e.text[t.at:])
-	f.memory.tidied = t.out
+	f.scratch.tidied = t.out
 	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
 		return "null"

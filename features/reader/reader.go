@@ -69,7 +69,7 @@ type File struct {
 	gluedNumber bool
 	reliances   []reliance
 
-	memory      *memory
+	scratch     *scratch
 	pageCount   int
 	parsedBytes int
 	steps       int // of work left, which keeps the time linear in the size
@@ -105,10 +105,10 @@ const (
 
 // Open indexes the objects of data, which scan has measured.
 func Open(data []byte, scan raw.Scan, options Options) *File {
-	m := memories.Get().(*memory)
+	s := scratches.Get().(*scratch)
 	f := &File{
 		data: data, options: options, steps: stepsPerByte*len(data) + spareSteps,
-		memory: m, entries: m.entries, newest: byNumber{low: m.numbered}, members: map[int][]*entry{}, opening: true,
+		scratch: s, entries: s.entries, newest: byNumber{low: s.numbered}, members: map[int][]*entry{}, opening: true,
 	}
 	f.index(scan.Objects)
 	f.findTrailers()

@@ -167,7 +167,7 @@ func TestStreamsOfEverySizeKeepTheirBytes(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%d bytes: %v", size, err)
 			}
-			got, want = append(got, data, append(f.Room(4), "room"...)), append(want, plain, []byte("room"))
+			got, want = append(got, data, append(f.Buffer(4), "room"...)), append(want, plain, []byte("room"))
 		}
 		if !slices.EqualFunc(got, want, bytes.Equal) {
 			t.Error("a stream was changed by a later one")
@@ -184,8 +184,32 @@ func TestInflatingEndsAtTheLimit(t *testing.T) {
 		}
 		// Once the budget is gone, each further bomb must cost next to nothing.
 		const headerSize = 2
-		if plain, _ := f.memory.inflate(zlibOf(make([]byte, 1<<20))[headerSize:], 0); len(plain) > inflate.Room {
+		if plain, _ := f.scratch.inflate(zlibOf(make([]byte, 1<<20))[headerSize:], 0); len(plain) > inflate.Margin {
 			t.Errorf("%d bytes were inflated with none allowed", len(plain))
+		}
+	}
+}
+
+func TestCloseWipesEveryBuffer(t *testing.T) {
+	for _, size := range []int{100, firstBlock + 1, largestPart + 1} {
+		for _, limit := range []int{size, size / 2} {
+			f, ref := holding("<</Title(A long and confidential title)>>")
+			f.Dict(ref)
+			f.Catalog() // its syntax is shorter
+			copy(f.Buffer(6)[:6], "pixels")
+			_, _ = f.inflate(zlibOf(bytes.Repeat([]byte("a confidential text "), size/20)), int64(limit))
+			s := f.scratch
+			f.Close()
+			for _, buffer := range [][]byte{s.block, s.tidied} {
+				if left := bytes.Trim(buffer[:cap(buffer)], "\x00"); len(left) > 0 || cap(buffer) == 0 {
+					t.Errorf("%d bytes with a limit of %d leave %.40q in a buffer of %d", size, limit, left, cap(buffer))
+				}
+			}
+			for _, e := range s.slabs[:1][0][:slabSize] {
+				if e.text != nil || e.parsed != nil {
+					t.Fatalf("object %d is kept", e.number)
+				}
+			}
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (f *File) flawsOf(e *entry) flaws {
 	if e.depth > f.options.MaxNesting || !f.Afford(e.size) {
 		return unbalanced
 	}
-	t := tidier{lexer: lexer{data: e.text, strict: true}, out: f.memory.tidied[:0]}
+	t := tidier{lexer: lexer{data: e.text, strict: true}, out: f.scratch.tidied[:0]}
 	t.value(t.next())
 	return t.flaws
 }

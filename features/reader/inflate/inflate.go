@@ -16,9 +16,9 @@ import (
 const (
 	// Window is how far back in the output the data may refer.
 	Window = 32 << 10
-	// Room is the spare capacity below which Append stops: a run of literals,
+	// Margin is the spare capacity below which Append stops: a run of literals,
 	// the longest match, and what a copy in whole words may write beyond it.
-	Room = 64 + 258 + 2*word
+	Margin = 64 + 258 + 2*word
 )
 
 var (

@@ -28,9 +28,9 @@ func deflate(plain []byte, level int) []byte {
 func inflate(d *Decoder, data []byte, step int) (out []byte, err error) {
 	d.Reset(data)
 	for err = ErrFull; errors.Is(err, ErrFull); {
-		out = slices.Grow(out, Room+step)
+		out = slices.Grow(out, Margin+step)
 		var longer []byte
-		longer, err = d.Append(out[: len(out) : len(out)+Room+step])
+		longer, err = d.Append(out[: len(out) : len(out)+Margin+step])
 		out = out[:len(longer)]
 	}
 	return out, err
@@ -135,7 +135,7 @@ func BenchmarkPageContent(b *testing.B) {
 	for plain := range slices.Chunk(pageContent(count*size), size) {
 		streams = append(streams, deflate(plain, flate.DefaultCompression))
 	}
-	out := make([]byte, size+Room)
+	out := make([]byte, size+Margin)
 	each := func(name string, decode func(data []byte)) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(count * size)

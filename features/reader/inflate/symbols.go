@@ -12,7 +12,7 @@ func (d *Decoder) decodeSymbols(out []byte) ([]byte, error) {
 	at, bits, count = refill(data, at, bits, count)
 	e := c.literals.quick[bits&quickMask]
 	err := ErrFull
-	for len(out)-end >= Room {
+	for len(out)-end >= Margin {
 		// e was looked up ahead, which lets that overlap with the copying.
 		for e&isLiteral != 0 && count >= 2*quickBits {
 			out[end] = byte(e.base())

@@ -1,0 +1,93 @@
+package reader
+
+import (
+	"slices"
+	"sync"
+
+	"pdfverdict/features/reader/inflate"
+)
+
+// scratch holds the large buffers of one file, and a sync.Pool hands them to the
+// next. MEASURE
+type scratch struct {
+	decoder inflate.Decoder
+	block   []byte    // decoded streams and pixels, end to end; the spare capacity is free
+	slabs   [][]entry // those past the length are free too
+	tidied  []byte
+	// The arrays behind File.entries and File.newest.
+	entries, numbered []*entry
+}
+
+const (
+	firstBlock   = 256 << 10
+	largestBlock = 8 << 20
+	largestPart  = largestBlock / 4 // a larger one would waste the rest of a block
+	slabSize     = 256
+	// More than this is not kept for the next file.
+	keptSlabs, keptSyntax = 256, 16 << 10
+)
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// Close wipes the file's buffers and leaves them to the next file. Neither the file
+// nor its decoded streams may be used afterwards. Without Close they are collected as usual.
+func (f *File) Close() {
+	s, entries, numbered := f.scratch, f.entries, f.newest.low
+	if *f = (File{}); s != nil && len(s.slabs) <= keptSlabs {
+		s.entries, s.numbered = entries, numbered
+		s.wipe()
+		scratches.Put(s)
+	}
+}
+
+// wipe leaves none of a file's bytes, and no pointer to them.
+func (s *scratch) wipe() {
+	if cap(s.tidied) > keptSyntax {
+		s.tidied = nil
+	}
+	for i, slab := range s.slabs {
+		s.slabs[i] = wiped(slab)
+	}
+	s.decoder.Reset(nil)
+	s.slabs, s.block, s.tidied = s.slabs[:0], wiped(s.block), wiped(s.tidied[:cap(s.tidied)])
+	s.entries, s.numbered = wiped(s.entries), wiped(s.numbered)
+}
+
+func wiped[T any](items []T) []T {
+	clear(items)
+	return items[:0]
+}
+
+// Buffer returns an empty slice of that capacity, which lasts until Close.
+func (f *File) Buffer(size int) []byte {
+	s := f.scratch
+	if size > largestPart {
+		return make([]byte, 0, size)
+	}
+	for cap(s.block)-len(s.block) < size {
+		s.replaceBlock()
+	}
+	return s.keep(size)[:0]
+}
+
+// replaceBlock starts a larger block. The parts that were taken of the old one stay valid.
+func (s *scratch) replaceBlock() {
+	s.block = make([]byte, 0, min(max(4*cap(s.block), firstBlock), largestBlock))
+}
+
+// keep takes the first free bytes of the block.
+func (s *scratch) keep(size int) []byte {
+	start := len(s.block)
+	s.block = s.block[:start+size]
+	return s.block[start : start+size : start+size]
+}
+
+func (s *scratch) newEntry() *entry {
+	if n := len(s.slabs); n == 0 || len(s.slabs[n-1]) == slabSize {
+		s.slabs = slices.Grow(s.slabs, 1)[:n+1]
+		s.slabs[n] = slices.Grow(s.slabs[n], slabSize)
+	}
+	slab := &s.slabs[len(s.slabs)-1]
+	*slab = (*slab)[:len(*slab)+1]
+	return &(*slab)[len(*slab)-1]
+}
