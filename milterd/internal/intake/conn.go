@@ -39,7 +39,7 @@ type Conn struct {
 }
 
 func newConn(server *Server, socket net.Conn, signOfLife []byte, stopping <-chan struct{}) *Conn {
-	c := &Conn{Socket: socket, server: server, signOfLife: signOfLife, stopping: stopping, turn: turn{pool: &server.pool}}
+	c := &Conn{Socket: socket, server: server, signOfLife: signOfLife, stopping: stopping, turn: turn{quota: &server.quota}}
 	c.alive, c.end = context.WithCancelCause(context.Background())
 	c.waiting.origin = time.Now()
 	c.working.origin = c.waiting.origin
@@ -47,9 +47,9 @@ func newConn(server *Server, socket net.Conn, signOfLife []byte, stopping <-chan
 }
 
 func (c *Conn) Read(p []byte) (int, error) {
-	// After a write the kernel delays acknowledgements, expecting a reply to carry
-	// them. Once a read has gone unanswered, that would hold the MTA's next packet
-	// back for 40 ms. The cure lasts until the next write.
+	// After a write the kernel delays its acknowledgements, expecting a reply to carry
+	// them. Most packets get no reply, and the MTA would then hold its next one back
+	// for 40 ms. TCP_QUICKACK prevents that, but the next write turns it off again.
 	if c.readsSinceWrite++; c.readsSinceWrite == 2 {
 		c.acknowledgeAtOnce()
 	}
@@ -83,10 +83,10 @@ func (c *Conn) Send(reply []byte) error {
 	return err
 }
 
-// keepAlive tells an MTA that has waited for patience that we are still at
+// keepAlive tells an MTA that has waited for that long that we are still at
 // work. If the MTA has given up, the work is cancelled.
-func (c *Conn) keepAlive(patience time.Duration) {
-	if c.signOfLife == nil || c.working.elapsed() < patience {
+func (c *Conn) keepAlive(after time.Duration) {
+	if c.signOfLife == nil || c.working.elapsed() < after {
 		return
 	}
 	go func() {

@@ -63,8 +63,9 @@ type Server struct {
 	Hooks  Hooks
 	Tuning Tuning
 
-	log  *maillog.Log
-	pool bufferPool
+	log     *maillog.Log
+	quota   quota
+	buffers bufferPool
 
 	mu       sync.Mutex
 	current  *generation
@@ -102,9 +103,9 @@ func (s *Server) Reconfigure(settings Settings) (waitForOld func()) {
 // Serve answers connections until ctx ends. It then closes the listeners,
 // finishes the messages in flight and returns.
 func (s *Server) Serve(ctx context.Context, listeners ...Listener) {
-	s.pool.mu.Lock()
-	s.pool.turns = make(chan struct{}, s.Tuning.Turns)
-	s.pool.mu.Unlock()
+	s.quota.mu.Lock()
+	s.quota.turns = make(chan struct{}, s.Tuning.Turns)
+	s.quota.mu.Unlock()
 	var accepting sync.WaitGroup
 	for _, listener := range listeners {
 		accepting.Go(func() { s.accept(ctx, listener) })
@@ -113,7 +114,7 @@ func (s *Server) Serve(ctx context.Context, listeners ...Listener) {
 	s.watch(ctx)
 	accepting.Wait()
 	s.drain()
-	s.pool.trim(0)
+	s.buffers.trim(0)
 }
 
 // accept outlasts errors such as a lack of descriptors, any one of which would
@@ -172,9 +173,9 @@ type Load struct {
 // Load is all zero once Serve has returned.
 func (s *Server) Load() Load {
 	conns, _ := s.snapshot()
-	s.pool.mu.Lock()
-	defer s.pool.mu.Unlock()
-	return Load{Connections: len(conns), Turns: len(s.pool.turns), Bytes: s.pool.used}
+	s.quota.mu.Lock()
+	defer s.quota.mu.Unlock()
+	return Load{Connections: len(conns), Turns: len(s.quota.turns), Bytes: s.quota.used}
 }
 
 // use returns the settings in force. The caller ends with users.Done.

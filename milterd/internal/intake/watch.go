@@ -62,7 +62,7 @@ func (s *Server) watch(ctx context.Context) {
 				c.interrupt(errIdle)
 			}
 		}
-		s.pool.trim(spareTime)
+		s.buffers.trim(maxSpareTime)
 	}
 }
 
