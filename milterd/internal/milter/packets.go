@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"slices"
-	"sync"
 
 	gomilter "github.com/emersion/go-milter"
 )
@@ -23,49 +22,39 @@ const wantedSteps = gomilter.OptNoHelo | gomilter.OptNoEOH | gomilter.OptNoData 
 	gomilter.OptNoConnReply | gomilter.OptNoMailReply | gomilter.OptNoRcptReply |
 	gomilter.OptNoHeaderReply | gomilter.OptNoBodyReply
 
-// stepsOffset is the place of the steps in an offer and in its answer, after
+// stepsOffset is where the steps stand in an offer and in its answer, after
 // the version and the actions.
 const stepsOffset = packetHeadSize + 8
 
-// packetConn is the connection as go-milter sees it. It reads ahead, sends all the
-// packets of a reply together, and fixes what the library would get wrong.
+// packetConn is the connection as go-milter sees it. The library parses each packet
+// but the body's, and writes each reply. It would make two system calls for every
+// packet that it reads and one for every header that it adds, so packetConn
+// buffers both ways. It also corrects four things, each explained in its place:
+// the answer to the MTA's offer, the answer to a malformed packet, body bytes in
+// the last packet, and Sendmail's IPv6 addresses.
 type packetConn struct {
 	net.Conn
 	session *session
-	buffers *packetBuffers
+	in      *bufio.Reader
 	failure error // why the conversation ended
 
 	code   gomilter.Code        // of the packet being handled
+	packet []byte               // that packet as go-milter is to see it
 	unread []byte               // what go-milter has yet to read of it
+	reply  []byte               // what go-milter has answered so far
 	agreed gomilter.OptProtocol // the wanted steps that the MTA offers
 }
 
-type packetBuffers struct {
-	in     *bufio.Reader
-	packet []byte
-	reply  []byte
-}
-
-const readAhead = 16 << 10
-
-var spareBuffers sync.Pool // of *packetBuffers
+// readAhead takes the envelope and header of most mail in one system call.
+const readAhead = 8 << 10
 
 func newPacketConn(session *session) *packetConn {
-	c := &packetConn{Conn: session.link.Socket, session: session, failure: io.EOF}
-	if c.buffers, _ = spareBuffers.Get().(*packetBuffers); c.buffers == nil {
-		c.buffers = &packetBuffers{in: bufio.NewReaderSize(nil, readAhead)}
-	}
-	c.buffers.in.Reset(session.link)
-	c.buffers.reply = c.buffers.reply[:0]
-	return c
+	return &packetConn{Conn: session.link.Socket, session: session, in: bufio.NewReaderSize(session.link, readAhead), failure: io.EOF}
 }
 
 // Read reports every failure as the end, because go-milter would log anything
 // else without a queue id. Close reports the cause.
 func (c *packetConn) Read(p []byte) (int, error) {
-	if c.code == 0 {
-		growStack(0)
-	}
 	for len(c.unread) == 0 {
 		if err := c.advance(); err != nil {
 			c.failure = err
@@ -77,25 +66,15 @@ func (c *packetConn) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// growStack gives a new goroutine the stack that judging a message will need.
-// Left to itself it doubles several times, each time with more frames to move.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	return frame[i]
-}
-
 // Write collects a reply, which is complete when go-milter reads again.
 func (c *packetConn) Write(p []byte) (int, error) {
-	c.buffers.reply = append(c.buffers.reply, p...)
+	c.reply = append(c.reply, p...)
 	return len(p), nil
 }
 
 // Close is the last call that go-milter makes on a connection.
 func (c *packetConn) Close() error {
 	c.session.link.Close(c.failure)
-	spareBuffers.Put(c.buffers)
 	return nil
 }
 
@@ -112,8 +91,8 @@ func (c *packetConn) advance() error {
 }
 
 func (c *packetConn) flush() error {
-	reply := c.buffers.reply
-	c.buffers.reply = reply[:0]
+	reply := c.reply
+	c.reply = reply[:0]
 	switch {
 	case len(reply) == 0:
 		return nil
@@ -147,7 +126,7 @@ func (c *packetConn) awaitsReply() bool {
 }
 
 func (c *packetConn) readPacket() error {
-	in := c.buffers.in
+	in := c.in
 	head, err := in.Peek(packetHeadSize)
 	if err != nil {
 		return err
@@ -159,8 +138,9 @@ func (c *packetConn) readPacket() error {
 	}
 	_, _ = in.Discard(packetHeadSize) // just peeked
 
-	// The body goes straight into the message. go-milter would allocate every
-	// chunk, and drop the one that may come with the end of the message.
+	// go-milter drops body bytes that come with the end of the message. The other
+	// chunks take the same way: passing them through the library, which allocates
+	// each, cost 9 ms and not 5 for a 6 MB manual.
 	if c.code == gomilter.CodeBody || c.code == gomilter.CodeEOB {
 		c.pass(0)
 		return c.session.message().readBody(in, int(size))
@@ -169,29 +149,24 @@ func (c *packetConn) readPacket() error {
 	if _, err := io.ReadFull(in, payload); err != nil {
 		return err
 	}
-	return c.inspect(payload)
+	return c.adjust(payload)
 }
 
 // pass makes the packet that go-milter reads next, and returns its payload to be filled.
 func (c *packetConn) pass(size int) (payload []byte) {
-	packet := slices.Grow(appendPacketHead(c.buffers.packet[:0], c.code, size), size)[:packetHeadSize+size]
-	c.buffers.packet, c.unread = packet, packet
+	packet := slices.Grow(appendPacketHead(c.packet[:0], c.code, size), size)[:packetHeadSize+size]
+	c.packet, c.unread = packet, packet
 	return packet[packetHeadSize:]
 }
 
-func (c *packetConn) inspect(payload []byte) error {
+// adjust notes the MTA's offer, and corrects what go-milter would misread.
+func (c *packetConn) adjust(payload []byte) error {
 	switch c.code {
 	case gomilter.CodeOptNeg:
 		if len(c.unread) < stepsOffset+4 {
 			return fmt.Errorf("malformed %q packet", c.code)
 		}
 		c.agreed = wantedSteps & gomilter.OptProtocol(binary.BigEndian.Uint32(c.unread[stepsOffset:]))
-	case gomilter.CodeMacro:
-		// Postfix repeats the same macros before every header and chunk, and go-milter
-		// would build a map of each set. They come again when the headers end.
-		if len(payload) > 0 && (payload[0] == byte(gomilter.CodeHeader) || payload[0] == byte(gomilter.CodeBody)) {
-			c.unread = nil
-		}
 	case gomilter.CodeConn:
 		// Sendmail tags an IPv6 address, which go-milter then cannot parse. The
 		// address follows the host name, its NUL, the family and the port.
