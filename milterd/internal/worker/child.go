@@ -103,7 +103,6 @@ func (c *child) scan(ctx context.Context, j *job) (scan.Result, error) {
 	if err != nil {
 		return scan.Result{}, c.end(err)
 	}
-	c.watch.stop()
 	c.mailbox.shrink()
 	return result, nil
 }

@@ -76,6 +76,8 @@ func askForOCR(parent *codec, picture *image.Gray) (string, error) {
 	if err := parent.send(reply{Picture: ocr.Prepare(picture)}); err != nil {
 		return "", err
 	}
+	// Tesseract needs its 50 MB next, and takes a hundred times longer than this.
+	debug.FreeOSMemory()
 	var got reading
 	if err := parent.receive(&got); err != nil {
 		return "", err

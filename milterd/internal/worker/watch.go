@@ -19,17 +19,13 @@ type watch struct {
 	cpuAtStart time.Duration
 	used       time.Duration // when we last looked
 	giveUpAt   time.Time
+	nextLook   time.Time // the deadline that is set on replies
 }
 
 // start gives the child CPU time for one task.
 func (w *watch) start(allowed time.Duration, t *ticket) {
 	w.ticket, w.allowed, w.cpuAtStart, w.used = t, allowed, w.cpuTime(), 0
 	w.giveUpAt = time.Now().Add(2*allowed + stallTime)
-}
-
-// stop keeps the last deadline from waking us for nothing.
-func (w *watch) stop() {
-	_ = w.replies.SetDeadline(time.Time{}) // the next arm reports a broken pipe
 }
 
 // excuse allows for a time in which the child waited for us.
@@ -50,7 +46,15 @@ func (w *watch) arm() error {
 			return errNeedsSlowLane
 		}
 	}
-	return w.replies.SetDeadline(time.Now().Add(limit - w.used + time.Millisecond))
+	now := time.Now()
+	earliest := now.Add(limit - w.used + time.Millisecond)
+	// Looking too early does no harm, so the deadline of an earlier message serves
+	// as well. A new one would wake a thread of the runtime for every message.
+	if w.nextLook.After(now) && w.nextLook.Before(earliest) {
+		return nil
+	}
+	w.nextLook = earliest
+	return w.replies.SetDeadline(earliest)
 }
 
 func (w *watch) Read(into []byte) (int, error) {
