@@ -2,29 +2,24 @@ package mime
 
 import (
 	"runtime"
-	"slices"
+	"sync"
 )
 
 const (
-	// maxKept bounds the memory that an idle Walker holds on to.
-	maxKept = 8 << 20
+	// maxPooled is the size of the largest buffer that is kept for reuse.
+	maxPooled = 8 << 20
 	// hugeBuffer is a size at which the garbage is collected first, because
 	// the last buffer of that size may be part of it.
 	hugeBuffer = 64 << 20
 )
 
-// buffers lends out memory for decoded files, so that ordinary mail makes no
-// garbage of its own size.
-type buffers struct {
-	free [][]byte // by rising capacity
-}
+// buffers hold decoded files, so that ordinary mail makes no garbage of its own size.
+var buffers sync.Pool // of *[]byte
 
-// take returns an empty buffer with at least that capacity.
-func (b *buffers) take(room int) []byte {
-	if i := b.fitting(room); i < len(b.free) {
-		buffer := b.free[i]
-		b.free = slices.Delete(b.free, i, i+1)
-		return buffer
+// getBuffer returns an empty buffer with at least that capacity.
+func getBuffer(room int) []byte {
+	if spare, ok := buffers.Get().(*[]byte); ok && cap(*spare) >= room {
+		return (*spare)[:0]
 	}
 	if room >= hugeBuffer {
 		runtime.GC()
@@ -32,23 +27,10 @@ func (b *buffers) take(room int) []byte {
 	return make([]byte, 0, room)
 }
 
-// give takes a buffer back, wiped of the mail that it held.
-func (b *buffers) give(buffer []byte) {
-	if cap(buffer) == 0 || cap(buffer) > maxKept {
-		return
+// putBuffer wipes a buffer up to its length, and keeps it for reuse.
+func putBuffer(buffer []byte) {
+	if cap(buffer) > 0 && cap(buffer) <= maxPooled {
+		clear(buffer)
+		buffers.Put(&buffer)
 	}
-	clear(buffer)
-	b.free = slices.Insert(b.free, b.fitting(cap(buffer)), buffer[:0])
-	kept := 0
-	for i, free := range slices.Backward(b.free) {
-		if kept += cap(free); kept > maxKept {
-			b.free = slices.Delete(b.free, 0, i+1)
-			return
-		}
-	}
-}
-
-func (b *buffers) fitting(room int) int {
-	i, _ := slices.BinarySearchFunc(b.free, room, func(buffer []byte, room int) int { return cap(buffer) - room })
-	return i
 }

@@ -95,10 +95,10 @@ func (w *Walker) decodeInto(room int, f file, at Place, use func(file), decode f
 		w.report(Unread, f, at, err)
 		return
 	}
-	buffer := w.buffers.take(room)
+	buffer := getBuffer(room)
 	f.data = decode(buffer)
 	use(f)
-	w.buffers.give(buffer[:min(room, cap(buffer))])
+	putBuffer(buffer[:min(room, cap(buffer))])
 }
 
 func (w *Walker) mayReread(data []byte, at Place) bool {
@@ -110,8 +110,8 @@ func (w *Walker) mayReread(data []byte, at Place) bool {
 }
 
 func (w *Walker) isMerelyMedia(encoded []byte, f file) bool {
-	head := transfer.Base64(w.buffers.take(4*headSize), encoded[:2*headSize])
-	defer w.buffers.give(head)
+	head := transfer.Base64(getBuffer(4*headSize), encoded[:2*headSize])
+	defer putBuffer(head)
 	f.data = head
 	return len(head) >= headSize && isMedia(head) && !f.deservesUnpacking() && bytes.IndexByte(encoded[:2*headSize], '=') < 0
 }

@@ -85,8 +85,8 @@ func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 	}
 	defer w.meter.Refund(m.Dictionary)
 
-	head := w.buffers.take(headSize)[:headSize]
-	defer w.buffers.give(head)
+	head := getBuffer(headSize)[:headSize]
+	defer putBuffer(head)
 	n, err := container.Fill(r, head)
 	f.data = head[:n]
 	w.show(f, f.data)
@@ -154,7 +154,7 @@ func (w *Walker) openMember(m container.Member) (io.Reader, error) {
 func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (err error) {
 	before, at := w.pdfs, outer.inside()
 	f.data, err = w.readAll(r, size)
-	defer w.buffers.give(f.data)
+	defer putBuffer(f.data)
 	if errors.As(err, new(limitError)) {
 		w.meter.Refund(int64(len(f.data)))
 		return err

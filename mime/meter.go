@@ -89,8 +89,8 @@ func (w *Walker) readAll(r io.Reader, stated int64) ([]byte, error) {
 		if room > last/4 {
 			room = last
 		}
-		larger := append(w.buffers.take(int(room)), data...)
-		w.buffers.give(data)
+		larger := append(getBuffer(int(room)), data...)
+		putBuffer(data)
 		n, err := container.Fill(r, larger[len(larger):room])
 		data = larger[:len(larger)+n]
 		if w.meter.Spend(int64(n)) != nil || int64(len(data)) > allowed {

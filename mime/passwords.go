@@ -52,7 +52,7 @@ func (w *Walker) guesses() (words []string, likely int) {
 	if !w.keys.gathered && w.limits.Guesses > 0 {
 		w.keys.gathered = true
 		var texts password.Texts
-		second := Walker{limits: w.limits, buffers: w.buffers}
+		second := Walker{limits: w.limits}
 		second.limits.Guesses = 0
 		second.run(w.keys.size, w.meter.Budget, Visitor{PDF: func(PDF) {}, Problem: func(Loss, string) {}, text: texts.Add}, w.keys.start)
 		w.keys.candidates = texts.Candidates(w.limits.Guesses)

@@ -20,9 +20,9 @@ var errWindowFull = errors.New("is in a file that is too large for limits.decode
 // search reads a member whose head suggests nothing, a chunk at a time. Memory
 // is spent only from a chunk on in which a PDF or a container may start.
 func (w *Walker) search(outer wrapper, f file, r io.Reader) error {
-	chunk := w.buffers.take(chunkSize)
+	chunk := getBuffer(chunkSize)
 	used := 0
-	defer func() { w.buffers.give(chunk[:used]) }()
+	defer func() { putBuffer(chunk[:used]) }()
 	for isFirst := true; !w.stopped; isFirst = false {
 		n, err := container.Fill(r, chunk[len(chunk):chunkSize])
 		chunk = chunk[:len(chunk)+n]

@@ -118,8 +118,7 @@ type Visitor struct {
 // Walker walks one input after another, and reuses its buffers. It is not safe
 // for concurrent use.
 type Walker struct {
-	limits  Limits
-	buffers *buffers
+	limits Limits
 
 	visitor  Visitor
 	meter    meter
@@ -134,7 +133,7 @@ type Walker struct {
 }
 
 // NewWalker returns a Walker that keeps to the limits.
-func NewWalker(limits Limits) *Walker { return &Walker{limits: limits, buffers: new(buffers)} }
+func NewWalker(limits Limits) *Walker { return &Walker{limits: limits} }
 
 // Message walks a message.
 func (w *Walker) Message(message []byte, budget Budget, v Visitor) {
@@ -159,10 +158,10 @@ func (w *Walker) Embedded(in PDF, name string, data []byte, v Visitor) {
 }
 
 func (w *Walker) run(size int, budget Budget, v Visitor, start func(*Walker)) {
-	*w = Walker{limits: w.limits, buffers: w.buffers, visitor: v, keys: newKeyring(start, size)}
+	*w = Walker{limits: w.limits, visitor: v, keys: newKeyring(start, size)}
 	w.meter = meter{Budget: budget, prepaid: int64(size), unpackable: w.limits.Unpacked}
 	w.archives.Unlock = w.unlock
-	defer func() { *w = Walker{limits: w.limits, buffers: w.buffers} }()
+	defer func() { *w = Walker{limits: w.limits} }()
 	start(w)
 	w.joinVolumes()
 }
