@@ -25,6 +25,7 @@ contents:
   - {src: "*.md", dst: /usr/share/doc/pdfverdict/}
   - {src: docs/*, dst: /usr/share/doc/pdfverdict/docs/}
   - {src: systemd/alerts.yml, dst: /usr/share/doc/pdfverdict/systemd/alerts.yml}
+  - {src: systemd/clients/*, dst: /usr/share/doc/pdfverdict/systemd/clients/}
 scripts:
   postinstall: systemd/package/postinstall.sh
   preremove: systemd/package/preremove.sh
