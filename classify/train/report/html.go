@@ -45,13 +45,13 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	// Labels are laid out for this font, and would overlap in a wider one.
 	font := template.URL("data:font/ttf;base64," + base64.StdEncoding.EncodeToString(liberationsansregular.TTF))
 	return page.Execute(w, struct {
-		Font          template.URL
-		Width, Height int
-		Headline      string
-		Notes         []string
-		Tables        []grid
-		Pictures      []picture
-	}{font, chartWidth, chartHeight, r.headline(s), r.Notes, r.tables(s), pictures})
+		Font             template.URL
+		Width, Height    int
+		Headline         string
+		Lead, Notes      []string
+		Mistakes, Tables []grid
+		Pictures         []picture
+	}{font, chartWidth, chartHeight, r.headline(s), r.mail.lead(), r.Notes, r.mail.mistakes(r.Rows()), r.tables(s), pictures})
 }
 
 // render returns the content of an svg element. The library escapes all text.

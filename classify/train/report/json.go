@@ -10,6 +10,19 @@ import (
 type object = map[string]any
 
 // WriteJSON writes the report as one line. A figure that the rows cannot give is null.
+//
+//   - mail counts the benign and malicious files and messages, and lists those missed and held.
+//   - uncertain, held and stopped are the share of all rows that are uncertain,
+//     and of benign and of malicious rows that are not clean.
+//   - benign, malicious and inputs count by verdict, in all and for each table or folder.
+//   - accuracy, precision, recall, f1 and confusion take a score from 0.5 up as malicious.
+//   - auc is the area under the ROC curve, and pr_auc the average precision.
+//   - detection is the share of malware that the best threshold on the score catches at 0.08%,
+//     0.1% and 1% false positives. With fewer than 1,250 benign rows, the first allows none.
+//   - intervals are Wilson's at 95%, widened to cover 400 bootstrap samples of whole rows, families or sources.
+//   - rows, skipped and no_pdf say how many were counted, had no label, and held no PDF.
+//   - notes say what may make the figures mislead.
+//   - sweep has the numbers held and missed for each pair of thresholds.
 func (r *Report) WriteJSON(w io.Writer) error {
 	s := measure.Summarise(r.outcomes)
 	intervals := object{}
@@ -36,6 +49,9 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		detections = append(detections, object{"false_positive_rate": d.FalsePositiveRate, "detected": value, "interval": interval})
 	}
 	out["detection"] = detections
+	if r.mail != nil {
+		out["mail"] = r.mail
+	}
 	if r.Sweep != nil {
 		out["sweep"] = sweepObjects(r.Sweep)
 	}

@@ -1,7 +1,8 @@
 // Package report writes a measurement as text, as JSON or as one HTML page.
 //
 // Start at Report. The text and the page show the same tables, which are
-// laid out in tables.go; charts.go draws the page's pictures.
+// laid out in tables.go; charts.go draws the page's pictures. README.md has the
+// results on public benchmarks.
 package report
 
 import (
@@ -34,6 +35,7 @@ type Report struct {
 
 	inputs   []input
 	outcomes []measure.Outcome
+	mail     *mail // nil if only tables were measured
 }
 
 // input is the verdicts on one table or folder.
@@ -82,8 +84,11 @@ func (r *Report) headline(s measure.Summary) string {
 func (r *Report) WriteText(w io.Writer) error {
 	s := measure.Summarise(r.outcomes)
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(out, r.headline(s))
-	for _, t := range r.tables(s) {
+	for _, sentence := range append(r.mail.lead(), r.headline(s)) {
+		fmt.Fprintln(out, sentence)
+	}
+	const mostFiles = 100
+	for _, t := range append(r.mail.mistakes(mostFiles), r.tables(s)...) {
 		fmt.Fprintf(out, "\n%s\n", t.Title)
 		for _, row := range slices.Concat([][]string{t.Head}, t.Rows) {
 			fmt.Fprintf(out, "  %s\n", strings.Join(row, "\t"))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,6 +19,11 @@ type grid struct {
 
 func (r *Report) tables(s measure.Summary) []grid {
 	tables := []grid{r.scoreTable(s), confusionTable(s.Confusion), r.verdictTable(s), r.inputTable()}
+	if r.mail != nil {
+		// On mail the verdicts are what counts, and the scores are only a part of them.
+		tables[0].Title = fmt.Sprintf("The model's scores alone, without the findings, malicious from %g up", measure.Cut)
+		tables = slices.Concat(tables[2:], tables[:2])
+	}
 	if r.Sweep != nil {
 		tables = append(tables, r.sweepTable())
 	}

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +11,7 @@ import (
 
 	"pdfverdict/classify/train"
 	"pdfverdict/classify/train/measure"
-	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/evaluation"
 	"pdfverdict/milterd/internal/labelled"
 )
 
@@ -29,11 +27,15 @@ func (a *app) evalCommand() *cobra.Command {
 	var f evalFlags
 	cmd := &cobra.Command{
 		Use:   "eval [TABLE...]",
-		Short: "Measure the model, or a recipe, on labelled tables or mail",
-		Long: `Eval measures the configured model on labelled tables (CSV, plain or gzipped), and
-on mail or PDFs given with --benign and --malicious. Tables get the model's verdict
-alone; mail also gets the findings and the second opinion, as in the daemon.
-With --folds it cross-validates a recipe instead.`,
+		Short: "Measure the filter on labelled mail, or a model or recipe on tables",
+		Long: `Given mail or PDFs with --benign and --malicious, eval says how much of each the
+daemon would stop, and names the files that it gets wrong. Labelled tables (CSV,
+plain or gzipped) get the model's verdict alone, and with --folds a recipe is
+cross-validated on them.
+
+Malware comes in runs of near-copies, so folds by row mostly measure memory. Use
+--by family to learn how a recipe does on new malware. A family is the rows that
+agree on their counts of objects, streams, pages, scripts and the like.`,
 		Example: `  milterd eval --report report.html labelled.csv
   milterd eval --sweep --benign ~/Maildir --malicious caught/
   milterd eval --folds 5 --recipe stack --by family labelled.csv`,
@@ -88,45 +90,29 @@ func (a *app) eval(cmd *cobra.Command, f *evalFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	ev := newEvaluation(cfg, f.cross.By, f.sweep)
-	switch {
-	case f.cross.Folds > 0:
-		f.cross.Known, f.cross.Options.Progress = engine.Views(), trainingProgress(cmd.ErrOrStderr())
-		err = ev.crossValidate(f.cross, tables)
-	case f.mail.Empty():
-		err = ev.measureTables(cfg, tables)
-	default:
-		err = ev.measureTablesAndMail(cmd.Context(), cfg, tables, f.mail)
-	}
+	f.cross.Options.Progress = trainingProgress(cmd.ErrOrStderr())
+	result, err := evaluation.Run(cmd.Context(), cfg, evaluation.Request{Tables: tables, Mail: f.mail, Cross: f.cross, Sweep: f.sweep})
 	if err != nil {
 		return err
 	}
-	if f.rows {
-		ev.writeNotes(cmd.ErrOrStderr())
-		return ev.writeRows(cmd.OutOrStdout())
-	}
-	return f.write(cmd, ev)
+	return f.print(cmd, result)
 }
 
-func (f *evalFlags) write(cmd *cobra.Command, ev *evaluation) error {
-	if ev.Rows() == 0 {
+func (f *evalFlags) print(cmd *cobra.Command, result *evaluation.Result) error {
+	write := result.WriteText
+	switch {
+	case f.rows:
+		write = result.WriteRows
+	case result.Rows() == 0:
 		return errors.New("nothing to measure: give a table with a label column that says benign or malicious, or mail that holds PDFs; --rows needs no labels")
+	case f.asJSON:
+		write = result.WriteJSON
 	}
-	ev.writeNotes(cmd.ErrOrStderr())
-	write := ev.WriteText
-	if f.asJSON {
-		write = ev.WriteJSON
+	for _, note := range result.Notes {
+		cmd.PrintErrln(printable(note))
 	}
 	if err := write(cmd.OutOrStdout()); err != nil || f.page == "" {
 		return err
 	}
-	ev.Importance = measure.Importance(ev.trials, ev.Thresholds)
-	var page bytes.Buffer
-	if err := ev.WriteHTML(&page); err != nil {
-		return err
-	}
-	if err := os.WriteFile(f.page, page.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("%w; give --report a file in a folder that you can write to", err)
-	}
-	return nil
+	return result.SavePage(f.page)
 }

@@ -20,7 +20,9 @@ func (a *app) quarantineCommand() *cobra.Command {
 
 Run as root on the mail host, a decision takes effect at once. Otherwise it is
 recorded, and that host's timer carries it out. $MAIL_CONFIG selects a Postfix
-instance.`,
+instance. Instances may share a myhostname if they are running or known to postmulti.
+
+release, delete and keep print a line for each id, and exit with 2 if any failed.`,
 		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine release 4F2A81C0D3",
 	}
 	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(), a.keepCommand(),

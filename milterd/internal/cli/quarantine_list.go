@@ -55,7 +55,11 @@ func (a *app) listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List held mail, oldest first",
 		Long: `Lists the hold queue, oldest first, and the held mail of other hosts that share
-the store. The verdict "unknown" marks mail that another rule may have held.`,
+the store. The verdict "unknown" marks mail that another rule may have held.
+
+A line of --json has queue_id, host, verdict, reason, why, held_at, sender,
+recipients, subject, has_case and state, and decision, label and request once
+there are any. 'show --json' adds pdfs, as in 'scan --json', and history.`,
 		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine list --json | jq -r 'select(.verdict == \"malicious\").queue_id'",
 		Args:    needs(cobra.NoArgs),
 	}

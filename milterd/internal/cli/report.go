@@ -66,7 +66,7 @@ func printReport(out io.Writer, r *report.Report, withHost bool) error {
 	}
 	if r.Messages > 0 {
 		printDays(w, r)
-		printShares(w, "Commonest reasons", r.Reasons)
+		printShares(w, "Commonest reasons for stopping mail", r.Reasons)
 		printShares(w, "Commonest senders of that mail", r.Senders)
 		printThresholds(w, r.Thresholds)
 	}

@@ -4,6 +4,11 @@
 // The queue is the truth about what is held. The store is written by less
 // trusted programs, so a case counts only if its message is in the hold queue
 // with the same id, arrival time and sender.
+//
+// Held mail without a case gets one, without a report, if its queue file proves
+// that we judged it. The proof is Sendmail's quarantine reason, or our header
+// above Postfix's own Received field, where no sender can write. A case that
+// was closed as gone is reopened if its message turns up again.
 package quarantine
 
 import (

@@ -74,7 +74,7 @@ func TestReport(t *testing.T) {
 	same(t, r.Cases, Cases{Released: 3, ReleasedAsHonest: 2, Monitored: 1})
 	same(t, []int64{r.Waits.Median / 600, r.Waits.Longest / 600}, []int64{6, 12})
 	same(t, r.Thresholds, []Threshold{{0, false, 1, 1, 1}, {0.3, false, 4, 0, 0}, {0.5, true, 4, 0, 0}, {0.7, false, 4, 0, 0}, {0.9, false, 6, 0, 0}})
-	same(t, r.Summary()[1], "Of 3 messages in the hold queue: 2 released as honest (67%), 1 released but marked as malicious.")
+	same(t, r.Summary()[1], "Of the held mail (3 messages): 2 released as honest (67%), 1 released but marked as malicious.")
 
 	limited := load(t, store.Within(cases.Rights{Domains: []string{"example.net", "example.org"}}))
 	same(t, []any{limited.Messages, limited.Senders, limited.Cases, len(limited.Latest), limited.Thresholds[4].Stopped, limited.Thresholds[0].BenignPassed},

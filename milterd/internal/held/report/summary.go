@@ -22,7 +22,7 @@ func (r *Report) Summary() (sentences []string) {
 	}
 	c := r.Cases
 	if c.Held() > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of %s in the hold queue: %s.", messages(c.Held()), list(
+		sentences = append(sentences, fmt.Sprintf("Of the held mail (%s): %s.", messages(c.Held()), list(
 			part{c.ReleasedAsHonest, fmt.Sprintf("released as honest (%s)", Percent(c.ReleasedAsHonest, c.Held()))},
 			part{c.Released - c.ReleasedAsHonest, "released but marked as malicious"},
 			part{c.Deleted, "deleted"}, part{c.Gone, "taken out by other means"}, part{c.Waiting, "still waiting"})))
@@ -32,7 +32,7 @@ func (r *Report) Summary() (sentences []string) {
 			Wait(w.Median), Wait(w.P90), Wait(w.Longest)))
 	}
 	if c.Monitored > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of %s that would have been stopped: %s.", messages(c.Monitored), list(
+		sentences = append(sentences, fmt.Sprintf("Of the mail that would have been stopped (%s): %s.", messages(c.Monitored), list(
 			part{c.MonitoredBenign, "marked as benign"}, part{c.MonitoredMalicious, "marked as malicious"},
 			part{c.Monitored - c.MonitoredBenign - c.MonitoredMalicious, "not marked yet"})))
 	}

@@ -3,6 +3,10 @@
 // Start with New.
 //
 // Every link is relative, so a proxy may serve the page under any path.
+//
+// Passwords are stored as bcrypt hashes. A login's sessions end when it logs out
+// anywhere, after 12 hours, with a new password, or when the server restarts. A
+// decision applies only to a case that is still as its author saw it.
 package review
 
 import (

@@ -1,4 +1,4 @@
-package cli
+package evaluation
 
 import (
 	"bufio"
@@ -11,30 +11,12 @@ import (
 	"pdfverdict/classify"
 	"pdfverdict/classify/train"
 	"pdfverdict/classify/train/measure"
-	"pdfverdict/classify/train/report"
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/engine"
-	"pdfverdict/milterd/internal/policy"
 )
 
-// evaluation is a report in the making, and the rows behind it.
-type evaluation struct {
-	report.Report
-	trials []measure.Trial
-}
-
-func newEvaluation(cfg *config.Config, by measure.Grouping, sweep bool) *evaluation {
-	ev := &evaluation{}
-	ev.By = by
-	ev.Thresholds = policy.ModelThresholds(cfg.Thresholds)
-	if sweep {
-		ev.Sweep = measure.NewSweep(ev.Thresholds, policy.ModelThresholds(config.Default().Thresholds))
-	}
-	return ev
-}
-
-func (ev *evaluation) measureTables(cfg *config.Config, tables []*table.Table) error {
+func (ev *Result) measureTables(cfg *config.Config, tables []*table.Table) error {
 	model, err := engine.LoadModel(cfg)
 	if err != nil {
 		return err
@@ -42,7 +24,7 @@ func (ev *evaluation) measureTables(cfg *config.Config, tables []*table.Table) e
 	return ev.addTables(model, tables)
 }
 
-func (ev *evaluation) addTables(model *classify.Model, tables []*table.Table) error {
+func (ev *Result) addTables(model *classify.Model, tables []*table.Table) error {
 	trials, err := measure.Trials(model, tables)
 	if err != nil {
 		return err
@@ -55,7 +37,7 @@ func (ev *evaluation) addTables(model *classify.Model, tables []*table.Table) er
 
 // caveats says what would make the figures on these tables mislead.
 func caveats(model *classify.Model, trials []measure.Trial) []string {
-	// A table for one view lacks dozens of the other's columns. A few are a slip.
+	// A table for one view lacks dozens of the other's columns. A few are a mistake.
 	const few = 10
 	var notes, seen []string
 	for _, trial := range trials {
@@ -73,7 +55,7 @@ func caveats(model *classify.Model, trials []measure.Trial) []string {
 	return notes
 }
 
-func (ev *evaluation) crossValidate(cv train.CrossValidation, tables []*table.Table) error {
+func (ev *Result) crossValidate(cv train.CrossValidation, tables []*table.Table) error {
 	trials, err := cv.Run(tables)
 	if err != nil {
 		return err
@@ -84,7 +66,7 @@ func (ev *evaluation) crossValidate(cv train.CrossValidation, tables []*table.Ta
 	return nil
 }
 
-func (ev *evaluation) countUnlabelled(tables []*table.Table) {
+func (ev *Result) countUnlabelled(tables []*table.Table) {
 	for _, t := range tables {
 		for _, row := range t.Rows {
 			if row.Label == table.Unlabelled {
@@ -94,19 +76,13 @@ func (ev *evaluation) countUnlabelled(tables []*table.Table) {
 	}
 }
 
-func (ev *evaluation) addTrials(trials []measure.Trial) {
+func (ev *Result) addTrials(trials []measure.Trial) {
 	ev.trials = append(ev.trials, trials...)
 	for _, trial := range trials {
 		ev.Add(trial.Table.Name, trial.Outcomes(ev.Thresholds, ev.By)...)
 		if ev.Sweep != nil {
 			ev.Sweep.AddTrial(trial)
 		}
-	}
-}
-
-func (ev *evaluation) writeNotes(out io.Writer) {
-	for _, note := range ev.Notes {
-		fmt.Fprintln(out, printable(note))
 	}
 }
 
@@ -122,7 +98,8 @@ type judgedRow struct {
 	Agreement float64          `json:"agreement"`
 }
 
-func (ev *evaluation) writeRows(out io.Writer) error {
+// WriteRows writes a line of JSON for every row of the tables, labelled or not.
+func (ev *Result) WriteRows(out io.Writer) error {
 	labels := map[table.Label]string{table.Benign: "benign", table.Malicious: "malicious"}
 	buffered := bufio.NewWriter(out)
 	lines := json.NewEncoder(buffered)

@@ -1,4 +1,4 @@
-package cli
+package evaluation
 
 import (
 	"context"
@@ -6,15 +6,17 @@ import (
 
 	"pdfverdict/classify"
 	"pdfverdict/classify/train/measure"
+	"pdfverdict/classify/train/report"
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
-func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelled.Paths) error {
+func (ev *Result) measureTablesAndMail(ctx context.Context, cfg *config.Config, tables []*table.Table, mail labelled.Paths) error {
 	e, err := engine.New(cfg)
 	if err != nil {
 		return err
@@ -28,7 +30,7 @@ func (ev *evaluation) measureTablesAndMail(ctx context.Context, cfg *config.Conf
 
 // addMail counts each message or file once, by what the daemon would do with it.
 // Its score, votes and columns are those of its worst PDF.
-func (ev *evaluation) addMail(ctx context.Context, e *engine.Engine, mail labelled.Paths) error {
+func (ev *Result) addMail(ctx context.Context, e *engine.Engine, mail labelled.Paths) error {
 	worstPDFs := &table.Table{Columns: features.Columns} // for the columns' importance
 	err := mail.Judge(ctx, e, func(item labelled.Item) error {
 		if item.Report.Verdict == policy.None {
@@ -37,14 +39,14 @@ func (ev *evaluation) addMail(ctx context.Context, e *engine.Engine, mail labell
 		}
 		worst, _ := item.Report.Worst()
 		outcome := measure.Outcome{Malicious: item.Malicious}
-		outcome.Verdict, outcome.Score, outcome.Votes = fate(item.Report), worst.Score, worst.Votes
+		outcome.Verdict, outcome.Score, outcome.Votes = countedVerdict(item.Report), worst.Score, worst.Votes
 		if worst.Columns != nil {
 			row := table.Row{Source: filepath.Dir(item.Path), Values: worst.Columns}
 			worstPDFs.Rows = append(worstPDFs.Rows, row)
 			outcome.Group = groupOf(row, ev.By)
 		}
-		ev.Add(item.Root, outcome)
-		ev.Sweep.Add(item.Malicious, func(t classify.Thresholds) classify.Verdict { return fate(judgeAgain(e, item.Report, t)) })
+		ev.AddFile(item.Root, report.File{Path: item.Path, Verdict: string(item.Report.Verdict), Why: link.Defang(item.Report.Why())}, outcome)
+		ev.Sweep.Add(item.Malicious, func(t classify.Thresholds) classify.Verdict { return countedVerdict(judgeAgain(e, item.Report, t)) })
 		return nil
 	})
 	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.Classifier})
@@ -56,20 +58,20 @@ func groupOf(row table.Row, by measure.Grouping) string {
 	return by.Groups(alone)[0]
 }
 
-// fate counts whatever is delivered as clean, and whatever is stopped without
+// countedVerdict counts whatever is delivered as clean, and whatever is stopped without
 // being called malicious as uncertain.
-func fate(report policy.Report) classify.Verdict {
+func countedVerdict(r policy.Report) classify.Verdict {
 	switch {
-	case report.Action == config.Accept:
+	case r.Action == config.Accept:
 		return classify.Clean
-	case report.Verdict == policy.Malicious:
+	case r.Verdict == policy.Malicious:
 		return classify.Malicious
 	}
 	return classify.Uncertain
 }
 
-func judgeAgain(e *engine.Engine, report policy.Report, t classify.Thresholds) policy.Report {
+func judgeAgain(e *engine.Engine, r policy.Report, t classify.Thresholds) policy.Report {
 	cfg := *e.Config
 	cfg.Thresholds.MaliciousScore, cfg.Thresholds.MinAgreement = t.MaliciousScore, t.MinAgreement
-	return (&policy.Policy{Config: &cfg, Classifier: e.Classifier}).Judge(report.Read, policy.Envelope{})
+	return (&policy.Policy{Config: &cfg, Classifier: e.Classifier}).Judge(r.Read, policy.Envelope{})
 }

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"fmt"
+
+	"pdfverdict/classify"
+	"pdfverdict/classify/train/measure"
+)
+
+// A File is a file or message that the whole filter judged, not the model alone.
+type File struct {
+	Path    string `json:"path"`
+	Verdict string `json:"verdict"`
+	// Why is the reason as a sentence.
+	Why string `json:"why"`
+}
+
+// mail is what the filter did with the files and messages.
+type mail struct {
+	Benign    int `json:"benign"`
+	Malicious int `json:"malicious"`
+	// Missed are malicious and would be delivered. Held are benign and would be stopped.
+	Missed []File `json:"missed"`
+	Held   []File `json:"held"`
+}
+
+// AddFile is Add for a file, whose outcome is clean if it would be delivered.
+func (r *Report) AddFile(name string, file File, o measure.Outcome) {
+	r.Add(name, o)
+	if r.mail == nil {
+		r.mail = &mail{Missed: []File{}, Held: []File{}}
+	}
+	delivered := o.Verdict == classify.Clean
+	if o.Malicious {
+		if r.mail.Malicious++; delivered {
+			r.mail.Missed = append(r.mail.Missed, file)
+		}
+	} else if r.mail.Benign++; !delivered {
+		r.mail.Held = append(r.mail.Held, file)
+	}
+}
+
+// lead comes before the model's figures, which leave the findings out and so understate the filter.
+func (m *mail) lead() (sentences []string) {
+	if m == nil {
+		return nil
+	}
+	if m.Malicious > 0 {
+		sentences = append(sentences, "The filter stops "+share(m.Malicious-len(m.Missed), m.Malicious, "malicious")+".")
+	}
+	if m.Benign > 0 {
+		sentences = append(sentences, "The filter holds "+share(len(m.Held), m.Benign, "benign")+".")
+	}
+	return sentences
+}
+
+func share(part, whole int, label string) string {
+	f := measure.Share(part, whole)
+	return fmt.Sprintf("%d of %d %s files and messages (%s; 95%% interval %s to %s)", part, whole, label, percent(f.Value), percent(f.Low), percent(f.High))
+}
+
+// mistakes has a table for each kind that occurred, with at most so many files.
+func (m *mail) mistakes(most int) (tables []grid) {
+	add := func(title string, files []File) {
+		g := grid{Title: title, Head: []string{"file", "verdict", "why"}}
+		if len(files) > most {
+			g.Title += fmt.Sprintf(": the first %d of %d; --json and --report list all", most, len(files))
+		}
+		for _, file := range files[:min(len(files), most)] {
+			g.Rows = append(g.Rows, []string{visible(file.Path), file.Verdict, visible(file.Why)})
+		}
+		if len(files) > 0 {
+			tables = append(tables, g)
+		}
+	}
+	if m != nil {
+		add("Malicious, but delivered", m.Missed)
+		add("Benign, but held", m.Held)
+	}
+	return tables
+}
