@@ -72,7 +72,7 @@ func (f *compositeFont) text(code uint32) string {
 		if 1 <= cid && cid <= '~'-' '+1 {
 			return string(rune(cid - 1 + ' '))
 		}
-		return ""
+		return "〓" // the collection says which character it is, and the geta mark stands for one that we have no table for
 	}
 	if f.characters == nil {
 		f.readEmbedded()

@@ -32,7 +32,7 @@ func TestCharacters(t *testing.T) {
 		{identityFont, "2 beginbfchar <0001> <fb01> <0102> <d835dc00> endbfchar", "<000101020002>", "fi𝐀\ufffd"},
 		{identityFont, "2 beginbfrange <0010> <0020> <0061> <0001> <0002> [<00740069> <0020>] endbfrange", "<0001001200020010>", "tic a"},
 		{"/Encoding /UniGB-UCS2-H /DescendantFonts [<< >>]", "", "<00414e2d>", "A中"},
-		{"/Encoding /Identity-H /DescendantFonts [<< /CIDSystemInfo << /Ordering (Japan1) >> >>]", "", "<00220023>", "AB"},
+		{"/Encoding /Identity-H /DescendantFonts [<< /CIDSystemInfo << /Ordering (Japan1) >> >>]", "", "<002200230bb8>", "AB〓"},
 		{
 			"/Encoding STREAM /ToUnicode STREAM /DescendantFonts [<< >>]",
 			"2 begincodespacerange <00> <7f> <8000> <ffff> endcodespacerange 2 beginbfchar <01> <0061> <8001> <0062> endbfchar", "<01800101>", "aba",
