@@ -61,7 +61,7 @@ func acrobatRole(name string) role {
 		"AFStringReplace", "AFBuildRegExps", "response", "popUpMenu", "popUpMenuEx", "execDialog", "getPageBox",
 		"Matrix2D", "fromRotated", "invert", "transform":
 		return textMethod
-	case "getNthFieldName", "getItemAt", "buttonGetCaption", "getPageLabel", "getPageNthWord", "store":
+	case "getNthFieldName", "getItemAt", "buttonGetCaption", "getPageLabel", "getPageNthWord", "store", "getAnnot":
 		return contentMethod
 	case "getField", "addField", "getArray", "getLock", "buttonGetIcon", "signatureInfo", "getPrintParams",
 		"getOCGs", "getTemplate", "getNthTemplate", "spawn", "spawnPageFromTemplate", "getPageNthWordQuads":

@@ -1,6 +1,10 @@
 package script
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+)
 
 // assign stores an expression. A function written in place is bound to the
 // name, so that calls by that name are followed exactly.
@@ -77,6 +81,9 @@ func (p *position) store(r reference, v *value) {
 		v = p.fieldValue(r.owner, v)
 	}
 	p.flow(v, r.slot.all)
+	if r.shared && r.role.isMethod() && strings.HasPrefix(r.name, "AF") { // Acrobat's helpers call one another by name
+		p.checkCallback(v)
+	}
 	if r.owner == nil {
 		return
 	}
@@ -99,7 +106,7 @@ func (p *position) store(r reference, v *value) {
 // of every field would seem to be a possible function.
 func (p *position) fieldValue(owner, v *value) *value {
 	kept := p.unknown(0)
-	p.carry(v, kept, text|origins)
+	p.carry(v, kept, text|origins&^direct)
 	p.when(owner, containers&^field, func() { p.flow(v, kept) })
 	return kept
 }

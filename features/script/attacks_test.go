@@ -28,6 +28,16 @@ var attacks = []struct {
 	{stagedCode, `eval(this.info.title.replace(/z/g, ""))`},
 	{stagedCode, `var s = this.getPageNthWord(0, 0); app.setTimeOut(s, 1)`},
 	{runsText, `eval("app.alert(1)")`},
+	{runsText, `x = eval(code + 1 * 2)`},
+	{runsText, `x = eval("app.novel")`},
+	{runsText, `x = eval("a.constructor")`},
+	{runsText, `x = eval("a\x28\x29")`},
+	{runsText, `var eval = this[k]; x = eval("a.b")`},
+	{computedCall, `var a = {b: this[k]}; eval("a.b")(code)`},
+	{computedCall, `var a = {b: app}; eval("a.b")[k](code)`},
+	{computedCall, `function run(f) { f(code); } run(print); [this[k]].map(eval("this.run"))`},
+	{stagedCode, `eval(this.getAnnot(0, "a").contents)`},
+	{riskyAPI, `this.getAnnot(0, "a").destroy()`},
 	{runsText, `this["eval"](code)`},
 	{runsText, `(0, eval)(code)`},
 	{runsText, `AFNumber_Format = eval; AFNumber_Format(code)`},
@@ -51,6 +61,7 @@ var attacks = []struct {
 	{computedCall, `var o = {}; o[k] = this[(k = j, k)]; o.alert(code)`},
 	{computedCall, `var o = {}; o[j] = [][k]; o.alert(this[k])`},
 	{computedCall, `AFNumber_Format = this[k]; AFNumber_Format(code)`},
+	{computedCall, `AFMergeChange = this[k]; AFNumber_Keystroke(2)`},
 	{computedCall, `this.print = this[k]; print(code)`},
 	{computedCall, `function get(o, n) { return o[n]; } get(this, k)(code)`},
 	{computedCall, `(g = function () { return app[k]; })()(code)`},
@@ -205,6 +216,17 @@ func TestSomeCallsAreWorseWithoutAClick(t *testing.T) {
 		`function go() { this.mailDoc(false); } var o = {a: go}; [1].map(o.a)`:    network,
 	} {
 		t.Run(source, func(t *testing.T) { wantFinding(t, Judge(onOpenScripts(source)), kind) })
+	}
+}
+
+// A quiz keeps its state in tables, and reads it back with eval. That is held, but is no attack.
+func TestEvalOfATablesEntryIsOnlySuspicious(t *testing.T) {
+	r := Judge(onOpenScripts(`var state = [];
+		function keep(i) { state[i] = String.fromCharCode(96 + i); state[i + 1] = getField("answer").value; }
+		function restore(i) { eval(state[i]); }
+		keep(1); restore(3);`))
+	if len(r.Findings) != 1 || r.Findings[0].ID != runsText.ID {
+		t.Errorf("got %+v, want only %s", r.Findings, runsText.ID)
 	}
 }
 

@@ -6,6 +6,9 @@ func (c *call) callListed() {
 	case numberMethod:
 	case textMethod, implicitMethod:
 		c.derive(returned)
+		if acrobatRole(c.name) == textMethod { // crackURL and some others return objects
+			c.mark(c.result, viewerMade)
+		}
 	case objectMaker:
 		c.derive(0)
 		c.flow(c.newResult(), c.result)
@@ -14,6 +17,9 @@ func (c *call) callListed() {
 		c.checkCharacterCodes()
 	case contentMethod:
 		c.derive(staged | host)
+		if c.name == "getAnnot" { // many exploits call an annotation's methods, and none of those is on the allow-list
+			c.mark(c.result, viewer)
+		}
 	case formMethod:
 		if c.name == "getField" {
 			c.derive(field)
@@ -34,7 +40,7 @@ func (c *call) callListed() {
 // derive makes the result a new value that keeps the origins of its inputs.
 func (c *call) derive(t traits) {
 	c.result.opaque = true
-	c.mark(c.result, text|t)
+	c.mark(c.result, text|composed|t)
 	if c.role == formMethod {
 		return
 	}

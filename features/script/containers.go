@@ -61,7 +61,7 @@ func (a *analysis) watchContainers(v *value, awaited traits, visit func(*contain
 // items returns what owner holds under numbers.
 func (p *position) items(owner *value) *value {
 	v := p.unknown(text)
-	p.carry(owner, v, origins|host|returned)
+	p.carry(owner, v, origins|host|returned|viewerMade)
 	p.flow(p.containerOf(inherited).items, v)
 	p.eachContainer(owner, func(c *container) { p.flow(c.items, v) })
 	p.when(owner, receiver|anything, func() { p.reachAnything(v) })
@@ -95,7 +95,7 @@ func (p *position) element(owner, key *value) *value {
 // members returns what owner has under the names that key may be.
 func (p *position) members(owner, key *value) *value {
 	v := p.unknown(text | computed | builtIn)
-	p.carry(owner, v, origins)
+	p.carry(owner, v, origins|viewerMade)
 	p.flow(p.containerOf(inherited).named, v)
 	p.watchContainers(owner, containers&^(host|field|builtIn), func(c *container) { p.flow(c.named, v) })
 	p.when(owner, host|field|builtIn, func() { p.reachAnything(v) })
@@ -171,7 +171,7 @@ func (p *position) copyMember(to reference, from *value) *value {
 		p.addNamed(to.owner, named)
 		p.eachContainer(from, func(c *container) { p.flow(c.loose, loose) })
 		// The names that the viewer gives, and the globals, are not followed by name.
-		p.when(from, host|field|returned, func() { p.carry(named, loose, text|origins|containers&^(host|field|builtIn|inherited)) })
+		p.when(from, host|field|returned, func() { p.carry(named, loose, text|origins|viewerMade|containers&^(host|field|builtIn|inherited)) })
 		p.when(from, document, func() { p.flow(items, loose) })
 		p.when(to.key, containers, func() { p.flow(named, loose) }) // an object may turn into another name each time
 		p.addLoose(to.owner, loose)

@@ -24,6 +24,9 @@ func (p *position) expr(e js.IExpr) *value {
 		if v, ok := p.copyOfArguments(e); ok {
 			return v
 		}
+		if v, ok := p.needlessEval(e); ok {
+			return v
+		}
 		return p.call(e.X, e.Args.List, false)
 	case *js.NewExpr:
 		return p.construct(e)
@@ -140,11 +143,11 @@ func isAssignment(e *js.BinaryExpr) bool {
 // add is a sum or a concatenation.
 func (p *position) add(x, y *value) *value {
 	const maxFolded = 256 // keeps a chain of literals linear
-	v := p.value(0)
+	v := p.value(composed)
 	if x.isConstant && y.isConstant && len(x.constant)+len(y.constant) <= maxFolded {
 		v.constant, v.isConstant = x.constant+y.constant, true
 		if splitsWord(x.constant, y.constant) {
-			v.traits = decoded
+			v.traits |= decoded
 		}
 	}
 	v.left, v.right = x, y

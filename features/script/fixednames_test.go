@@ -119,32 +119,23 @@ func TestOnlyTextAndNumbersMayHaveMistypedMethods(t *testing.T) {
 		`String.prototype.__proto__ = this; "a".novel(1)`,
 		`String.prototype.shout = getField("a").novel; "a".shout()`,
 		`xfa.resolveNode("a").value.novel()`,
+		`this.info.novel()`,
+		`var i = info; i.novel("x")`,
+		`function f(o) { o.novel(); } f(this.info.Custom)`,
+		`[this.info][0].novel()`,
+		`this.info.valueOf().novel()`,
+		`app.title.novel()`,
+		`display.novel()`,
+		`event.richValue[0].novel()`,
+		`util.crackURL("https://a.example/").novel()`,
+		`try { print(); } catch (e) { e.novel(); }`,
 		`app.execDialog({initialize: function (dialog) { dialog.novel(); }})`,
 	} {
 		if r := Judge(onOpenScripts(source)); !stopped(r) {
 			t.Errorf("%s: %+v", source, r.Findings)
 		}
 	}
-	wantRecognised(t, Judge(onOpenScripts(`var price = 1.5; price.round2(2); event.value.capitalise().trim()`)))
+	wantRecognised(t, Judge(onOpenScripts(`var price = 1.5; price.round2(2); event.value.capitalise().trim(); this.info.Title.toUppercase()`)))
 	wantRecognised(t, judgeXML(xdp(on("ready", inJavaScript(`this.rawValue = this.rawValue.toUperCase()`)))))
 	wantFinding(t, judgeXML(xdp(on("ready", inJavaScript(`this.rawValue.novel()`)))), onOpen)
-}
-
-func TestEveryAddressInAMenuIsHandedOn(t *testing.T) {
-	r := Judge([]Script{{Source: `var line = app.popUpMenu("Value: 1k", "Sheet: xhttps://a.example/1", "b.example/2", "xsearch-ms:query=a", "x//c.example/3");
-		app.launchURL(line.substring(line.indexOf(" ") + 2))`}})
-	wantRecognised(t, r)
-	if want := []string{"https://a.example/1", "b.example/2", "search-ms:query=a", "//c.example/3"}; !slices.Equal(r.URLs, want) {
-		t.Errorf("URLs = %q, want %q", r.URLs, want)
-	}
-	for _, source := range []string{
-		`app.launchURL(app.popUpMenu(event.value))`,
-		`app.launchURL(app.popUpMenu("https://a.example.b.example").substr(0, 17))`,
-		`app.launchURL(app.popUpMenu("https://a.example") + ".b.example")`,
-		`app.launchURL(app.popUpMenu("a") || event.value)`,
-		`var o = {popUpMenu: function () { return event.value; }}; app.launchURL(o.popUpMenu("a"))`,
-		`String.prototype.substr = function () { return event.value; }; app.launchURL(app.popUpMenu("a").substr(1))`,
-	} {
-		wantFinding(t, Judge([]Script{{Source: source}}), unrecognised)
-	}
 }

@@ -5,24 +5,28 @@ package script
 type traits uint64
 
 const (
-	text      traits = 1 << iota // a string or object: as a key it may be any name
-	document                     // the global object
-	receiver                     // "this" in a function, which a caller can make anything
-	viewer                       // app, Collab or the like, which the document cannot extend
-	function                     // written in the document, or on the allow-list
-	escaped                      // a function used as a value, whose callers are unknown
-	borrowed                     // a method on the allow-list used as a value: perhaps push or map
-	computed                     // looked up by a computed key
-	anything                     // looked up so that it may be any function at all
-	concealed                    // the same, and the key was decoded
-	unlisted                     // a member of a host that is on no list
-	guarded                      // a function whose arguments must be checked
-	evaluator                    // a function that runs text
-	basic                        // the prototype of Array, Object or the like, and not of a function of the document
-	quoted                       // made from a string literal
-	decoded                      // made by unescape, from character codes, or from halves of words
-	staged                       // read from a field, an annotation or the metadata
-	large                        // made from a number in the thousands
+	text            traits = 1 << iota // a string or object: as a key it may be any name
+	document                           // the global object
+	receiver                           // "this" in a function, which a caller can make anything
+	viewer                             // app, Collab or the like, which the document cannot extend
+	function                           // written in the document, or on the allow-list
+	escaped                            // a function used as a value, whose callers are unknown
+	borrowed                           // a method on the allow-list used as a value: perhaps push or map
+	computed                           // looked up by a computed key
+	anything                           // looked up so that it may be any function at all
+	concealed                          // the same, and the key was decoded
+	unlisted                           // a member of a host that is on no list
+	guarded                            // a function whose arguments must be checked
+	evaluator                          // a function that runs text
+	basic                              // the prototype of Array, Object or the like, and not of a function of the document
+	quoted                             // made from a string literal
+	composed                           // made by + or by a function, so not a string as the script writes it
+	perhapsDecoded                     // made by unescape, from character codes, or from halves of words
+	directlyDecoded                    // the same, and it has not been through a collection since
+	perhapsStaged                      // read from a field, an annotation or the metadata
+	directlyStaged                     // the same, and it has not been through a collection since
+	viewerMade                         // listed as text, but perhaps an object of the viewer, such as this.info
+	large                              // made from a number in the thousands
 
 	unattended // of a trigger or a function: it can run without a click
 
@@ -35,7 +39,10 @@ const (
 	table     // an array or object that starts with a literal; forms have hundreds and seldom change them
 	firstMade = iota
 
-	origins    = quoted | decoded | staged // survive string operations
+	decoded    = perhapsDecoded | directlyDecoded
+	staged     = perhapsStaged | directlyStaged
+	direct     = directlyDecoded | directlyStaged
+	origins    = quoted | composed | decoded | staged // survive string operations
 	containers = ^(host - 1)
 	data       = ^unattended
 )
@@ -143,5 +150,6 @@ func (g *graph) spread(v *value) {
 }
 
 // collect adds v to a collection. One string or large number in it says nothing
-// about the others, so those traits stay out.
-func (g *graph) collect(v, collection *value) { g.carry(v, collection, data&^(quoted|large)) }
+// about the others, so those traits stay out, and hidden text is only perhaps
+// what is taken out again.
+func (g *graph) collect(v, collection *value) { g.carry(v, collection, data&^(quoted|large|direct)) }

@@ -65,6 +65,8 @@ var formScripts = map[string]string{
 	"listed method":   `function fix(n, i) { var how = ["toFixed", "toPrecision"][i % 2]; return n[how](2); } fix(1, 0);`,
 	"registry":        `var shapes = {}; shapes.box = function (o) { return o.wide; }; function make(o) { if (shapes[o.shape]) shapes[o.shape](o); } make({shape: "box"});`,
 	"rest":            `function check(rule) { var rest = Array.prototype.slice.call(arguments, 1); rule(rest[0]); } check(function (f) { f.setFocus(); }, form1.surname);`,
+	"needless eval":   `var face = eval("font.Times"); event.value = eval(getField("net").value * 1.2) + eval(2.0); getField("a").textFont = face;`,
+	"tool tip":        `var tip = this.getAnnot(this.pageNum, "tip 1"); tip.popupOpen = !tip.popupOpen;`,
 	"doubled message": `var m = ""; m += m + "Name is missing"; app.alert(m);`,
 }
 

@@ -73,21 +73,6 @@ func (c *call) parameter(position int, name string) *value {
 	return c.arg(position)
 }
 
-// checkText reports text that is run as code, by where it came from. Old forms
-// use eval to turn a field's text into a number, so for a field it takes a
-// discarded result to make that dangerous.
-func (c *call) checkText(texts ...*value) {
-	c.report(&runsText, "uses "+c.name, c.name)
-	for _, v := range texts {
-		switch {
-		case v.has(staged) && (c.discarded || v.has(decoded)) && (!v.has(quoted) || c.trigger.has(unattended)):
-			c.report(&stagedCode, "runs text from elsewhere in the document", c.name)
-		case v.has(decoded):
-			c.report(&builtCode, "decodes text and runs it", c.name)
-		}
-	}
-}
-
 // checkScriptArguments judges timers and actions, which take a script as text.
 func (c *call) checkScriptArguments() {
 	trigger, scripts := c.automatic, c.args

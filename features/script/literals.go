@@ -38,6 +38,7 @@ func (p *position) stringLiteral(written []byte) *value {
 	source := string(written)
 	s, escapes := unquote(source)
 	v := p.constant(s)
+	p.literals = append(p.literals, s)
 	if escapes.letters > 0 {
 		v.traits |= decoded
 	}

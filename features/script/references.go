@@ -155,6 +155,9 @@ func (p *position) readLocally(r reference) *value {
 		p.readBuiltIn(r, v)
 		p.mark(p.unchecked, r.role.traits())
 	}
+	if r.shared && r.name == "popUpMenuEx" { // it may be called through apply
+		p.menuFunctions[v] = r.slot.all
+	}
 	return v
 }
 
@@ -189,8 +192,11 @@ func (p *position) fetch(r reference) *value {
 // readBuiltIn adds what the viewer may have put under the name.
 func (p *position) readBuiltIn(r reference, v *value) {
 	if r.owner != nil {
-		p.carry(r.owner, v, staged)
+		p.carry(r.owner, v, staged|viewerMade)
 		p.when(r.owner, staged, func() { v.opaque = true })
+	}
+	if r.role == textProperty || r.role == contentProperty {
+		p.markIfViewerMade(r, v)
 	}
 	if r.role == prototype && r.owner != nil {
 		p.when(r.owner, builtIn|anything|evaluator|document, func() { p.mark(v, basic) })
@@ -209,6 +215,16 @@ func (p *position) readBuiltIn(r reference, v *value) {
 	default:
 		v.opaque = !r.bare || r.role == contentProperty
 		p.mark(v, r.role.traits())
+	}
+}
+
+// markIfViewerMade takes a property that is listed as text. The lists go by name
+// alone, and on the document or app such a name may be an object: info, display.
+func (p *position) markIfViewerMade(r reference, v *value) {
+	if r.bare || r.name == "richValue" {
+		p.mark(v, viewerMade)
+	} else {
+		p.when(r.owner, document|viewer, func() { p.mark(v, viewerMade) })
 	}
 }
 

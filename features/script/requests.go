@@ -11,7 +11,7 @@ import (
 func (p *position) checkAddress(how string, target *value) {
 	p.checkPaths(how, target)
 	automatic := p.trigger.has(unattended)
-	if !automatic && p.linkChoices(target, maxCuts) {
+	if !automatic && p.linkChoices(target) {
 		return
 	}
 	for _, s := range p.possibleTexts(target) {
@@ -63,6 +63,7 @@ func (p *position) checkPaths(how string, paths ...*value) {
 			case !address.ParsePath(s.text).Share():
 			case p.trigger.has(unattended):
 				p.report(&remotePath, how+" opens a Windows share without a click", how)
+			case !s.complete && strings.Trim(s.text, `/\`) == "": // it says no more than a path that is wholly computed
 			default:
 				p.report(&network, how+" opens a Windows share", how)
 			}

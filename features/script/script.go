@@ -108,6 +108,9 @@ type analysis struct {
 	extended             *value // all arrays and objects to which an item is ever added
 	allProbed            *value // its traits pass to every container's probed
 	menuChoices          map[*value]*menuChoice
+	menuFunctions        map[*value]*value // for each mention of popUpMenuEx, what the document has under that name
+	itemText             *value            // see menuItemText
+	literals             []string          // every string in the scripts
 	xfa                  bool
 
 	named     map[string]*slot
@@ -138,8 +141,9 @@ func newAnalysis() *analysis {
 	}
 	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
 	a.handedAround, a.looseGlobals, a.unchecked = a.unknown(text), a.unknown(0), a.value(0)
-	a.thrown = a.unknown(text | returned)
-	a.receivers, a.extended, a.allProbed, a.menuChoices = a.value(0), a.value(0), a.value(0), map[*value]*menuChoice{}
+	a.thrown = a.unknown(text | returned | viewerMade)
+	a.receivers, a.extended, a.allProbed = a.value(0), a.value(0), a.value(0)
+	a.menuChoices, a.menuFunctions = map[*value]*menuChoice{}, map[*value]*value{}
 	return a
 }
 

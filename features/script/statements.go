@@ -57,7 +57,7 @@ func (p *position) loopStatement(s js.IStmt) {
 		p.enterLoop(s.Cond, s.Post).block(s.Body)
 	case *js.ForInStmt:
 		p.expr(s.Value)
-		p.storeIn(s.Init, p.unknown(text))
+		p.storeIn(s.Init, p.unknown(text|composed))
 		p.enterLoop().block(s.Body)
 	case *js.ForOfStmt:
 		// This was perhaps "for each", which visits named members too.

@@ -22,16 +22,16 @@ const active = document | viewer | function | computed | anything | unlisted | g
 
 // isMistyped reports a call of an unknown method on a string, number or date,
 // such as value.toUppercase(). Unlike a viewer's objects, these have no
-// undocumented methods. But a field's text is not always known to be text: in
-// XFA any property may be a node of that name, and a dialog passes objects to
-// its handlers. Then the name must be close to that of a real method.
+// undocumented methods. But text is not always known to be text: this.info is an
+// object, in XFA any property may be a node of that name, and a dialog passes
+// objects to its handlers. Then the name must be close to that of a real method.
 func (c *call) isMistyped() bool {
 	if c.owner == nil || c.bare || c.slot == nil || c.role.isCallable() || c.fetch(c.reference).has(active|host) ||
 		slices.ContainsFunc(c.args, func(arg *value) bool { return arg.has(active&^unlisted | decoded | large) }) {
 		return false
 	}
 	isData := !c.owner.has(active|containers&^returned) && !c.mayBorrowMethods()
-	if isData && !c.xfa && c.named["xfa"] == nil && c.named["execDialog"] == nil {
+	if isData && !c.owner.has(viewerMade) && !c.xfa && c.named["xfa"] == nil && c.named["execDialog"] == nil {
 		return true
 	}
 	return (isData || c.owner.has(staged) && !c.owner.has(viewer|anything)) && resemblesTextMethod(c.name)
