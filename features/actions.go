@@ -114,6 +114,13 @@ func (in *inspection) readStructure(n node) {
 			in.playsMedia = true
 		}
 	}
+	for _, settings := range in.children(n, "RichMediaSettings") {
+		for _, activation := range in.children(settings, "Activation") {
+			for _, spec := range in.items(activation, "Scripts") {
+				in.sceneScripts[nodeOf(spec).identity()] = true
+			}
+		}
+	}
 	for _, settings := range in.children(n, "URI") {
 		for _, base := range in.texts(settings, "Base") {
 			if in.file.Afford(len(in.linkBases)) && !slices.Contains(in.linkBases, base) && (!in.file.Locked || isText(base)) {

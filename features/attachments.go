@@ -2,8 +2,10 @@ package features
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
@@ -29,6 +31,11 @@ func (in *inspection) readFileSpec(spec node) {
 		if shown := languageMark.ReplaceAllString(name, ""); shown != name {
 			names = append(names, shown)
 		}
+	}
+	if in.sceneScripts[spec.identity()] {
+		// The viewer runs this .js itself, and does not offer it to Windows. It is held, but is not called an attack.
+		in.flag(mediaScript, spec, "a 3D scene runs a script", strings.Join(names, " "))
+		names = slices.DeleteFunc(names, func(name string) bool { return strings.EqualFold(path.Ext(name), ".js") })
 	}
 	if len(names) == 0 {
 		names = []string{""}

@@ -36,6 +36,8 @@ type inspection struct {
 	// largeTexts has the name under which a stream passed as one, or "" if it did not.
 	largeTexts map[*reader.Stream]string
 	playsMedia bool
+	// sceneScripts holds the file specifications that a 3D scene runs as its scripts.
+	sceneScripts map[identity]bool
 }
 
 // node is a dictionary, wherever it stands in an object.
@@ -46,7 +48,7 @@ type node struct {
 }
 
 func newInspection(file *reader.File, options Options) *inspection {
-	return &inspection{file: file, options: options, followed: map[identity]trigger{}, explained: map[*reader.Stream]bool{}, largeTexts: map[*reader.Stream]string{}}
+	return &inspection{file: file, options: options, followed: map[identity]trigger{}, explained: map[*reader.Stream]bool{}, largeTexts: map[*reader.Stream]string{}, sceneScripts: map[identity]bool{}}
 }
 
 // run looks at every active dictionary, whether or not the catalog leads to it.

@@ -54,6 +54,10 @@ var (
 		Summary:   "A rich media annotation with Flash content",
 		LookAlike: "The navigator of a portfolio; a video",
 	}
+	mediaScript = finding.Kind{
+		ID: "media-script", Severity: finding.Suspicious,
+		Summary: "A 3D scene has a script file of its own.",
+	}
 	media = finding.Kind{
 		ID: "media", Severity: finding.Note,
 		Summary:   "Sound, video, 3D or other content for a player",
@@ -62,6 +66,6 @@ var (
 
 	kinds = []finding.Kind{
 		lockedScript, launchProgram, launchOnOpen, launchUnknown, launchDocument,
-		credentialLeak, remoteOnOpen, shareOnClick, fontInjection, flash, media,
+		credentialLeak, remoteOnOpen, shareOnClick, fontInjection, flash, mediaScript, media,
 	}
 )

@@ -100,13 +100,8 @@ func isProgram(target string) bool {
 }
 
 func isDocument(target string) bool {
-	switch path.Ext(slashed(target)) {
-	case ".pdf", ".txt", ".csv", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp",
-		".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".mp3", ".mp4", ".wav", ".avi", ".mov", ".mpg", ".wmv":
-		to := address.ParsePath(target)
-		return to.Local() || to.Scheme == "file"
-	}
-	return false
+	to := address.ParsePath(target)
+	return payload.NamesDocument(target) && (to.Local() || to.Scheme == "file")
 }
 
 // isText tells a string that was left in the clear from an encrypted one.

@@ -95,6 +95,19 @@ func activeEnding(ending string) judgement {
 	return judgement{}
 }
 
+// NamesDocument reports whether a double click on a file of this name only shows it.
+// The name is all that is known of a file that lies beside the PDF.
+func NamesDocument(name string) bool {
+	switch n := parseName(name); n.ending {
+	case "", "bin": // these may be programs
+		return false
+	case "htm", "avi", "mpg", "wmv":
+		return judgeName(n).kind == nil
+	default:
+		return judgeName(n).harmless
+	}
+}
+
 func passiveEnding(ending string) bool {
 	switch ending {
 	case "", "pdf", "xml", "xsd", "xmp", "xfdf", "xbrl", "json", "yaml", "yml", "rdf", "mml", "html", "svg", "css",

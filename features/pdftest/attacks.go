@@ -43,6 +43,7 @@ func actionAttacks() []Sample {
 		{"launch with parameters", "launch-program", onClick("<< /S /Launch /Win << /F (notes.pdf) /P (/c echo test) >> >>")},
 		{"launch on open", "launch-on-open", onOpen("<< /S /Launch /F << /Type /Filespec /F (notes.pdf) >> >>")},
 		{"launch of something unknown", "launch-unknown", onClick("<< /S /Launch /F (notes.xyz) >>")},
+		{"launch of a name with no ending", "launch-unknown", onClick("<< /S /Launch /F (tools.d/setup) >>")},
 		{"GoToR to a share", "credential-leak", remote("GoToR")},
 		{"GoToE to a share", "credential-leak", remote("GoToE")},
 		{"Thread on a share", "credential-leak", remote("Thread")},
@@ -67,6 +68,9 @@ func payloadAttacks() []Sample {
 			d.Attach("notes.txt", []byte("notes")).Script("this.exportDataObject({cName: 'notes.txt', nLaunch: 2});")
 		}},
 		{"Flash", "flash", withPlayer("movie.swf", []byte("FWS\x0a\x15\x00\x00\x00\x00\x00\x00\x00\x00"))},
+		{"script of a 3D scene", "media-script", withSceneScript("scene.js", []byte("scene.update();"))},
+		{"program as the script of a 3D scene", "payload-program", withSceneScript("scene.js", Program())},
+		{"Windows script as that of a 3D scene", "payload-script", withSceneScript("scene.vbs", []byte(`MsgBox "test"`))},
 		{"Word web archive after the end", "polyglot", func(d *Document) { d.Append(wordArchive) }},
 		{"embedded bad PDF", "", attaching("details.pdf", PackedScript())},
 	}
@@ -85,6 +89,8 @@ func LookAlikes() []Sample {
 		{"XFA form", "", inXFA("", "javascript", `if (xfa.host.version &lt; 8) xfa.host.messageBox("Please update");`)},
 		{"XFA form in FormCalc", "", inXFA("", "formcalc", "$ = Sum(net, tax)")},
 		{"manual with a sibling", "launch-document", onClick("<< /S /Launch /F (chapter2.pdf) >>")},
+		{"manual with a web page beside it", "launch-document", onClick("<< /S /Launch /F (./guide.html) >>")},
+		{"manual with a table beside it", "launch-document", onClick("<< /S /Launch /F (data/plot.dat) >>")},
 		{"relative link", "", onClick("<< /S /GoToR /F (../terms.pdf) /D [0 /Fit] >>")},
 		{"intranet link", "share-on-click", onClick("<< /S /GoToR /F " + String(share) + " /D [0 /Fit] >>")},
 		{"submit button", "", onClick("<< /S /SubmitForm /F << /FS /URL /F (https://forms.example/send) >> >>")},

@@ -75,6 +75,13 @@ func withFontMatrix(matrix string) func(*Document) {
 	}
 }
 
+func withSceneScript(name string, content []byte) func(*Document) {
+	return func(d *Document) {
+		spec := d.Add("<< /Type /Filespec /F %s /EF << /F %v >> >>", String(name), d.AddStream("/Type /EmbeddedFile", content))
+		d.Page().Annotate("<< /Type /Annot /Subtype /RichMedia /Rect [72 400 372 600] /RichMediaContent << >> /RichMediaSettings << /Activation << /Scripts [%v] >> >> >>", spec)
+	}
+}
+
 func withPlayer(name string, content []byte) func(*Document) {
 	return func(d *Document) {
 		spec := d.Add("<< /Type /Filespec /F %s /EF << /F %v >> >>", String(name), d.AddStream("/Type /EmbeddedFile", content))

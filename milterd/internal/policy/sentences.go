@@ -31,6 +31,7 @@ var findingSentences = map[string]string{
 	"share-on-click":          "has a link to a Windows share",
 	"font-matrix-injection":   "has a font that makes some web browsers run code",
 	"flash":                   "has Flash content, which is mostly used for attacks",
+	"media-script":            "has a 3D scene with a script that the filter cannot check",
 	"media":                   "has sound, video or 3D content",
 	"payload-program":         "has a program inside it",
 	"payload-script":          "has a script file inside it that a double click would run",
