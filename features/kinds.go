@@ -6,53 +6,43 @@ import "pdfverdict/features/finding"
 var (
 	lockedScript = finding.Kind{
 		ID: "script-locked", Severity: finding.Suspicious,
-		Summary:   "A script that runs on open, in a file whose password we do not have",
-		LookAlike: "A locked form whose scripts belong to its fields",
+		Summary: "A locked file runs a script when it is opened.",
 	}
 	launchProgram = finding.Kind{
 		ID: "launch-program", Severity: finding.Dangerous,
-		Summary:   "A launch action that starts a program, shell or script, or passes parameters",
-		LookAlike: "A manual that opens a sibling PDF",
+		Summary: "A launch action starts a program or passes parameters.",
 	}
 	launchOnOpen = finding.Kind{
 		ID: "launch-on-open", Severity: finding.Dangerous,
-		Summary:   "A launch action that runs without a click",
-		LookAlike: "A button that opens a document",
+		Summary: "A launch action runs without a click.",
 	}
 	launchUnknown = finding.Kind{
 		ID: "launch-unknown", Severity: finding.Suspicious,
-		Summary:   "A launch action whose target is not known to be a document",
-		LookAlike: "A link to a PDF, a picture or an Office file without macros",
+		Summary: "A launch action opens what may not be a document.",
 	}
 	launchDocument = finding.Kind{
 		ID: "launch-document", Severity: finding.Note,
-		Summary:   "A click opens a document that lies beside this one",
-		LookAlike: "A link to a page of the same file",
+		Summary: "A click opens a document beside this one.",
 	}
 	credentialLeak = finding.Kind{
 		ID: "credential-leak", Severity: finding.Dangerous,
-		Summary:   "A Windows share is reached without a click, which hands over the reader's login hash",
-		LookAlike: "A relative path; an intranet link that needs a click",
+		Summary: "A Windows share is reached without a click, leaking credentials.",
 	}
 	remoteOnOpen = finding.Kind{
 		ID: "remote-on-open", Severity: finding.Suspicious,
-		Summary:   "A file is fetched from a server, or a form sent to one, without a click",
-		LookAlike: "A submit button",
+		Summary: "A server is contacted without a click.",
 	}
 	shareOnClick = finding.Kind{
 		ID: "share-on-click", Severity: finding.Note,
-		Summary:   "A click opens a file on a Windows share",
-		LookAlike: "A relative path",
+		Summary: "A click opens a file on a Windows share.",
 	}
 	fontInjection = finding.Kind{
 		ID: "font-matrix-injection", Severity: finding.Dangerous,
-		Summary:   "Text where /FontMatrix needs numbers, which some browser viewers run as code",
-		LookAlike: "A Type 3 font",
+		Summary: "A font holds text that some browsers run as code.",
 	}
 	flash = finding.Kind{
 		ID: "flash", Severity: finding.Suspicious,
-		Summary:   "A rich media annotation with Flash content",
-		LookAlike: "The navigator of a portfolio; a video",
+		Summary: "The file plays Flash content.",
 	}
 	mediaScript = finding.Kind{
 		ID: "media-script", Severity: finding.Suspicious,
@@ -60,8 +50,7 @@ var (
 	}
 	media = finding.Kind{
 		ID: "media", Severity: finding.Note,
-		Summary:   "Sound, video, 3D or other content for a player",
-		LookAlike: "A picture",
+		Summary: "The file has sound, video or 3D content.",
 	}
 
 	kinds = []finding.Kind{

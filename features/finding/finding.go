@@ -23,10 +23,9 @@ const (
 // Kind is an entry of the findings reference. Operators' settings and scripts
 // name its ID, so an ID never changes.
 type Kind struct {
-	ID        string
-	Severity  Severity
-	Summary   string // what raises it
-	LookAlike string // the innocent case that does not
+	ID       string
+	Severity Severity
+	Summary  string // one sentence that says what raises it
 }
 
 // Finding is one occurrence of a Kind. Detail and Excerpt may quote the file.

@@ -15,28 +15,23 @@ var Kinds = []finding.Kind{brandLure, callLure, codeLure, pictureLure, linkLure}
 var (
 	brandLure = finding.Kind{
 		ID: "lure-brand", Severity: finding.Suspicious,
-		Summary:   "The page reads like a lure in a well-known name, and its link or QR code is not that brand's.",
-		LookAlike: "The brand's own notices; a document that names a brand in passing.",
+		Summary: "A lure names a brand but links somewhere else.",
 	}
 	callLure = finding.Kind{
 		ID: "lure-callback", Severity: finding.Suspicious,
-		Summary:   "The page reads like a lure that announces a charge or a problem, and gives a number to call.",
-		LookAlike: "A renewal receipt from the brand itself; a tradesman's invoice.",
+		Summary: "A lure announces a charge and gives a number to call.",
 	}
 	codeLure = finding.Kind{
 		ID: "lure-qr", Severity: finding.Suspicious,
-		Summary:   "The page reads like a lure, and asks its reader to scan a QR code.",
-		LookAlike: "Tickets, flyers, payment codes, and your own staff notices.",
+		Summary: "A lure asks its reader to scan a QR code.",
 	}
 	pictureLure = finding.Kind{
 		ID: "lure-picture", Severity: finding.Suspicious,
-		Summary:   "The page is only a picture, and a click on it opens a stranger's site.",
-		LookAlike: "A poster or gift card; a scan with the scanner app's link.",
+		Summary: "The page is one picture that links to a stranger.",
 	}
 	linkLure = finding.Kind{
 		ID: "lure-link", Severity: finding.Suspicious,
-		Summary:   "The page reads like a lure: little but a pretext and a link.",
-		LookAlike: "Pay-now invoices, download slips and letters about a customer portal.",
+		Summary: "The page is little but a pretext and a link.",
 	}
 )
 

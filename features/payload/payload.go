@@ -4,6 +4,16 @@
 // A file is judged twice, by its name (names.go), which decides what a double
 // click does, and by its content (content.go), which a name cannot change.
 // Either can condemn it; both must be on the allow-list to recognise it.
+// Names are read as Windows saves them, without trailing dots, blanks and
+// invisible characters.
+//
+// Only the first [HeadSize] bytes of an archive's member are examined. That is too
+// little for .doc, .xls, RTF and SVG, so longer ones raise payload-opaque; pictures
+// inside an Office file are exempt. An exploit inside a picture, a font or an Office
+// file without macros is not seen.
+//
+// Between the objects, padding, HTTP headers, a web site's error messages and the
+// original in a LibreOffice hybrid PDF do not count as a second format.
 package payload
 
 import (

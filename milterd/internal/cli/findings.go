@@ -19,8 +19,8 @@ is only reported, *suspicious* makes the PDF at least uncertain, and *dangerous*
 makes it malicious. The [findings] table of the configuration changes a severity.
 This page is the output of ` + "`milterd findings`" + `.
 
-| Id | Severity | Raised by | Not raised by |
-|---|---|---|---|
+| Id | Severity | Meaning |
+|---|---|---|
 `
 
 func (a *app) findingsCommand() *cobra.Command {
@@ -45,7 +45,7 @@ func findingsReference(cfg *config.Config) string {
 	page.WriteString(findingsIntro)
 	for _, kind := range features.Kinds() {
 		severity := cmp.Or(string(cfg.Findings[kind.ID]), string(kind.Severity))
-		fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", kind.ID, severity, cell(kind.Summary), cell(kind.LookAlike))
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", kind.ID, severity, cell(kind.Summary))
 	}
 	return page.String()
 }
