@@ -108,6 +108,18 @@ func (in *inspection) readStructure(n node) {
 			}
 		}
 	}
+	in.readMedia(n)
+	for _, settings := range in.children(n, "URI") {
+		for _, base := range in.texts(settings, "Base") {
+			if in.file.Afford(len(in.linkBases)) && !slices.Contains(in.linkBases, base) && (!in.file.Locked || isText(base)) {
+				in.linkBases = append(in.linkBases, base)
+			}
+		}
+	}
+}
+
+// readMedia finds the annotations that need a player, and the scripts that they give it.
+func (in *inspection) readMedia(n node) {
 	for _, subtype := range in.texts(n, "Subtype") {
 		if subtype == "RichMedia" || subtype == "Movie" || subtype == "Sound" || subtype == "3D" {
 			in.flag(media, n, "a "+subtype+" annotation needs a player", "")
@@ -118,13 +130,6 @@ func (in *inspection) readStructure(n node) {
 		for _, activation := range in.children(settings, "Activation") {
 			for _, spec := range in.items(activation, "Scripts") {
 				in.sceneScripts[nodeOf(spec).identity()] = true
-			}
-		}
-	}
-	for _, settings := range in.children(n, "URI") {
-		for _, base := range in.texts(settings, "Base") {
-			if in.file.Afford(len(in.linkBases)) && !slices.Contains(in.linkBases, base) && (!in.file.Locked || isText(base)) {
-				in.linkBases = append(in.linkBases, base)
 			}
 		}
 	}

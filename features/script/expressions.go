@@ -169,7 +169,12 @@ func (p *position) template(e *js.TemplateExpr) *value {
 }
 
 func (p *position) array(e *js.ArrayExpr) *value {
-	v := p.literalObject(len(e.List) > 0 && isPlainData(e.List[0].Value), p.newObject)
+	var v *value
+	if len(e.List) > 0 && isTableLiteral(e.List[0].Value) {
+		v = p.unknown(text | rows)
+	} else {
+		v = p.literalObject(isTableLiteral(e), p.newObject)
+	}
 	for _, element := range e.List {
 		if element.Spread {
 			return p.notFollowed()
@@ -205,6 +210,11 @@ func (p *position) literalObject(isTable bool, otherwise func() *value) *value {
 		return p.unknown(text | table)
 	}
 	return otherwise()
+}
+
+func isTableLiteral(e js.IExpr) bool {
+	array, ok := e.(*js.ArrayExpr)
+	return ok && len(array.List) > 0 && isPlainData(array.List[0].Value)
 }
 
 func isPlainData(e js.IExpr) bool {

@@ -37,6 +37,7 @@ const (
 	inherited // a prototype, whose members every object may have
 	returned  // some other object that the viewer or the language made
 	table     // an array or object that starts with a literal; forms have hundreds and seldom change them
+	rows      // an array that starts with such an array
 	firstMade = iota
 
 	decoded    = perhapsDecoded | directlyDecoded

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -42,6 +43,7 @@ func TestAddressesInATableOfMenuItemsAreHandedOn(t *testing.T) {
 	if want := []string{"https://a.example/1", "https://b.example/2"}; !slices.Equal(r.URLs, want) {
 		t.Errorf("URLs = %q, want %q", r.URLs, want)
 	}
+	wantRecognised(t, withClick(strings.Repeat(`menu([["Value = 1k"], ["Sheet", "https://b.example/2"]]);`, 500)))
 	for _, source := range []string{
 		`menu([["a", "https://a.example" + ".b.example"]])`,
 		`menu([["a", event.value]])`,

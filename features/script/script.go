@@ -33,6 +33,9 @@
 // only if code that does so mentions it. [JudgeXFA] judges the scripts that package xfa
 // finds in the same way.
 //
+// Honest scripts that are not recognised include eval of a field's text, a call such
+// as handlers[event.value](), and most uses of annotations, 3D, media and web services.
+//
 // Viewers decode odd bytes differently, so each reading is judged (readings.go). A script
 // that does not parse is never recognised (syntaxerrors.go), nor is one that uses classes,
 // modules, accessors, generators, spread or destructuring. Work grows linearly up to the
