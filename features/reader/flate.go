@@ -48,8 +48,11 @@ func (s *scratch) inflate(data []byte, limit int64) ([]byte, error) {
 	}
 	clear(plain[len(plain):min(len(plain)+inflate.Margin, cap(plain))]) // the decoder writes ahead, and Close wipes only what is kept
 	if len(plain) > largestPart {
-		defer clear(plain)
-		return bytes.Clone(plain), err
+		if s.holdsLarge {
+			defer clear(plain)
+			return bytes.Clone(plain), err
+		}
+		s.holdsLarge = true
 	}
 	return s.keep(len(plain)), err
 }

@@ -14,6 +14,9 @@ type scratch struct {
 	block   []byte    // decoded streams and pixels, end to end; the spare capacity is free
 	slabs   [][]entry // those past the length are free too
 	tidied  []byte
+	// holdsLarge says that a stream above largestPart was left in a block, which spares
+	// a file with one picture the copy. Further ones are copied out.
+	holdsLarge bool
 	// The arrays behind File.entries and File.newest.
 	entries, numbered []*entry
 }
@@ -21,7 +24,7 @@ type scratch struct {
 const (
 	firstBlock   = 256 << 10
 	largestBlock = 8 << 20
-	largestPart  = largestBlock / 4 // a larger one would waste the rest of a block
+	largestPart  = largestBlock / 4 // many larger parts would each waste the rest of a block
 	slabSize     = 256
 	// More than this is not kept for the next file.
 	keptSlabs, keptSyntax = 256, 16 << 10
@@ -49,6 +52,7 @@ func (s *scratch) wipe() {
 		s.slabs[i] = wiped(slab)
 	}
 	s.decoder.Reset(nil)
+	s.holdsLarge = false
 	s.slabs, s.block, s.tidied = s.slabs[:0], wiped(s.block), wiped(s.tidied[:cap(s.tidied)])
 	s.entries, s.numbered = wiped(s.entries), wiped(s.numbered)
 }
@@ -61,7 +65,7 @@ func wiped[T any](items []T) []T {
 // Buffer returns an empty slice of that capacity, which lasts until Close.
 func (f *File) Buffer(size int) []byte {
 	s := f.scratch
-	if size > largestPart {
+	if size > largestPart && size > cap(s.block)-len(s.block) {
 		return make([]byte, 0, size)
 	}
 	for cap(s.block)-len(s.block) < size {
