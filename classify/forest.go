@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 )
 
@@ -109,12 +108,11 @@ const batchSize = 32
 // walkBatch takes a step in each tree in turn, and returns the leaves. Between
 // messages the trees drop out of the CPU's cache, and this way the waits for memory overlap.
 func walkBatch(trees []Tree, row []float64) (at [batchSize]int32) {
-	for walking := uint64(1)<<len(trees) - 1; walking != 0; { // a bit for each tree that is not at a leaf
-		for left := walking; left != 0; left &= left - 1 {
-			if i := bits.TrailingZeros64(left); trees[i][at[i]].Column == Leaf {
-				walking &^= 1 << i
-			} else {
-				at[i] = trees[i].step(at[i], row)
+	for moved := true; moved; {
+		moved = false
+		for i, tree := range trees {
+			if tree[at[i]].Column != Leaf {
+				at[i], moved = tree.step(at[i], row), true
 			}
 		}
 	}
