@@ -17,7 +17,7 @@ type Classifier struct {
 
 type boundView struct {
 	*View
-	places []int // where each of the view's columns is in the caller's row
+	indexes []int // where each of the view's columns is in the caller's row
 }
 
 // Bind keeps the views whose columns are all there, and fails if there is none.
@@ -27,9 +27,9 @@ func (m *Model) Bind(columns []string) (*Classifier, error) {
 	var lacks []string
 	for i := range m.Views {
 		view := &m.Views[i]
-		places, missing := Locate(view.Columns, columns)
+		indexes, missing := Locate(view.Columns, columns)
 		if len(missing) == 0 {
-			c.views = append(c.views, boundView{view, places})
+			c.views = append(c.views, boundView{view, indexes})
 			continue
 		}
 		c.missing = append(c.missing, missing...)
@@ -42,16 +42,16 @@ func (m *Model) Bind(columns []string) (*Classifier, error) {
 	return c, nil
 }
 
-// Locate returns the place of each wanted column among columns, and the names that are not there.
-func Locate(wanted, columns []string) (places []int, missing []string) {
+// Locate returns the index of each wanted column among columns, and the names that are not there.
+func Locate(wanted, columns []string) (indexes []int, missing []string) {
 	for _, name := range wanted {
-		place := slices.Index(columns, name)
-		if place < 0 {
+		index := slices.Index(columns, name)
+		if index < 0 {
 			missing = append(missing, name)
 		}
-		places = append(places, place)
+		indexes = append(indexes, index)
 	}
-	return places, missing
+	return indexes, missing
 }
 
 func abridge(names []string) string {
@@ -98,8 +98,8 @@ func (c *Classifier) ask(view boundView, row []float64, t Thresholds) Opinion {
 
 // gather appends the view's own columns of the caller's row to dst.
 func (v boundView) gather(dst, row []float64) []float64 {
-	for _, place := range v.places {
-		dst = append(dst, row[place])
+	for _, index := range v.indexes {
+		dst = append(dst, row[index])
 	}
 	return dst
 }

@@ -67,12 +67,12 @@ func lime(p Predictor, row []float64, ordinary [][]float64) []float64 {
 	design, scores := mat.NewDense(neighbours, width+1, nil), mat.NewVecDense(neighbours, nil)
 	neighbour := make([]float64, width)
 	for i := range neighbours {
-		donor, share := ordinary[random.IntN(len(ordinary))], random.Float64()
+		other, share := ordinary[random.IntN(len(ordinary))], random.Float64()
 		line, changed := design.RawRowView(i), 0.0
 		copy(neighbour, row)
 		for column := range row {
-			if random.Float64() < share && donor[column] != row[column] {
-				neighbour[column], line[column] = donor[column], 1
+			if random.Float64() < share && other[column] != row[column] {
+				neighbour[column], line[column] = other[column], 1
 				changed++
 			}
 		}

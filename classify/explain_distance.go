@@ -17,14 +17,14 @@ func mahalanobis(row []float64, ordinary [][]float64) (distance, nearer float64,
 	// This many rows are enough to say which hundredth a distance falls in.
 	const compared = 200
 
-	cloud := mat.NewDense(len(ordinary), len(row), nil)
+	points := mat.NewDense(len(ordinary), len(row), nil)
 	centre := mat.NewVecDense(len(row), nil)
 	for i, values := range ordinary {
-		cloud.SetRow(i, squashed(values))
-		centre.AddScaledVec(centre, 1/float64(len(ordinary)), cloud.RowView(i))
+		points.SetRow(i, squashed(values))
+		centre.AddScaledVec(centre, 1/float64(len(ordinary)), points.RowView(i))
 	}
 	var covariance mat.SymDense
-	stat.CovarianceMatrix(&covariance, cloud, nil)
+	stat.CovarianceMatrix(&covariance, points, nil)
 	factors, ok := factorise(&covariance, minVariance)
 	if !ok {
 		return 0, 0, false
@@ -33,7 +33,7 @@ func mahalanobis(row []float64, ordinary [][]float64) (distance, nearer float64,
 	n := min(compared, len(ordinary))
 	offsets := mat.NewDense(len(row), n+1, nil)
 	for i := range n {
-		offsets.SetCol(i, cloud.RawRowView(i*len(ordinary)/n))
+		offsets.SetCol(i, points.RawRowView(i*len(ordinary)/n))
 	}
 	offsets.SetCol(n, squashed(row))
 	offsets.Apply(func(column, _ int, x float64) float64 { return x - centre.AtVec(column) }, offsets)

@@ -117,9 +117,9 @@ func measuredThings() map[string]term {
 	for column, thing := range map[string]string{
 		"pos_eof": "end-of-file mark", "pos_page": "page", "pos_acroform": "form", "pos_box": "rectangle",
 	} {
-		terms[column+"_min"] = term{"place of the first " + thing, asPlace}
-		terms[column+"_max"] = term{"place of the last " + thing, asPlace}
-		terms[column+"_avg"] = term{"average place of " + thing + "s", asPlace}
+		terms[column+"_min"] = term{"place of the first " + thing, asPosition}
+		terms[column+"_max"] = term{"place of the last " + thing, asPosition}
+		terms[column+"_avg"] = term{"average place of " + thing + "s", asPosition}
 	}
 	return terms
 }
@@ -150,7 +150,7 @@ func asVersion(v float64) string {
 	return fmt.Sprintf("1.%.0f", v)
 }
 
-func asPlace(v float64) string {
+func asPosition(v float64) string {
 	if v < 0 {
 		return "none in plain sight"
 	}

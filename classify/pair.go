@@ -17,16 +17,16 @@ type Pair struct {
 
 // Predict returns the forest's votes, and their mean with the MLP's output.
 func (p *Pair) Predict(row []float64) (votes, score float64) {
-	var room [96]float64
-	row = p.Inputs(room[:0], row)
+	var buffer [96]float64
+	row = p.Inputs(buffer[:0], row)
 	votes, _ = p.Forest.Predict(row)
 	mean := (votes + row[len(row)-1]) / 2
 	return votes, mean + p.Lean*(votes-mean)
 }
 
-// Inputs returns what the trees see of a row, in the memory of room if it fits.
-func (p *Pair) Inputs(room, row []float64) []float64 {
-	row = p.Ratios.Extend(room[:0], row)
+// Inputs returns what the trees see of a row, in buffer if it fits.
+func (p *Pair) Inputs(buffer, row []float64) []float64 {
+	row = p.Ratios.Extend(buffer[:0], row)
 	_, output := p.MLP.Predict(row)
 	return append(row, output)
 }

@@ -75,7 +75,7 @@ type Projection struct {
 	Axes   [][]float64
 }
 
-// Apply returns the row's place along each axis.
+// Apply returns the row's coordinate along each axis.
 func (p *Projection) Apply(row []float64) []float64 {
 	if len(p.Axes) == 0 {
 		return row

@@ -15,7 +15,7 @@ var Columns = slices.Concat(raw.Columns, letter.Columns)
 func LetterColumns(row []float64) []float64 { return row[len(raw.Columns):] }
 
 // contentColumns count scripts, programs and attachments, and triggerColumns the
-// places that may start one. Many producers put a trigger in every file, to set the zoom.
+// triggers that may start one. Many producers put a trigger in every file, to set the zoom.
 var (
 	contentColumns = []string{"count_js", "count_js_obs", "count_javascript", "count_javascript_obs", "JS", "JavaScript", "Launch", "EmbeddedFile", "XFA"}
 	triggerColumns = []string{"count_action", "count_action_obs", "AA", "OpenAction"}
@@ -24,11 +24,11 @@ var (
 // WithoutActiveContent returns a copy of a row with the counts of scripts,
 // actions and attachments at zero.
 func WithoutActiveContent(row []float64) []float64 {
-	calm := slices.Clone(row)
+	inactive := slices.Clone(row)
 	for _, name := range slices.Concat(contentColumns, triggerColumns) {
-		calm[slices.Index(Columns, name)] = 0
+		inactive[slices.Index(Columns, name)] = 0
 	}
-	return calm
+	return inactive
 }
 
 // ShowsActiveContent reports whether a row counts a script, a launch action or an attachment.

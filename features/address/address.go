@@ -48,7 +48,7 @@ func (a Address) Local() bool { return a.Scheme == "" || a.Scheme == "file" && !
 // Parse reads text as a link. Like viewers and phones, it takes
 // example.com/pay and //example.com for web addresses.
 func Parse(text string) Address {
-	text = tidy(text)
+	text = withoutIgnored(text)
 	if strings.HasPrefix(text, "//") || startsWithHost(text) {
 		a := split("http", text)
 		a.Guessed = true
@@ -60,11 +60,11 @@ func Parse(text string) Address {
 // ParsePath reads text as the name of a file, which may be a URL too. Here
 // example.com/pay is in a local folder, and //example.com is a share.
 func ParsePath(text string) Address {
-	return split(cutScheme(tidy(text)))
+	return split(cutScheme(withoutIgnored(text)))
 }
 
-// tidy drops what browsers ignore.
-func tidy(text string) string {
+// withoutIgnored drops what browsers ignore.
+func withoutIgnored(text string) string {
 	text = strings.TrimSpace(strings.TrimFunc(text, func(r rune) bool { return r <= ' ' }))
 	for _, ignored := range [...]string{"\t", "\n", "\r"} {
 		text = strings.ReplaceAll(text, ignored, "")

@@ -10,7 +10,7 @@ import (
 // PDFium appends it to the base as text, poppler puts a slash between the two,
 // and some pass over the base if the link starts with a host.
 func Resolve(base, link string) []string {
-	base, link = tidy(base), tidy(link)
+	base, link = withoutIgnored(base), withoutIgnored(link)
 	from, to := Parse(base), Parse(link)
 	var readings []string
 	switch {

@@ -62,7 +62,7 @@ func (a Address) inside() (inner []Address, wrapper bool) {
 		}
 	}
 	if len(inner) == 0 {
-		return a.mentions(), false
+		return a.embedded(), false
 	}
 	if inner[0].Fragment == "" {
 		inner[0].Fragment = a.Fragment // as browsers carry it over
@@ -70,11 +70,11 @@ func (a Address) inside() (inner []Address, wrapper bool) {
 	return inner, true
 }
 
-// mentions finds addresses where redirectors tend to keep their targets: in a
+// embedded finds addresses where redirectors tend to keep their targets: in a
 // folder's name, as the rest of the path, in a parameter or in the fragment.
-func (a Address) mentions() (found []Address) {
+func (a Address) embedded() (found []Address) {
 	add := func(text string, schemeless bool) {
-		if to, ok := mention(text, schemeless); ok {
+		if to, ok := parseEmbedded(text, schemeless); ok {
 			found = append(found, to)
 		}
 	}
@@ -101,8 +101,8 @@ func (a Address) mentions() (found []Address) {
 // targetNames are the parameters that hold an address even if it has no scheme.
 var targetNames = []string{"url", "redirect", "redirect_url", "redirect_uri", "redirecturl", "redir", "goto", "dest", "destination", "target"}
 
-// mention reads text as an address that is plain, percent-encoded or in base64.
-func mention(text string, schemeless bool) (Address, bool) {
+// parseEmbedded reads text as an address that is plain, percent-encoded or in base64.
+func parseEmbedded(text string, schemeless bool) (Address, bool) {
 	text = Unescape(text)
 	for range 2 {
 		if hasPrefixFold(text, "http%") || hasPrefixFold(text, "https%") {

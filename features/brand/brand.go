@@ -16,7 +16,7 @@ import (
 // Brand is one owner with its products.
 type Brand struct {
 	Name     string   // as messages show it
-	Names    []Name   // Name first, then products and other spellings
+	Names    []Name   // Name first, then products and other ways to write it
 	Domains  []string // in lower-case ASCII; each covers its subdomains
 	Kind     Kind
 	Imitated bool     // look-alike hosts are worth checking

@@ -15,7 +15,7 @@ type Canvas struct {
 	crossings []crossing
 }
 
-// The work of painting is counted in pixels, or what costs as much.
+// The work of painting is counted in pixels. Other steps count for as many pixels as take the same time.
 const (
 	crossingCost = 8 // of an edge with a row of pixels
 	maxCrossings = 1 << 21
@@ -37,8 +37,8 @@ func (c crossing) y() int       { return int(c >> 16) }
 func (c crossing) x() int       { return int(c & 0xffff >> 1) }
 func (c crossing) winding() int { return int(c&1)*2 - 1 }
 
-// NewCanvas returns a white canvas with so many pixels to a point, or nil if it
-// is too large. All its work is put to afford first.
+// NewCanvas returns a white canvas with scale pixels to a point, or nil if it
+// is too large. The canvas asks afford before each piece of work.
 func (p *Page) NewCanvas(window Box, scale Point, afford func(work int) bool) *Canvas {
 	width, height := nearest(window.Size().X*scale.X, longestSide), nearest(window.Size().Y*scale.Y, longestSide)
 	if min(width, height) < 1 || max(width, height) == longestSide || !afford(width*height) {

@@ -105,8 +105,8 @@ func (l *lexer) code(i int) uint32 {
 	if classes[token[0]] == numeric {
 		return uint32(nearest(parseNumber(token), 1<<30)) //nolint:gosec // it is bounded
 	}
-	var room [8]byte
-	return bigEndian(reader.AppendString(room[:0], token))
+	var buffer [8]byte
+	return bigEndian(reader.AppendString(buffer[:0], token))
 }
 
 func bigEndian(code []byte) (n uint32) {
@@ -139,9 +139,9 @@ func (m *cmap) text(code uint32) string {
 	if token[0] == '/' {
 		return glyphText(string(token[1:]))
 	}
-	var room [2 * mostUnits]byte
+	var buffer [2 * mostUnits]byte
 	units := make([]uint16, 0, mostUnits)
-	for pair := range slices.Chunk(reader.AppendString(room[:0], token), 2) {
+	for pair := range slices.Chunk(reader.AppendString(buffer[:0], token), 2) {
 		units = append(units, uint16(bigEndian(pair))) //nolint:gosec // two bytes
 	}
 	if len(units) == 0 || len(units) > mostUnits {

@@ -16,7 +16,7 @@ func (c *Canvas) draw(m *Image) error {
 	// Each pixel of a row may come from another row of a turned image. Those
 	// rows stay in the processor's cache only if they are few.
 	width := area.Dx()
-	if m.place.x.Y != 0 {
+	if m.ctm.x.Y != 0 {
 		width = narrowStrip
 	}
 	for x := area.Min.X; x < area.Max.X; x += width {

@@ -12,20 +12,21 @@ const (
 	// sampleSize is how much encoded content is read at first. It shows whether
 	// a page is dense, without the time and memory that a whole map takes.
 	sampleSize = 1 << 20
-	// A dense page has a visible point for every so much work, and more encoded
-	// content than could come from repeating a few shapes.
+	// A dense page, such as a map, draws a visible point for every workToPoint of
+	// work. It also has leastDense bytes of encoded content, which padding that
+	// repeats a few shapes does not reach, because it compresses so well.
 	workToPoint, leastDense = 64, 128 << 10
 )
 
-// A meter measures one reading of a page.
-type meter struct {
+// A contentMeter measures one reading of a page.
+type contentMeter struct {
 	encoded int  // bytes of content that were decoded
 	points  int  // of visible shapes
 	whole   bool // the reading goes beyond the sample
 	cut     bool // it ended with the sample
 }
 
-func (m *meter) isDense(work int) bool {
+func (m *contentMeter) isDense(work int) bool {
 	return m.encoded >= leastDense && m.points*workToPoint >= work
 }
 
@@ -33,7 +34,7 @@ func (m *meter) isDense(work int) bool {
 func (in *interpreter) decode(streams ...*reader.Stream) []byte {
 	parts, size := make([][]byte, 0, 1), 0
 	for _, stream := range streams {
-		// One byte more than can be afforded ends the reading.
+		// One byte past the allowance is kept, so that the reading ends with the limit passed.
 		data := in.decodePart(stream)
 		data = data[:min(len(data), max(in.doc.work-size+1, 0))]
 		if parts, size = append(parts, data), size+len(data); size > in.doc.work || in.cut {

@@ -17,14 +17,15 @@ const (
 	// EnoughWords is clearly more than a lure says.
 	EnoughWords = 450
 
-	// A page with longer content is taken to show something, until there is a
-	// reason to look. A word processor's empty page has about 200 bytes.
+	// A page with longer content counts as not blank without being read, until
+	// mayHavePaddedBlanks gives a reason. A word processor's empty page has about 200 bytes.
 	longestBlank = 512
 	// The first page of a long document is read if its content is no longer.
 	longestCover = 8 << 10
 )
 
-// The work for one document is counted in bytes of content, or what costs as much.
+// The work for one document is counted in bytes of content. The other costs say
+// how many such bytes take as long.
 const (
 	allowance  = 32 << 20
 	pageCost   = 256
@@ -61,13 +62,13 @@ type Document struct {
 	// Unread is the first reason why a page was not read to its end.
 	Unread string
 
-	file    *reader.File
-	options Options
-	work    int // what is left of the allowance
-	fonts   map[any]*font
-	bitmaps map[*reader.Stream]*bitmap
-	layers  map[types.IndirectRef]bool // those that are switched off
-	scratch *scratch
+	file          *reader.File
+	options       Options
+	work          int // what is left of the allowance
+	fonts         map[any]*font
+	decodedImages map[*reader.Stream]*decodedImage
+	layers        map[types.IndirectRef]bool // those that are switched off
+	scratch       *scratch
 	// pixelWork is what is left of pixelAllowance.
 	pixelWork int
 }
@@ -77,12 +78,12 @@ func Read(f *reader.File, o Options) *Document {
 	o.EnoughWords = cmp.Or(o.EnoughWords, EnoughWords)
 	d := &Document{
 		file: f, options: o, work: allowance, pixelWork: pixelAllowance, scratch: scratches.Get().(*scratch),
-		fonts: map[any]*font{}, bitmaps: map[*reader.Stream]*bitmap{},
+		fonts: map[any]*font{}, decodedImages: map[*reader.Stream]*decodedImage{},
 	}
 	front := d.count(false)
 	d.readFront(front)
 	if d.mayHavePaddedBlanks() {
-		if front = d.count(true); d.Short() || !d.Pages[0].marked {
+		if front = d.count(true); d.Short() || !d.Pages[0].painted {
 			d.readFront(front)
 		}
 	}
@@ -143,9 +144,9 @@ func (p *Page) isBlank(thorough bool) bool {
 	}
 	trial := *p
 	in := trial.newInterpreter(maxWords)
-	in.untilMarked, in.hasty = true, !thorough
+	in.untilPainted, in.trustsSize = true, !thorough
 	in.runPage()
-	return !trial.marked && !in.cut && trial.Unread == ""
+	return !trial.painted && !in.cut && trial.Unread == ""
 }
 
 func (d *Document) readFront(front []*Page) {
@@ -155,10 +156,10 @@ func (d *Document) readFront(front []*Page) {
 		if !d.Short() && (i > 0 || !p.mayBeLure()) || i > 0 && d.Pages[0].Dense {
 			break
 		}
-		kept := &d.scratch.found[i]
+		kept := &d.scratch.pages[i]
 		p.words, p.text, p.Squares = kept.words, kept.text, kept.squares
 		p.read(max(left, 0))
-		*kept = found{p.words, p.text, p.Squares}
+		*kept = pageBuffers{p.words, p.text, p.Squares}
 		left -= p.Words
 		d.Pages = append(d.Pages, p)
 	}
@@ -181,7 +182,7 @@ func (d *Document) mayHavePaddedBlanks() bool {
 	if !d.Short() && d.options.HasLinks && d.Pages[0].source.Dict["Annots"] != nil {
 		return true
 	}
-	return slices.ContainsFunc(d.Pages, func(p *Page) bool { return !p.marked && p.Unread == "" })
+	return slices.ContainsFunc(d.Pages, func(p *Page) bool { return !p.painted && p.Unread == "" })
 }
 
 // afford takes work from the allowance, and reports whether there was enough.

@@ -24,7 +24,7 @@ type glyph struct {
 
 // A font turns codes into glyphs. Each is worked out when it is first shown.
 type font struct {
-	describer
+	glyphSource
 	toUnicode cmap
 	codes     *cmap   // nil if each byte is a code
 	height    float64 // of its letters, in units of its size
@@ -32,8 +32,8 @@ type font struct {
 	known     [128]glyph // the latest, by the low bits of their codes
 }
 
-// A describer knows the glyphs of one kind of font.
-type describer interface {
+// A glyphSource knows the glyphs of one kind of font.
+type glyphSource interface {
 	width(code uint32) float64
 	// text is asked only where the font's ToUnicode map is silent.
 	text(code uint32) string
@@ -63,10 +63,10 @@ func (d *Document) newFont(o types.Object) *font {
 	if descendants, _ := d.file.ResolveFont(dict["DescendantFonts"]).(types.Array); len(descendants) > 0 {
 		descendant, _ := d.file.ResolveFont(descendants[0]).(types.Dict)
 		composite := d.compositeFont(dict, descendant)
-		f.describer, f.codes, f.vertical = composite, &composite.encoding, composite.vertical
+		f.glyphSource, f.codes, f.vertical = composite, &composite.encoding, composite.vertical
 	} else {
 		simple := d.simpleFont(dict)
-		f.describer, f.height = simple, simple.height()
+		f.glyphSource, f.height = simple, simple.height()
 	}
 	return f
 }

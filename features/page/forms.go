@@ -15,17 +15,17 @@ func (in *interpreter) drawObject(object *reader.Stream) {
 	case in.doc.file.Name(object.Dict["Subtype"]) == "Image":
 		in.drawImage(&Image{Object: object.Number, stream: object, dict: object.Dict}, object.Size())
 	default:
-		in.drawForm(object, in.place.after(in.doc.matrix(object.Dict["Matrix"])))
+		in.drawForm(object, in.ctm.after(in.doc.matrix(object.Dict["Matrix"])))
 	}
 }
 
 // drawForm draws a form, a pattern's cell or an annotation's appearance.
-func (in *interpreter) drawForm(form *reader.Stream, place matrix) {
+func (in *interpreter) drawForm(form *reader.Stream, ctm matrix) {
 	switch {
 	case in.stopped() || slices.Contains(in.open, form):
 		return
-	case in.hasty && form.Size() > longestBlank:
-		in.page.marked = true
+	case in.trustsSize && form.Size() > longestBlank:
+		in.page.painted = true
 		return
 	case len(in.open) == maxForms:
 		in.page.fail("a page has too many forms inside one another")
@@ -35,9 +35,9 @@ func (in *interpreter) drawForm(form *reader.Stream, place matrix) {
 	if resources == nil {
 		resources = in.resources
 	}
-	if in.place = place; form.Dict["BBox"] != nil {
-		in.clip = in.clip.clippedTo(place.around(in.doc.box(form.Dict["BBox"])))
-		in.oddClip = in.oddClip || !place.keepsBoxes()
+	if in.ctm = ctm; form.Dict["BBox"] != nil {
+		in.clip = in.clip.clippedTo(ctm.around(in.doc.box(form.Dict["BBox"])))
+		in.oddClip = in.oddClip || !ctm.keepsBoxes()
 	}
 	if form.Dict["Group"] != nil {
 		in.groupAlpha, in.fill.alpha, in.stroke.alpha = in.groupAlpha*in.fill.alpha, 1, 1
@@ -52,8 +52,8 @@ func (in *interpreter) drawForm(form *reader.Stream, place matrix) {
 // the area. Browsers place pictures in this way.
 func (in *interpreter) drawPattern(pattern *reader.Stream, area Box) {
 	d, state := in.doc, in.graphicsState
-	place := in.base.after(d.matrix(pattern.Dict["Matrix"]))
-	back := place.inverse()
+	ctm := in.base.after(d.matrix(pattern.Dict["Matrix"]))
+	back := ctm.inverse()
 	offset := back.apply(area.Centre()).Minus(d.box(pattern.Dict["BBox"]).Centre())
 	whole := func(length, step float64) float64 {
 		if step == 0 {
@@ -61,9 +61,9 @@ func (in *interpreter) drawPattern(pattern *reader.Stream, area Box) {
 		}
 		return math.Round(length/step) * step
 	}
-	place.origin = place.apply(Point{whole(offset.X, d.number(pattern.Dict["XStep"], 0)), whole(offset.Y, d.number(pattern.Dict["YStep"], 0))})
+	ctm.origin = ctm.apply(Point{whole(offset.X, d.number(pattern.Dict["XStep"], 0)), whole(offset.Y, d.number(pattern.Dict["YStep"], 0))})
 	in.clip, in.fill, in.inherited = in.clip.clippedTo(area), ink{alpha: in.fill.alpha}, true
-	in.drawForm(pattern, place)
+	in.drawForm(pattern, ctm)
 	in.graphicsState = state
 }
 
@@ -71,7 +71,7 @@ func (in *interpreter) drawAnnotations() {
 	// A page of text with more annotations is a form, and these are its fields.
 	const few, large = 8, 0.1
 	p := in.page
-	fields := in.likely >= in.enoughWords/4 && len(in.doc.file.Array(p.source.Dict["Annots"])) > few
+	fields := in.likelyWords >= in.enoughWords/4 && len(in.doc.file.Array(p.source.Dict["Annots"])) > few
 	if in.stopped() || fields && !in.doc.options.HasLinks {
 		return
 	}
@@ -102,11 +102,11 @@ func (in *interpreter) drawAnnotation(annotation types.Dict, area Box) {
 	own, target := d.matrix(form.Dict["Matrix"]), d.box(annotation["Rect"])
 	if bounds := own.around(d.box(form.Dict["BBox"])); !bounds.empty() {
 		fit := matrix{x: Point{target.Size().X / bounds.Size().X, 0}, y: Point{0, target.Size().Y / bounds.Size().Y}}
-		fit.origin = target.Min.Minus(fit.turn(bounds.Min))
+		fit.origin = target.Min.Minus(fit.applyLinear(bounds.Min))
 		own = fit.after(own)
 	}
 	in.groupAlpha, in.inherited = d.number(annotation["CA"], 1), f.Name(annotation["Subtype"]) == "Highlight"
-	in.drawForm(form, in.place.after(own))
+	in.drawForm(form, in.ctm.after(own))
 }
 
 // showUnstyled adds the text for which viewers make up an appearance.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// Point is a place on a page, in points from its top left corner as it is
+// Point is a position on a page, in points from its top left corner as it is
 // displayed.
 type Point struct{ X, Y float64 }
 
@@ -131,21 +131,21 @@ var (
 	unitSquare = Box{Max: Point{1, 1}}
 )
 
-func (m *matrix) turn(p Point) Point {
+func (m *matrix) applyLinear(p Point) Point {
 	return Point{m.x.X*p.X + m.y.X*p.Y, m.x.Y*p.X + m.y.Y*p.Y}
 }
 
-func (m *matrix) apply(p Point) Point { return m.turn(p).Plus(m.origin) }
+func (m *matrix) apply(p Point) Point { return m.applyLinear(p).Plus(m.origin) }
 
 // after returns the transformation that applies inner, then m.
 func (m *matrix) after(inner matrix) matrix {
-	return matrix{m.turn(inner.x), m.turn(inner.y), m.apply(inner.origin)}
+	return matrix{m.applyLinear(inner.x), m.applyLinear(inner.y), m.apply(inner.origin)}
 }
 
 func (m *matrix) inverse() matrix {
 	k := 1 / m.x.Cross(m.y)
 	back := matrix{x: Point{m.y.Y, -m.x.Y}.Times(k), y: Point{-m.y.X, m.x.X}.Times(k)}
-	back.origin = back.turn(m.origin).Times(-1)
+	back.origin = back.applyLinear(m.origin).Times(-1)
 	return back
 }
 

@@ -29,7 +29,7 @@ func (in *interpreter) addPatch(area Box, with ink, solid bool) {
 		return
 	}
 	in.paintGlyphClip()
-	in.page.marked = in.page.marked || !with.like(paper) && with.pattern == nil
+	in.page.painted = in.page.painted || !with.like(paper) && with.pattern == nil
 	area = area.clippedTo(in.clip)
 	if size, least := area.Size(), in.page.tiny(); size.X < least || size.Y < least || in.paintShape != nil {
 		return
@@ -59,11 +59,11 @@ func (in *interpreter) paintGlyphClip() {
 
 // addStroke notes a line along the edge of an area. A thick one can be a button.
 func (in *interpreter) addStroke(area Box) {
-	width := math.Abs(in.lineWidth) * in.place.x.Length()
+	width := math.Abs(in.lineWidth) * in.ctm.x.Length()
 	if width >= in.page.tiny() {
 		in.addPatch(area.Grown(width/2), in.stroke, false)
 	} else if area.Meets(in.clip) {
-		in.page.marked = in.page.marked || !in.stroke.like(paper)
+		in.page.painted = in.page.painted || !in.stroke.like(paper)
 	}
 }
 

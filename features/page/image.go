@@ -19,18 +19,18 @@ type Image struct {
 	Object int // its own number, or for an inline image the page's Object
 
 	doc     *Document
-	place   matrix
+	ctm     matrix
 	dict    types.Dict
 	space   types.Object
 	stream  *reader.Stream // nil if it is inline
 	inline  []byte
 	stencil bool  // it only says where to paint
 	grey    uint8 // with which a stencil paints
-	decoded *bitmap
+	decoded *decodedImage
 }
 
-// A bitmap is the outcome of decoding an image.
-type bitmap struct {
+// A decodedImage is the outcome of decoding an image.
+type decodedImage struct {
 	pixels *image.Gray
 	err    error
 }
@@ -39,12 +39,12 @@ const (
 	maxImages   = 1 << 14
 	longestSide = 1 << 15
 	// Once a page has many images, those with a smaller share of it are left out.
-	speck      = 0.001
-	imageCost  = 256
-	inlineCost = 1024
+	leastImageShare = 0.001
+	imageCost       = 256
+	inlineCost      = 1024
 )
 
-func (d *Document) describe(m *Image, encodedSize int) *Image {
+func (d *Document) measureImage(m *Image, encodedSize int) *Image {
 	const usualRatio = 8
 	m.doc, m.Size, m.space, m.stencil = d, encodedSize, m.dict["ColorSpace"], d.isTrue(m.dict["ImageMask"])
 	m.Width, m.Height = d.integer(m.dict["Width"], 1<<30), d.integer(m.dict["Height"], 1<<30)
@@ -55,23 +55,23 @@ func (d *Document) describe(m *Image, encodedSize int) *Image {
 }
 
 func (in *interpreter) drawImage(m *Image, encodedSize int) {
-	area := in.place.around(unitSquare)
+	area := in.ctm.around(unitSquare)
 	if m.Box = area.clippedTo(in.clip); m.Box.empty() || !in.shows(in.fill) || !in.doc.afford(imageCost) {
 		return
 	}
-	in.doc.describe(m, encodedSize)
-	m.place, m.grey = in.place, in.fill.grey()
+	in.doc.measureImage(m, encodedSize)
+	m.ctm, m.grey = in.ctm, in.fill.grey()
 	if named := in.doc.file.Dict(in.resources["ColorSpace"])[in.doc.file.Name(m.space)]; named != nil {
 		m.space = named
 	}
 	opaque := !m.stencil && m.dict["SMask"] == nil && m.dict["Mask"] == nil && m.dict["SMaskInData"] == nil
-	in.addPatch(area, ink{alpha: in.fill.alpha}, opaque && m.Width*m.Height > 0 && in.place.keepsBoxes())
+	in.addPatch(area, ink{alpha: in.fill.alpha}, opaque && m.Width*m.Height > 0 && in.ctm.keepsBoxes())
 	switch {
 	case in.paintImage != nil:
 		in.paintImage(m)
 	case len(in.page.Images) == maxImages:
 		in.page.fail("a page has too many images")
-	case len(in.page.Images) < maxImages/2 || m.Box.area() > speck*in.page.Box.area():
+	case len(in.page.Images) < maxImages/2 || m.Box.area() > leastImageShare*in.page.Box.area():
 		in.page.Images = append(in.page.Images, m)
 	}
 }
@@ -100,7 +100,7 @@ func (in *interpreter) drawInline(entries, data []byte) {
 func (m *Image) Mask() *Image {
 	for _, key := range [...]string{"SMask", "Mask"} {
 		if s := m.doc.file.Stream(m.dict[key]); s != nil {
-			return m.doc.describe(&Image{Box: m.Box, Object: m.Object, place: m.place, dict: s.Dict, stream: s}, s.Size())
+			return m.doc.measureImage(&Image{Box: m.Box, Object: m.Object, ctm: m.ctm, dict: s.Dict, stream: s}, s.Size())
 		}
 	}
 	return nil
@@ -110,12 +110,12 @@ func (m *Image) Mask() *Image {
 // not be changed. Of a damaged image it has the rows that could be read.
 func (m *Image) Pixels() (*image.Gray, error) {
 	if m.decoded == nil {
-		m.decoded = m.doc.bitmaps[m.stream]
+		m.decoded = m.doc.decodedImages[m.stream]
 	}
 	if m.decoded == nil {
-		m.decoded = &bitmap{}
+		m.decoded = &decodedImage{}
 		if m.decoded.pixels, m.decoded.err = m.decode(); m.stream != nil {
-			m.doc.bitmaps[m.stream] = m.decoded
+			m.doc.decodedImages[m.stream] = m.decoded
 		}
 	}
 	return m.decoded.pixels, m.decoded.err

@@ -10,7 +10,7 @@ import (
 
 // graphicsState is what q saves and Q restores.
 type graphicsState struct {
-	place        matrix
+	ctm          matrix // the current transformation matrix, from the content's coordinates to Page.Box
 	clip         Box
 	fill, stroke ink
 	lineWidth    float64
@@ -27,13 +27,13 @@ type graphicsState struct {
 // A frame is what belongs to one content stream.
 type frame struct {
 	lexer
-	resources types.Dict
-	base      matrix // the place at its start, to which patterns refer
-	floor     int    // how many of the saved states are those of outer streams
-	forgot    bool   // some of its own were dropped
-	nesting   int    // of marked content
-	endless   bool   // no ET is left in it
-	hiddenAt  int    // the nesting at which a hidden layer began, or 0
+	resources     types.Dict
+	base          matrix // the ctm at its start, to which patterns refer
+	floor         int    // how many of the saved states are those of outer streams
+	droppedStates bool   // some of its own saved states were dropped
+	nesting       int    // of marked content
+	lacksET       bool   // the rest of the stream ends no text object
+	hiddenAt      int    // the nesting at which a hidden layer began, or 0
 }
 
 // An interpreter follows the operators of one page.
@@ -42,7 +42,7 @@ type interpreter struct {
 	graphicsState
 	*scratch
 	typesetter
-	meter
+	contentMeter
 	doc  *Document
 	page *Page
 
@@ -52,9 +52,9 @@ type interpreter struct {
 	shapes        int              // painted so far
 	curves        int              // small filled outlines with curves
 
-	// untilMarked ends the reading at the first visible thing, and hasty takes
-	// any long form for one.
-	untilMarked, hasty bool
+	// untilPainted ends the reading at the first visible thing. With trustsSize,
+	// a form that is too long to be blank counts as visible without being read.
+	untilPainted, trustsSize bool
 	// These are set when the page is painted. Otherwise shapes are only roughly followed.
 	paintShape func(*Shape)
 	paintImage func(*Image)
@@ -69,7 +69,7 @@ const (
 )
 
 func (p *Page) newInterpreter(enoughWords int) *interpreter {
-	in := &interpreter{doc: p.doc, page: p, scratch: p.doc.scratch, meter: meter{whole: p.whole}}
+	in := &interpreter{doc: p.doc, page: p, scratch: p.doc.scratch, contentMeter: contentMeter{whole: p.whole}}
 	in.enoughWords, in.saved, in.patches = enoughWords, in.saved[:0], in.patches[:0]
 	clear(in.decoded)
 	return in
@@ -78,7 +78,7 @@ func (p *Page) newInterpreter(enoughWords int) *interpreter {
 func (in *interpreter) resetState() {
 	black := ink{alpha: 1, colour: colour{known: true}}
 	in.graphicsState = graphicsState{
-		place: in.page.place, clip: in.page.Box, fill: black, stroke: black, lineWidth: 1, groupAlpha: 1,
+		ctm: in.page.ctm, clip: in.page.Box, fill: black, stroke: black, lineWidth: 1, groupAlpha: 1,
 		textState: textState{stretch: 1},
 	}
 }
@@ -98,14 +98,14 @@ func (in *interpreter) runPage() {
 	}
 }
 
-func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilMarked && in.page.marked }
+func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilPainted && in.page.painted }
 
 // run follows a content stream, and then restores the state.
 func (in *interpreter) run(content []byte, resources types.Dict) {
 	outer, state := in.frame, in.graphicsState
-	in.frame = frame{lexer: lexer{content: content}, resources: resources, base: in.place, floor: len(in.saved)}
-	if last := len(in.spare) - 1; last >= 0 {
-		in.operands, in.spare = in.spare[last], in.spare[:last]
+	in.frame = frame{lexer: lexer{content: content}, resources: resources, base: in.ctm, floor: len(in.saved)}
+	if last := len(in.spareOperands) - 1; last >= 0 {
+		in.operands, in.spareOperands = in.spareOperands[last], in.spareOperands[:last]
 	}
 	in.path.clear()
 	in.doc.work -= streamCost
@@ -115,18 +115,18 @@ func (in *interpreter) run(content []byte, resources types.Dict) {
 		if in.doc.work -= in.at - start; operator == nil {
 			break
 		}
-		in.carryOut(operator)
+		in.execute(operator)
 	}
-	in.spare, in.saved = append(in.spare, in.operands), in.saved[:in.floor]
+	in.spareOperands, in.saved = append(in.spareOperands, in.operands), in.saved[:in.floor]
 	in.frame, in.graphicsState = outer, state
 }
 
-func (in *interpreter) carryOut(operator []byte) {
+func (in *interpreter) execute(operator []byte) {
 	switch operator[0] {
 	case 'T', '\'', '"':
 		in.typeset(operator)
 	default:
-		if !in.build(operator) && !in.finish(operator) && !in.changeState(operator) {
+		if !in.buildPath(operator) && !in.endPath(operator) && !in.changeState(operator) {
 			in.changeColour(operator)
 		}
 	}
@@ -139,7 +139,7 @@ func (in *interpreter) changeState(operator []byte) bool {
 	case "Q":
 		in.restore()
 	case "cm":
-		in.place = in.place.after(in.matrix())
+		in.ctm = in.ctm.after(in.matrix())
 	case "w":
 		in.lineWidth = in.number(1)
 	case "J":
@@ -162,10 +162,10 @@ func (in *interpreter) changeState(operator []byte) bool {
 	return true
 }
 
-// save forgets the oldest states if it must, as some producers never restore them.
+// save drops the oldest states at the limit, because some producers never restore them.
 func (in *interpreter) save() {
 	if len(in.saved)-in.floor == maxSaved {
-		in.saved, in.forgot = slices.Delete(in.saved, in.floor, in.floor+maxSaved/2), true
+		in.saved, in.droppedStates = slices.Delete(in.saved, in.floor, in.floor+maxSaved/2), true
 	}
 	in.saved = append(in.saved, in.graphicsState)
 }
@@ -173,7 +173,7 @@ func (in *interpreter) save() {
 func (in *interpreter) restore() {
 	if last := len(in.saved) - 1; last >= in.floor {
 		in.graphicsState, in.saved = in.saved[last], in.saved[:last]
-	} else if in.forgot {
+	} else if in.droppedStates {
 		in.page.fail("a page saves its graphics state too many times in a row")
 	}
 }

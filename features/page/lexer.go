@@ -21,14 +21,14 @@ const maxOperands = 1 << 18
 type class uint8
 
 const (
-	letter class = iota
+	regular class = iota
 	numeric
-	blank
+	whiteSpace
 	delimiter
 )
 
 var classes = func() (table [256]class) {
-	for as, members := range [...]string{numeric: "0123456789+-.", blank: " \t\n\f\r\x00", delimiter: "()<>[]{}/%"} {
+	for as, members := range [...]string{numeric: "0123456789+-.", whiteSpace: " \t\n\f\r\x00", delimiter: "()<>[]{}/%"} {
 		for i := range len(members) {
 			table[members[i]] = class(as)
 		}
@@ -44,9 +44,9 @@ func (l *lexer) next() []byte {
 		start, c := at, content[at]
 		at++
 		switch classes[c] {
-		case blank:
+		case whiteSpace:
 			continue
-		case letter:
+		case regular:
 			l.at, l.operands = wordEnd(content, at), operands
 			return content[start:l.at]
 		case numeric:
@@ -78,7 +78,7 @@ func (l *lexer) skipTo(operator string) bool {
 		}
 		start := at + i
 		at = start + len(operator)
-		if start > 0 && classes[l.content[start-1]] == blank && (at == len(l.content) || classes[l.content[at]] == blank) {
+		if start > 0 && classes[l.content[start-1]] == whiteSpace && (at == len(l.content) || classes[l.content[at]] == whiteSpace) {
 			l.at = at
 			return true
 		}
@@ -135,7 +135,7 @@ func stringEnd(content []byte, at int) int {
 
 func (l *lexer) token(i int) []byte { return l.content[l.operands[i].start:l.operands[i].end] }
 
-// operand returns the operand that is so many places before the operator, the
+// operand returns the operand that is that many positions before the operator, the
 // last being 1.
 func (l *lexer) operand(back int) []byte {
 	if back > len(l.operands) {
@@ -146,7 +146,7 @@ func (l *lexer) operand(back int) []byte {
 
 func (l *lexer) number(back int) float64 { return parseNumber(l.operand(back)) }
 
-// point reads two operands, of which the first is so many places back.
+// point reads two operands, starting that many positions before the operator.
 func (l *lexer) point(back int) Point { return Point{l.number(back), l.number(back - 1)} }
 
 func (l *lexer) matrix() matrix { return matrix{l.point(6), l.point(4), l.point(2)} }
@@ -201,7 +201,7 @@ func inlineEnd(data []byte) int {
 		at += i
 		after := data[at+len("EI") : min(at+12, len(data))]
 		binary := bytes.ContainsFunc(after, func(r rune) bool { return r > '~' || r < '\t' })
-		if len(after) == 0 || classes[after[0]] == blank && !binary {
+		if len(after) == 0 || classes[after[0]] == whiteSpace && !binary {
 			return at
 		}
 	}

@@ -16,14 +16,14 @@ const (
 	columnGap, sameLine, letterGap = 2.5, 0.4, 0.6
 )
 
-// A placed word has coordinates in its own direction of writing.
-type placed struct {
+// An alignedWord has coordinates in its own direction of writing.
+type alignedWord struct {
 	*word
 	direction      int
 	baseline, left float64
 }
 
-func (w *placed) right() float64 { return w.to.Dot(w.along) }
+func (w *alignedWord) right() float64 { return w.to.Dot(w.along) }
 
 // setLines puts the words in the order of the page, whatever the order in which they were drawn.
 func (p *Page) setLines() {
@@ -58,15 +58,15 @@ func (p *Page) Label(area Box) string {
 }
 
 // arrange returns the wanted words in rows, which last until its next call.
-func (p *Page) arrange(wanted func(*word) bool) (rows [][]placed) {
-	words := p.doc.scratch.placed[:0]
+func (p *Page) arrange(wanted func(*word) bool) (rows [][]alignedWord) {
+	words := p.doc.scratch.aligned[:0]
 	for i := range p.words {
 		if w := &p.words[i]; wanted(w) {
-			words = append(words, placed{w, direction(w.along), w.along.Cross(w.from), w.from.Dot(w.along)})
+			words = append(words, alignedWord{w, direction(w.along), w.along.Cross(w.from), w.from.Dot(w.along)})
 		}
 	}
-	p.doc.scratch.placed = words
-	slices.SortFunc(words, func(a, b placed) int {
+	p.doc.scratch.aligned = words
+	slices.SortFunc(words, func(a, b alignedWord) int {
 		switch {
 		case a.direction != b.direction:
 			return a.direction - b.direction
@@ -82,7 +82,7 @@ func (p *Page) arrange(wanted func(*word) bool) (rows [][]placed) {
 		for n < len(words) && words[n].direction == first.direction && words[n].baseline-first.baseline <= sameLine*min(first.size, words[n].size) {
 			n++
 		}
-		slices.SortStableFunc(words[:n], func(a, b placed) int { return cmp.Compare(a.left, b.left) })
+		slices.SortStableFunc(words[:n], func(a, b alignedWord) int { return cmp.Compare(a.left, b.left) })
 		rows, words = append(rows, slices.CompactFunc(words[:n], p.overprints)), words[n:]
 	}
 	return rows
@@ -98,12 +98,12 @@ func direction(along Point) int {
 }
 
 // overprints reports whether a word is drawn again, as for a shadow or for boldness.
-func (p *Page) overprints(a, b placed) bool {
+func (p *Page) overprints(a, b alignedWord) bool {
 	return math.Abs(a.left-b.left) < wordGap*a.size && bytes.Equal(p.text[a.start:a.end], p.text[b.start:b.end])
 }
 
 // lines cuts the texts of all the lines from one string.
-func (p *Page) lines(rows [][]placed) []Line {
+func (p *Page) lines(rows [][]alignedWord) []Line {
 	s := p.doc.scratch
 	lines, text, ends := s.lines[:0], s.lineText[:0], s.lineEnds[:0]
 	for _, row := range rows {
@@ -129,12 +129,12 @@ func (p *Page) lines(rows [][]placed) []Line {
 }
 
 // gapBefore is in units of the font's size.
-func gapBefore(row []placed, i int) float64 {
+func gapBefore(row []alignedWord, i int) float64 {
 	return (row[i].left - row[i-1].right()) / max(row[i].size, row[i-1].size)
 }
 
 // spaceBefore joins the pieces of a word: those that touch, and letters that are spaced out.
-func spaceBefore(row []placed, i int) bool {
+func spaceBefore(row []alignedWord, i int) bool {
 	gap := gapBefore(row, i)
 	if follows := row[i].start == row[i-1].end; follows && row[i].afterSpace && gap > wordGap/4 || gap < -overlap {
 		return true

@@ -1,11 +1,3 @@
-// Package page reads what the first pages of a PDF show: words, pictures and
-// shapes. Start at Read.
-//
-// One interpreter (interpreter.go) follows the content of a page, of its forms
-// and of its annotations. It keeps the words (text.go, words.go), the areas that were
-// painted under and over them (ground.go), the images (image.go) and the small
-// squares that may be a QR code. Nothing is rendered unless a caller asks for
-// pixels (picture.go), and fonts are read only as far as their glyphs are shown.
 package page
 
 import (
@@ -16,7 +8,7 @@ import (
 
 // Page is what one page shows.
 type Page struct {
-	// Number is its place in the file, from 1 and with blank pages counted.
+	// Number is its position in the file, from 1 and with blank pages counted.
 	Number int
 	// Box is the visible area. Its top left corner is the origin.
 	Box Box
@@ -45,21 +37,21 @@ type Page struct {
 	// Object is the number of the first content stream.
 	Object int
 
-	sheet
-	words  []word
-	text   []byte // of the words
-	marked bool   // something is visible
+	pageSetup
+	words   []word
+	text    []byte // of the words
+	painted bool   // something is visible
 	// textSkipped says that the document had enough words before the end of this page.
 	textSkipped bool
-	composed    *bitmap
+	composed    *decodedImage
 }
 
-// A sheet is what is known of a page before it is interpreted.
-type sheet struct {
+// A pageSetup is what is known of a page before it is interpreted.
+type pageSetup struct {
 	doc     *Document
 	source  reader.Page
 	streams []*reader.Stream
-	place   matrix // from the page's own coordinates to Box
+	ctm     matrix // from the page's own coordinates to Box
 	whole   bool   // its content is read beyond the sample
 }
 
@@ -84,7 +76,7 @@ type Annotation struct {
 }
 
 func (d *Document) newPage(source reader.Page) *Page {
-	p := &Page{sheet: sheet{doc: d, source: source}}
+	p := &Page{pageSetup: pageSetup{doc: d, source: source}}
 	parts := d.file.Array(source.Dict["Contents"])
 	if parts == nil {
 		parts = types.Array{source.Dict["Contents"]}
@@ -112,13 +104,13 @@ func (p *Page) setBox() {
 	if cropped := p.doc.box(p.source.CropBox).clippedTo(visible); !cropped.empty() {
 		visible = cropped
 	}
-	p.place = matrix{x: Point{1, 0}, y: Point{0, -1}}
+	p.ctm = matrix{x: Point{1, 0}, y: Point{0, -1}}
 	clockwise := matrix{x: Point{0, 1}, y: Point{-1, 0}}
 	for range p.source.Rotate / 90 & 3 {
-		p.place = clockwise.after(p.place)
+		p.ctm = clockwise.after(p.ctm)
 	}
-	turned := p.place.around(visible)
-	p.place.origin, p.Box = turned.Min.Times(-1), Box{Max: turned.Size()}
+	turned := p.ctm.around(visible)
+	p.ctm.origin, p.Box = turned.Min.Times(-1), Box{Max: turned.Size()}
 }
 
 // contentSize returns the encoded size of the page's own content.
@@ -133,7 +125,7 @@ func (p *Page) contentSize() (size int) {
 func (p *Page) Annotations() (annotations []Annotation) {
 	f := p.doc.file
 	for _, o := range f.Array(p.source.Dict["Annots"]) {
-		annotations = append(annotations, Annotation{o, p.place.around(p.doc.box(f.Dict(o)["Rect"]))})
+		annotations = append(annotations, Annotation{o, p.ctm.around(p.doc.box(f.Dict(o)["Rect"]))})
 	}
 	return annotations
 }
@@ -155,7 +147,7 @@ func (p *Page) read(enoughWords int) {
 
 // interpret reports whether the content was cut off after the sample.
 func (p *Page) interpret(enoughWords int) (cut bool) {
-	*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, sheet: p.sheet, words: p.words[:0], text: p.text[:0], Squares: p.Squares[:0]}
+	*p = Page{Number: p.Number, Box: p.Box, Object: p.Object, pageSetup: p.pageSetup, words: p.words[:0], text: p.text[:0], Squares: p.Squares[:0]}
 	in := p.newInterpreter(enoughWords)
 	in.runPage()
 	in.hideByGround()

@@ -84,8 +84,8 @@ func convexArea(outline []Point) float64 {
 // maxPoints bounds one path. The largest QR code has half as many.
 const maxPoints = 1 << 17
 
-// build carries out an operator that adds to the path.
-func (in *interpreter) build(operator []byte) bool {
+// buildPath carries out an operator that adds to the path.
+func (in *interpreter) buildPath(operator []byte) bool {
 	if len(in.path.points) > maxPoints {
 		return false
 	}
@@ -127,8 +127,8 @@ func (in *interpreter) curveTo(first int) {
 	s.lineTo(to)
 }
 
-// finish carries out an operator that paints the path or clips to it.
-func (in *interpreter) finish(operator []byte) bool {
+// endPath carries out an operator that paints the path or clips to it.
+func (in *interpreter) endPath(operator []byte) bool {
 	switch string(operator) {
 	case "W", "W*":
 		in.clipping = true
@@ -155,7 +155,7 @@ func (in *interpreter) paintPath(filled, stroked bool) {
 		in.outlineStrokes()
 	}
 	path := &in.path
-	path.transform(&in.place)
+	path.transform(&in.ctm)
 	area, clipping := path.Box, in.clipping
 	solid := (filled || clipping) && path.fillsBox()
 	if area.Meets(in.clip) && (stroked && !in.stroke.like(paper) || filled && !area.empty()) {
@@ -170,7 +170,7 @@ func (in *interpreter) paintPath(filled, stroked bool) {
 		in.addStroke(area)
 	}
 	if len(in.strokes.points) > 0 {
-		in.strokes.transform(&in.place)
+		in.strokes.transform(&in.ctm)
 		in.emit(&in.strokes, in.stroke)
 	}
 	if in.clipping = false; filled && in.fill.pattern != nil {

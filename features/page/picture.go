@@ -42,7 +42,7 @@ func (p *Page) ImagePixels() (n int) {
 	return n
 }
 
-// mainImage returns the one that takes the most room, or nil.
+// mainImage returns the one that covers the largest area, or nil.
 func (p *Page) mainImage() (largest *Image) {
 	for _, m := range p.Images {
 		if largest == nil || m.Box.area() > largest.Box.area() {
@@ -61,7 +61,7 @@ func (p *Page) mainImage() (largest *Image) {
 // that lacks an image.
 func (p *Page) Pixels() (*image.Gray, error) {
 	if p.composed == nil {
-		p.composed = &bitmap{}
+		p.composed = &decodedImage{}
 		p.composed.pixels, p.composed.err = p.compose()
 	}
 	return p.composed.pixels, p.composed.err
@@ -86,7 +86,7 @@ func (p *Page) compose() (*image.Gray, error) {
 
 // showsAsItIs reports whether the image is upright, whole, opaque and not much stretched.
 func (m *Image) showsAsItIs() bool {
-	x, y := m.place.x, m.place.y
+	x, y := m.ctm.x, m.ctm.y
 	stretch := x.X / float64(m.Width) / (-y.Y / float64(m.Height))
 	return x.X > 0 && x.Y == 0 && y.X == 0 && 0.8 < stretch && stretch < 1.25 && m.Width*m.Height <= maxCanvas &&
 		m.Box.area() > 0.9*x.X*-y.Y && !m.stencil && m.Mask() == nil
@@ -102,7 +102,7 @@ func (p *Page) window() (Box, Point) {
 	window, scale := main.Box, 0.0
 	for _, m := range p.Images {
 		if window = window.union(m.Box); m.Box.area() >= main.Box.area()/8 {
-			scale = max(scale, float64(m.Width)/m.place.x.Length(), float64(m.Height)/m.place.y.Length())
+			scale = max(scale, float64(m.Width)/m.ctm.x.Length(), float64(m.Height)/m.ctm.y.Length())
 		}
 	}
 	if len(p.Images) > 1 {
@@ -115,7 +115,7 @@ func (p *Page) window() (Box, Point) {
 
 func (p *Page) finestScale() (scale float64) {
 	for _, m := range p.Images {
-		scale = max(scale, float64(m.Width)/m.place.x.Length())
+		scale = max(scale, float64(m.Width)/m.ctm.x.Length())
 	}
 	return scale
 }

@@ -64,7 +64,7 @@ func (m *Image) decode() (*image.Gray, error) {
 	}
 	data, codec := m.data()
 	if codec != "" { // other samples were charged as they were inflated
-		_ = d.options.Budget.Spend(min(samples, int64(pixels))) // it fits, and the next image finds out what is left
+		_ = d.options.Budget.Spend(min(samples, int64(pixels))) // this cannot fail, as samples fits the budget
 	}
 	switch codec {
 	case "DCTDecode":
@@ -159,7 +159,7 @@ func spreadBits(b uint8) uint64 { return uint64(b) * 0x8040201008040201 >> 7 & 0
 
 func (m *Image) fromJPEG(data []byte, inverted bool) (*image.Gray, error) {
 	// A progressive file goes over all its pixels in each of its scans, and
-	// the size in its header need not be the one that was paid for.
+	// the size in its header may be larger than the one in the dictionary, which was charged.
 	const startOfScan = "\xff\xda"
 	header, err := jpeg.DecodeConfig(bytes.NewReader(data))
 	if pixels := header.Width * header.Height; err == nil &&

@@ -3,16 +3,16 @@ package page
 import "image"
 
 // A sampler reads an image at the pixels of an area of a canvas, row by row.
-// The place of a pixel in the image is the sum of two offsets, those of its
+// The index of a pixel in the image is the sum of two offsets, those of its
 // column and of its row. Unless the image is askew, one of them depends only on
 // x and the other only on y, so neither is worked out for each pixel.
 type sampler struct {
 	*image.Gray
-	place   matrix  // from the canvas to the image, in pixels
-	shrinks bool    // several of the image's pixels make one of the canvas
-	turned  bool    // its rows run down the canvas
-	left    int     // of the area
-	greys   []uint8 // the row that was read last
+	toSource matrix  // from the canvas to the image, in pixels
+	shrinks  bool    // several of the image's pixels make one of the canvas
+	turned   bool    // its rows run down the canvas
+	left     int     // of the area
+	greys    []uint8 // the row that was read last
 
 	// Unless the image is askew, across has the offset for each x. The part
 	// across[from:to] is in the image, and down is the offset of the last row.
@@ -30,13 +30,13 @@ func (c *Canvas) samplerOf(m *Image, area image.Rectangle) (*sampler, error) {
 	}
 	width, height := float64(pixels.Rect.Dx()), float64(max(pixels.Rect.Dy(), m.Height))
 	toPixels := matrix{Point{width, 0}, Point{0, -height}, Point{0, height}}
-	toImage := m.place.inverse()
-	place := toPixels.after(toImage.after(matrix{Point{1 / c.scale.X, 0}, Point{0, 1 / c.scale.Y}, c.Window.Min}))
+	toImage := m.ctm.inverse()
+	toSource := toPixels.after(toImage.after(matrix{Point{1 / c.scale.X, 0}, Point{0, 1 / c.scale.Y}, c.Window.Min}))
 	s := &sampler{
-		Gray: pixels, place: place, shrinks: place.x.Length() > 1.2, turned: place.x.X == 0 && place.y.Y == 0,
+		Gray: pixels, toSource: toSource, shrinks: toSource.x.Length() > 1.2, turned: toSource.x.X == 0 && toSource.y.Y == 0,
 		left: area.Min.X, greys: make([]uint8, area.Dx()), down: outside,
 	}
-	if s.turned || place.x.Y == 0 && place.y.X == 0 {
+	if s.turned || toSource.x.Y == 0 && toSource.y.X == 0 {
 		s.setAcross(area)
 	}
 	return s, nil
@@ -56,7 +56,7 @@ func (s *sampler) setAcross(area image.Rectangle) {
 }
 
 func (s *sampler) offsets(x, y int) (across, down int) {
-	p := s.place.apply(Point{float64(x) + 0.5, float64(y) + 0.5})
+	p := s.toSource.apply(Point{float64(x) + 0.5, float64(y) + 0.5})
 	across, down = outside, outside
 	if column := int(p.X); 0 <= column && column < s.Rect.Max.X {
 		across = column

@@ -11,7 +11,7 @@ func TestStraightImagesAreSampledAsAskewOnes(t *testing.T) {
 	noise := image.NewGray(image.Rect(0, 0, 90, 60))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix) // it cannot fail
 	area := image.Rect(3, 5, 200, 210)
-	for name, place := range map[string]matrix{
+	for name, ctm := range map[string]matrix{
 		"enlarged":    {Point{170, 0}, Point{0, -150}, Point{10, 180}},
 		"shrunk":      {Point{40, 0}, Point{0, -30}, Point{10, 180}},
 		"mirrored":    {Point{-170, 0}, Point{0, 150}, Point{190, 20}},
@@ -19,7 +19,7 @@ func TestStraightImagesAreSampledAsAskewOnes(t *testing.T) {
 		"turned back": {Point{0, -50}, Point{-30, 0}, Point{100, 100}},
 		"cut off":     {Point{400, 0}, Point{0, -400}, Point{-50, 300}},
 	} {
-		m, c := &Image{Height: 60, place: place, decoded: &bitmap{pixels: noise}}, &Canvas{scale: Point{1, 1}}
+		m, c := &Image{Height: 60, ctm: ctm, decoded: &decodedImage{pixels: noise}}, &Canvas{scale: Point{1, 1}}
 		straight, _ := c.samplerOf(m, area)
 		askew, _ := c.samplerOf(m, area)
 		if straight.across == nil {

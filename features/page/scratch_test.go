@@ -36,7 +36,7 @@ func TestCloseWipesTheText(t *testing.T) {
 		d.AddPage().Text(72, 720, "Its second page")
 	})
 	s, fonts := doc.scratch, slices.Collect(maps.Values(doc.fonts))
-	buffers := map[string][]byte{"codes": s.codes, "lines": s.lineText, "first page": s.found[0].text, "second page": s.found[1].text}
+	buffers := map[string][]byte{"codes": s.codes, "lines": s.lineText, "first page": s.pages[0].text, "second page": s.pages[1].text}
 	doc.Close()
 	for name, buffer := range buffers {
 		if left := bytes.Trim(buffer[:cap(buffer)], "\x00"); len(left) > 0 || cap(buffer) == 0 {

@@ -17,7 +17,8 @@ func (p *Page) Paint(paint func(*Shape)) { p.replay(paint, func(*Image) {}) }
 
 // replay runs the page again, and reports whether it came to the end.
 func (p *Page) replay(shape func(*Shape), image func(*Image)) bool {
-	// Content that was just affordable once must not go unpainted.
+	// A replay has its own allowance. Otherwise a page could use up the
+	// document's in the first reading, and its code would never be painted.
 	defer func(left int) { p.doc.work = left }(p.doc.work)
 	p.doc.work = allowance
 	again := *p

@@ -69,7 +69,7 @@ func (f *simpleFont) width(code uint32) float64 {
 	return float64(width) * f.scale
 }
 
-// standardFont returns the font that viewers put in the place of one without widths.
+// standardFont returns the font that viewers substitute for one without widths.
 func standardFont(name string) string {
 	has := func(part string) bool { return strings.Contains(name, part) }
 	switch {

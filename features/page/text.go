@@ -18,15 +18,15 @@ type textState struct {
 	mode                     int
 }
 
-// A typesetter holds the place of the next glyph, and the word in the making.
+// A typesetter holds the position of the next glyph, and the word in the making.
 type typesetter struct {
-	line     matrix
-	advance  float64 // from the start of the line, in its units
-	word     word    // has no glyphs between words
-	wordClip Box     // the clip at its start
-	spaced   bool    // the last glyph was a space
-	shown    int     // bytes of strings
-	likely   int     // words that are probably visible
+	line        matrix
+	advance     float64 // from the start of the line, in its units
+	word        word    // has no glyphs between words
+	wordClip    Box     // the clip at its start
+	spaced      bool    // the last glyph was a space
+	shown       int     // bytes of strings
+	likelyWords int     // words that are probably visible
 	// After enoughWords the text is skipped.
 	enoughWords int
 }
@@ -35,18 +35,18 @@ const (
 	// maxCodes bounds the bytes of the strings that one page shows.
 	maxCodes = 1 << 20
 	// From this mode of rendering on, glyphs are added to the clip.
-	clipping = 4
+	firstClipMode = 4
 )
 
 // beginText jumps to the end of a text object once there are enough words.
 // It may set colours for what follows, so it is read if the page is painted.
 func (in *interpreter) beginText() {
 	in.startLine(identity)
-	if in.likely < in.enoughWords || in.paintShape != nil || in.endless {
+	if in.likelyWords < in.enoughWords || in.paintShape != nil || in.lacksET {
 		return
 	}
 	from := in.at
-	in.page.textSkipped, in.endless = true, !in.skipTo("ET")
+	in.page.textSkipped, in.lacksET = true, !in.skipTo("ET")
 	in.doc.work -= in.at - from
 }
 
@@ -56,7 +56,7 @@ func (in *interpreter) moveLine(by Point) { in.line.origin, in.advance = in.line
 
 // typeset carries out a text operator.
 func (in *interpreter) typeset(operator []byte) {
-	if in.likely >= in.enoughWords {
+	if in.likelyWords >= in.enoughWords {
 		in.page.textSkipped = true
 		return
 	}
@@ -108,7 +108,7 @@ type pen struct {
 }
 
 func (in *interpreter) newPen() (p pen) {
-	m := in.place.after(in.line)
+	m := in.ctm.after(in.line)
 	p.origin, p.step = m.apply(Point{0, in.rise}), m.x.Times(in.stretch)
 	if in.font.vertical {
 		p.step = m.y.Times(-1)
@@ -126,7 +126,7 @@ func (in *interpreter) newPen() (p pen) {
 	}
 	p.style.colour = with.colour
 	legible := p.style.size >= in.page.tiny() && unit*em >= in.page.tiny()/2
-	p.style.clips = in.mode >= clipping && legible
+	p.style.clips = in.mode >= firstClipMode && legible
 	p.style.hidden = in.mode&3 == unpainted || !in.shows(with) || !legible
 	return p
 }
@@ -136,7 +136,7 @@ func (in *interpreter) show(first int) {
 	if in.font == nil {
 		in.font = in.doc.font(in.fontObject)
 	}
-	if in.mode >= clipping && in.glyphClip == 0 {
+	if in.mode >= firstClipMode && in.glyphClip == 0 {
 		in.glyphClip, in.oddClip = len(in.page.words)+1, true
 	}
 	p, joined := in.newPen(), false
@@ -158,7 +158,7 @@ func (in *interpreter) show(first int) {
 }
 
 // showCodes adds glyphs to the words. Joined says that the next glyph follows
-// the last without a gap, which spares the comparison of their places.
+// the last without a gap, which spares the comparison of their positions.
 func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
 	if !in.affordText(codes) {
 		return false
@@ -172,7 +172,7 @@ func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
 			in.spaced, joined = true, false
 		} else {
 			if !joined {
-				in.placeGlyph(p)
+				in.positionGlyph(p)
 			}
 			in.page.text = append(in.page.text, g.text...)
 			w.to = p.origin.Plus(p.step.Times(in.advance + width))

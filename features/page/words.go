@@ -36,8 +36,8 @@ func (w *word) weight() int {
 	return min(w.glyphs/2, 1)
 }
 
-// placeGlyph starts a word, unless the next glyph continues the last.
-func (in *interpreter) placeGlyph(p *pen) {
+// positionGlyph starts a word, unless the next glyph continues the last.
+func (in *interpreter) positionGlyph(p *pen) {
 	w, at := &in.word, p.origin.Plus(p.step.Times(in.advance))
 	if w.glyphs > 0 && w.hidden == p.style.hidden && w.colour == p.style.colour && w.along.Dot(p.style.along) > sameDirection {
 		move := at.Minus(w.to)
@@ -65,8 +65,8 @@ func (in *interpreter) endWord() {
 		w.hidden = w.hidden || !(w.box.clippedTo(clip).area() > enough*w.box.area())
 	}
 	if !w.hidden && (!w.colour.like(paper) || len(in.patches) > 0) {
-		in.likely += w.weight()
-		p.marked = p.marked || !w.colour.like(paper)
+		in.likelyWords += w.weight()
+		p.painted = p.painted || !w.colour.like(paper)
 	}
 	if len(p.words) < maxWords {
 		p.words = append(p.words, *w)
@@ -79,7 +79,7 @@ func (in *interpreter) endWord() {
 // showIn sets a text string in an area, line by line, in a font of usual proportions.
 func (in *interpreter) showIn(area Box, text []byte) {
 	const size, letterWidth = 10, 5
-	if len(text) == 0 || in.likely >= in.enoughWords || !in.affordText(text) {
+	if len(text) == 0 || in.likelyWords >= in.enoughWords || !in.affordText(text) {
 		return
 	}
 	at := area.Min.Plus(Point{0, size * ascent})

@@ -80,37 +80,37 @@ func (cs *clusters) closeOldest() {
 	cs.open = slices.Delete(cs.open, 0, 1)
 }
 
-// isVeil reports whether a shape lies over the whole of a code. It is then
-// likely to be clipped or see-through.
-func (c *cluster) isVeil(s *page.Shape) bool {
+// isCoveredBy reports whether a shape lies over the whole of a code. Such a shape
+// is likely to be clipped or transparent, so painting it would hide a code that readers see.
+func (c *cluster) isCoveredBy(s *page.Shape) bool {
 	return s.Order > c.first && s.Outlines() == 1 && s.Box.Holds(c.bounds.Min) && s.Box.Holds(c.bounds.Max)
 }
 
 // searchDrawing looks for codes among a page's shapes. Few pages have a
 // cluster, and only those are painted.
 func (s *search) searchDrawing(p *page.Page) {
-	type sketch struct {
+	type painting struct {
 		cluster
 		*page.Canvas
 	}
-	var sketches []sketch
+	var paintings []painting
 	for _, c := range clustersOf(p.Squares) {
 		scale := page.Point{X: modulePixels / c.module.X, Y: modulePixels / c.module.Y}
 		if canvas := p.NewCanvas(c.bounds.Grown(reach*c.module.X), scale, s.afford); canvas != nil {
-			sketches = append(sketches, sketch{c, canvas})
+			paintings = append(paintings, painting{c, canvas})
 		}
 	}
-	if len(sketches) == 0 {
+	if len(paintings) == 0 {
 		return
 	}
 	p.Paint(func(shape *page.Shape) {
-		for i := range sketches {
-			if !sketches[i].isVeil(shape) {
-				sketches[i].Fill(shape)
+		for i := range paintings {
+			if !paintings[i].isCoveredBy(shape) {
+				paintings[i].Fill(shape)
 			}
 		}
 	})
-	for _, painted := range sketches {
+	for _, painted := range paintings {
 		s.add(s.read(bitmapOf(painted.Gray)), p.Object)
 	}
 }

@@ -43,8 +43,8 @@ func mayBeNotice(m *page.Image, doc *page.Document) bool {
 	return doc.Length == 1 && doc.Pages[0].Words <= noticeWords && isFlat(m) && min(m.Width, m.Height) > bannerHeight
 }
 
-// placedLikeCode judges an image by its size and shape on the page.
-func placedLikeCode(m *page.Image, p *page.Page) bool {
+// shapedLikeCode judges an image by its size and shape on the page.
+func shapedLikeCode(m *page.Image, p *page.Page) bool {
 	size := m.Box.Size()
 	share := min(size.X, size.Y) / min(p.Box.Max.X, p.Box.Max.Y)
 	return within(squareRatio, size.X, size.Y) && share >= leastShare(m)
@@ -65,7 +65,7 @@ func (s *search) searchImages(doc *page.Document) {
 	var images []*page.Image
 	for _, p := range doc.Pages {
 		for _, m := range p.Images {
-			if placedLikeCode(m, p) || mayBeNotice(m, doc) {
+			if shapedLikeCode(m, p) || mayBeNotice(m, doc) {
 				images = append(images, m)
 			}
 		}

@@ -1,8 +1,3 @@
-// Package qr reads the QR codes on a PDF's first pages. Start at Find.
-//
-// A code is in an image (image.go) or a drawing (drawing.go), and package page
-// makes a grey bitmap of either. In a bitmap, finder.go locates the corners and
-// grid.go reads the modules.
 package qr
 
 import (
@@ -17,7 +12,7 @@ type Code struct {
 	Object int // the image or content stream that holds it
 }
 
-// The work for one document is counted in pixels, or what costs as much.
+// The work for one document is counted in pixels. Other steps count for as many pixels as take the same time.
 const (
 	allowance  = 8 << 20
 	decodeCost = 32 // of a module

@@ -18,11 +18,11 @@ func (put sink) count(name string, n int) { put(name, "", float64(n)) }
 
 func (put sink) tally(name string, t tally) {
 	put.count(name, t.plain.count)
-	put(name, "_obs", float64(t.anyhow.count-t.plain.count))
+	put(name, "_obs", float64(t.anyForm.count-t.plain.count))
 }
 
-// spread gives the least, greatest and mean value in the unit, or none.
-func (put sink) spread(name string, s spread, unit, none float64) {
+// series gives the least, greatest and mean value in the unit, or none.
+func (put sink) series(name string, s series, unit, none float64) {
 	least, most, mean := none, none, none
 	if s.count > 0 {
 		least, most = float64(s.least)/unit, float64(s.most)/unit
@@ -71,12 +71,12 @@ func (p *pass) layoutCounts(put sink) {
 
 func (p *pass) layoutProportions(put sink) {
 	size := float64(len(p.data))
-	put.spread("len_obj", p.objectLengths(), 1, 0)
-	put.spread("len_stream", p.streamLengths, 1, 0)
-	put.spread("pos_eof", p.eofs, size, 0)
-	put.spread("pos_page", p.pages, size, -1)
-	put.spread("pos_acroform", p.acroForms, size, -1)
-	put.spread("pos_box", p.boxes, size, -1)
+	put.series("len_obj", p.objectLengths(), 1, 0)
+	put.series("len_stream", p.streamLengths, 1, 0)
+	put.series("pos_eof", p.eofs, size, 0)
+	put.series("pos_page", p.pages, size, -1)
+	put.series("pos_acroform", p.acroForms, size, -1)
+	put.series("pos_box", p.boxes, size, -1)
 	const nearlyNone = 0.000001
 	put("ratio_size", "_obj", size/(float64(p.obj.apart)+nearlyNone))
 	put("ratio_size", "_stream", size/(float64(p.stream.apart)+nearlyNone))
@@ -115,9 +115,9 @@ func (p *pass) version() int {
 	return 0
 }
 
-// objectLengths pairs the keywords by rank, not by place, so one stray endobj
+// objectLengths pairs the keywords by their order, not by their offsets, so one stray endobj
 // shifts every later pair.
-func (p *pass) objectLengths() (lengths spread) {
+func (p *pass) objectLengths() (lengths series) {
 	for i := range min(len(p.objStarts), len(p.objEnds)) {
 		if length := p.objEnds[i] - p.objStarts[i]; length > 0 {
 			lengths.add(length)

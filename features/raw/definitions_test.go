@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// This file restates docs/columns.md as plainly as it can, at any cost in time.
+// This file restates the package comment as plainly as it can, at any cost in time.
 
 func pattern(expression string) *regexp.Regexp {
 	return regexp.MustCompile(strings.ReplaceAll(expression, `\s`, `[ \t\n\v\f\r]`))
@@ -34,8 +34,8 @@ var namePatterns = func() map[string][2]*regexp.Regexp {
 	for column, names := range map[string]string{
 		"page": "Page", "objstm": "ObjStm", "js": "JS", "javascript": "JavaScript", "acroform": "AcroForm", "font": "Font", "action": "OpenAction|AA",
 	} {
-		anyhow := pattern(`\w`).ReplaceAllStringFunc(names, func(letter string) string { return fmt.Sprintf("(?:%s|#(?i:%[1]x))", letter) })
-		patterns[column] = [2]*regexp.Regexp{pattern(`(/)(?:` + names + `)\W`), pattern(`(/)(?:` + anyhow + `)\W`)}
+		anyForm := pattern(`\w`).ReplaceAllStringFunc(names, func(letter string) string { return fmt.Sprintf("(?:%s|#(?i:%[1]x))", letter) })
+		patterns[column] = [2]*regexp.Regexp{pattern(`(/)(?:` + names + `)\W`), pattern(`(/)(?:` + anyForm + `)\W`)}
 	}
 	return patterns
 }()

@@ -53,8 +53,8 @@ var knownNames = [...]struct {
 	{"www", noTally, false},
 }
 
-// namesWith holds, for each of a name's first two places, the set of
-// knownNames that a byte there leaves possible, one bit each. An escape
+// namesWith holds, for each of a name's first two bytes, the set of
+// knownNames that a value of that byte leaves possible, one bit each. An escape
 // leaves them all.
 var namesWith = func() (sets [2][256]uint32) {
 	for i, name := range knownNames {
@@ -68,8 +68,8 @@ var namesWith = func() (sets [2][256]uint32) {
 	return sets
 }()
 
-// tally counts a name as it is usually written, and in any spelling.
-type tally struct{ plain, anyhow matches }
+// tally counts a name as it is usually written, and with any of its letters escaped as #xx.
+type tally struct{ plain, anyForm matches }
 
 // matches counts as a regular expression does that takes in the byte after the
 // name: in /Font/Font the second has lost its slash.
@@ -92,15 +92,15 @@ func (p *pass) name(slash int) {
 	possible := namesWith[0][p.data[slash+1]] & namesWith[1][p.data[slash+2]]
 	for ; possible != 0; possible &= possible - 1 {
 		i := bits.TrailingZeros32(possible)
-		if end, ok := p.spells(slash+1, knownNames[i].text); ok {
+		if end, ok := p.matchesName(slash+1, knownNames[i].text); ok {
 			p.countName(i, slash, end)
 		}
 	}
 }
 
-// spells reports whether text is at the offset, each letter as itself or as
+// matchesName reports whether text is at the offset, each letter as itself or as
 // #xx, and where it ends.
-func (p *pass) spells(at int, text string) (end int, ok bool) {
+func (p *pass) matchesName(at int, text string) (end int, ok bool) {
 	for i := range len(text) {
 		switch {
 		case at < len(p.data) && p.data[at] == text[i]:
@@ -131,7 +131,7 @@ func (p *pass) countName(i, slash, end int) {
 	}
 	tallied := name.tally != noTally && p.is(end, nonWord)
 	if tallied {
-		p.tallies[name.tally].anyhow.add(slash, end)
+		p.tallies[name.tally].anyForm.add(slash, end)
 	}
 	if escaped := end-slash-1 > len(name.text); escaped {
 		return

@@ -1,9 +1,3 @@
-// Package raw measures a PDF without parsing it. Start at Pass, which yields
-// the model's columns and the places where the reader should look.
-//
-// The malicious training rows come from other people's extractors, so each
-// column must be computed exactly as they did, quirks included. The definitions
-// are in docs/columns.md.
 package raw
 
 // Scan is what one pass over a file finds.
@@ -53,11 +47,11 @@ type pass struct {
 
 	objStarts, objEnds []int
 	streamStart        int // 0 outside a stream
-	streamLengths      spread
+	streamLengths      series
 
 	names                         [len(knownNames)]int
 	tallies                       [tallyCount]tally
-	eofs, boxes, pages, acroForms spread
+	eofs, boxes, pages, acroForms series
 	images                        images
 }
 
@@ -73,10 +67,10 @@ func (k *keyword) count(apart bool) bool {
 	return apart
 }
 
-// spread summarises a series of offsets or lengths.
-type spread struct{ count, sum, least, most int }
+// A series summarises offsets or lengths.
+type series struct{ count, sum, least, most int }
 
-func (s *spread) add(n int) {
+func (s *series) add(n int) {
 	if s.count == 0 || n < s.least {
 		s.least = n
 	}

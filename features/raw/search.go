@@ -14,7 +14,7 @@ import (
 // pairs is 1 for the first and the last two bytes of each trigger.
 var pairs [1 << 16]uint8
 
-// init fills pairs in place, which leaves most of its pages untouched.
+// init fills pairs directly. A copy would touch all its pages of memory at each start.
 func init() {
 	triggers := []string{"obj", "tre", "tra", "xre", "%EO"} // as in word, below
 	for _, name := range knownNames {
@@ -29,8 +29,8 @@ func init() {
 
 func (p *pass) findWords(at, end int) {
 	for at+2 <= end {
-		at += quietPrefix(p.data[at:end])
-		for stop := min(at+quietStep, end); at+2 <= stop; at += 2 {
+		at += prefixWithoutPairs(p.data[at:end])
+		for stop := min(at+pairsStep, end); at+2 <= stop; at += 2 {
 			if pairs[binary.LittleEndian.Uint16(p.data[at:])] == 0 {
 				continue
 			}
@@ -42,14 +42,14 @@ func (p *pass) findWords(at, end int) {
 	}
 }
 
-const quietStep = 16
+const pairsStep = 16
 
-// quietPrefix returns how much of data, in whole steps, holds none of the pairs.
-func quietPrefix(data []byte) int {
+// prefixWithoutPairs returns how much of data, in whole steps, holds none of the pairs.
+func prefixWithoutPairs(data []byte) int {
 	le := binary.LittleEndian
 	at := 0
-	for ; at+quietStep <= len(data); at += quietStep {
-		d := (*[quietStep]byte)(data[at:])
+	for ; at+pairsStep <= len(data); at += pairsStep {
+		d := (*[pairsStep]byte)(data[at:])
 		if pairs[le.Uint16(d[0:])]|pairs[le.Uint16(d[2:])]|pairs[le.Uint16(d[4:])]|pairs[le.Uint16(d[6:])]|
 			pairs[le.Uint16(d[8:])]|pairs[le.Uint16(d[10:])]|pairs[le.Uint16(d[12:])]|pairs[le.Uint16(d[14:])] != 0 {
 			break

@@ -21,8 +21,8 @@ type crypt struct {
 }
 
 func (f *File) method(filters types.Dict, name types.Object) string {
-	name = f.sole(name, nil)
-	given := f.sole(f.Dict(f.sole(filters[f.Name(name)], nil))["CFM"], nil)
+	name = f.resolveUnique(name, nil)
+	given := f.resolveUnique(f.Dict(f.resolveUnique(filters[f.Name(name)], nil))["CFM"], nil)
 	if f.Bytes(name) != nil || f.Bytes(given) != nil { // which only PDFium takes
 		f.fail("its cipher is named by a string")
 	}
@@ -68,7 +68,7 @@ func (f *File) streamMethod(s *Stream, chain []step) string {
 }
 
 // hasWrongPadding decrypts only the last block of a stream.
-func (f *File) hasWrongPadding(e *entry, r recipe) bool {
+func (f *File) hasWrongPadding(e *entry, r decoding) bool {
 	data := f.data[e.dataStart:r.end]
 	end := len(data) - len(data)%aes.BlockSize
 	_, agreed := r.crypt.decrypt(r.method, e, data[max(0, end-2*aes.BlockSize):end], common)
@@ -77,9 +77,9 @@ func (f *File) hasWrongPadding(e *entry, r recipe) bool {
 
 func (c *crypt) decrypt(method string, e *entry, data []byte, d dialect) (plain []byte, agreed bool) {
 	objectKey := func(salt string) []byte {
-		place := []byte{byte(e.number), byte(e.number >> 8), byte(e.number >> 16), byte(e.generation), byte(e.generation >> 8)}
-		sum := md5.Sum(slices.Concat(c.key, place, []byte(salt)))
-		return sum[:min(len(c.key)+len(place), md5.Size)]
+		id := []byte{byte(e.number), byte(e.number >> 8), byte(e.number >> 16), byte(e.generation), byte(e.generation >> 8)}
+		sum := md5.Sum(slices.Concat(c.key, id, []byte(salt)))
+		return sum[:min(len(c.key)+len(id), md5.Size)]
 	}
 	switch method {
 	case "V2":

@@ -51,8 +51,8 @@ func (f *File) endOfData(e *entry) int {
 	return start + len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))
 }
 
-// fittingLength returns the longest that fits, or -1. It spares the common
-// case the parser.
+// fittingLength returns the longest value of /Length that endstream follows, or -1.
+// It does without the parser, since every stream of a file is measured.
 func (f *File) fittingLength(e *entry) int {
 	longest := -1
 	if !e.lengthIsReference {
@@ -83,7 +83,7 @@ func (f *File) endsAfter(e *entry, length int) bool {
 	return l.keyword(endKeyword)
 }
 
-// ends returns each place where a viewer may take a stream's data to end. The
+// ends returns each offset at which a viewer may take a stream's data to end. The
 // word endstream can stand in the data, so a viewer that reads on gets more.
 func (f *File) ends(s *Stream) (ends []int) {
 	e, farthest := s.entry, 0

@@ -27,15 +27,15 @@ type step struct {
 // are an array beside a single filter, or the other way round. Whatever is not
 // a name in an array of filters becomes an unknown filter.
 func (f *File) chain(filters, parameters types.Object, of *entry) (chain []step) {
-	filters, parameters = f.sole(filters, of), f.sole(parameters, of)
+	filters, parameters = f.resolveUnique(filters, of), f.resolveUnique(parameters, of)
 	if name, single := filters.(types.Name); single {
 		return []step{{string(name), f.Dict(parameters)}}
 	}
 	names, given := f.Array(filters), f.Array(parameters)
 	for i, name := range names[:min(len(names), maxFilters+1)] {
-		chain = append(chain, step{name: f.Name(f.sole(name, of))})
+		chain = append(chain, step{name: f.Name(f.resolveUnique(name, of))})
 		if i < len(given) {
-			chain[i].parameters = f.Dict(f.sole(given[i], of))
+			chain[i].parameters = f.Dict(f.resolveUnique(given[i], of))
 		}
 	}
 	return chain
@@ -44,7 +44,7 @@ func (f *File) chain(filters, parameters types.Object, of *entry) (chain []step)
 // usualChain accepts the short keys of inline images too, as most viewers do.
 func (f *File) usualChain(dict types.Dict, of *entry) []step {
 	either := func(key, short string) types.Object {
-		if value := f.sole(dict[key], of); value != nil && value != types.Boolean(false) {
+		if value := f.resolveUnique(dict[key], of); value != nil && value != types.Boolean(false) {
 			return value
 		}
 		return dict[short]
@@ -152,7 +152,8 @@ func disputeOver(name string, data []byte) error {
 	return nil
 }
 
-// mostByDoubling bounds the filters whose output grows by doubling.
+// mostByDoubling bounds the output of the libraries that collect it in a buffer
+// which doubles as it grows, and so takes several times the memory.
 const mostByDoubling = 64 << 20
 
 func readUpTo(decoder io.Reader, limit int64) ([]byte, error) {

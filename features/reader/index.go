@@ -19,7 +19,7 @@ func (f *File) index(keywords []int) {
 	f.measureStreams()
 }
 
-// addHeader reads "7 0" backwards from the keyword. It files "1.7 0 obj" under
+// addHeader reads "7 0" backwards from the keyword. It lists "1.7 0 obj" under
 // both numbers, as viewers take either. It reports false past a limit.
 func (f *File) addHeader(floor, keyword int) bool {
 	generation, text := lastNumber(f.data[floor:keyword])
@@ -85,7 +85,7 @@ func (f *File) addAt(number, generation, start, offset int) *entry {
 	if f.Afford(after.at-offset-e.size) && !e.open && after.keyword("stream") {
 		f.findData(e, after.at)
 		if e.hasF {
-			e.marks |= markActive | markGrave
+			e.marks |= markActive | markRisky
 		}
 	}
 	f.link(e)
@@ -106,7 +106,7 @@ func (f *File) add(number int, from []byte) *entry {
 
 func (f *File) newEntry(number int, from []byte) *entry {
 	e := f.scratch.newEntry()
-	e.number, e.outline = number, skim(from)
+	e.number, e.summary = number, skim(from)
 	e.text = from[:e.size]
 	if e.depth > f.options.MaxNesting && !e.open {
 		f.fail("object %d is nested deeper than limits.nesting", number)
@@ -121,11 +121,11 @@ func (f *File) newEntry(number int, from []byte) *entry {
 const usualObjectSize = 256
 
 // link puts e among the definitions of its number. The one that a viewer most
-// likely uses goes first: the last of those with the best standing.
+// likely uses goes first: the last of those with the highest precedence.
 func (f *File) link(e *entry) {
 	head := f.newest.get(e.number)
 	f.redefined = f.redefined || head != nil
-	if head == nil || cmp.Or(e.standing()-head.standing(), e.offset-head.offset) >= 0 {
+	if head == nil || cmp.Or(e.precedence()-head.precedence(), e.offset-head.offset) >= 0 {
 		e.older = head
 		f.newest.set(e, max(len(f.entries), len(f.data)/usualObjectSize))
 	} else {
@@ -133,7 +133,7 @@ func (f *File) link(e *entry) {
 	}
 }
 
-func (e *entry) standing() int {
+func (e *entry) precedence() int {
 	switch {
 	case e.listed, e.packed && !e.nested:
 		return 2
@@ -152,9 +152,9 @@ func (f *File) relink() {
 }
 
 // measureStreams finds where each stream ends, and so which objects are nested.
-// Those of a stored PDF are dropped: their numbers are another file's. So are
-// most others, which show through an archive or deflate's stored blocks, and they
-// wait as guests until the cross-reference tables have been read.
+// Those of a stored PDF are dropped: their numbers are another file's. Most others
+// belong to a PDF in an archive or in deflate's stored blocks. They wait in
+// nestedEntries until the cross-reference tables show whether a viewer uses them.
 func (f *File) measureStreams() {
 	var outer *entry
 	anyNested := false
@@ -169,7 +169,7 @@ func (f *File) measureStreams() {
 			outer = e
 		case !e.nested:
 		case !bytes.HasPrefix(f.data[outer.dataStart:], []byte("%PDF-")):
-			f.guests = append(f.guests, e)
+			f.nestedEntries = append(f.nestedEntries, e)
 		case !outer.holdsPDF:
 			outer.holdsPDF, f.stored = true, append(f.stored, outer)
 		}

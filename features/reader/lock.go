@@ -33,7 +33,7 @@ type lock struct {
 
 // newLock returns nil for a file that no password opens, such as one for a certificate.
 func (f *File) newLock(s *scheme, id types.Object) *lock {
-	get := func(key string) types.Object { return f.sole(s.settings[key], nil) }
+	get := func(key string) types.Object { return f.resolveUnique(s.settings[key], nil) }
 	if f.Name(get("Filter"))+string(f.Bytes(get("Filter"))) != "Standard" { // PDFium takes a string too
 		return nil
 	}
@@ -47,7 +47,7 @@ func (f *File) newLock(s *scheme, id types.Object) *lock {
 		return nil
 	}
 	plainMetadata := get("EncryptMetadata") == types.Boolean(false) || s.version < 4 && s.revision >= 4 // pdf.js assumes it there
-	l.sow(uint32(f.integer(get("P"), 0)), plainMetadata)
+	l.setSeeds(uint32(f.integer(get("P"), 0)), plainMetadata)
 	ids := f.Array(id)
 	plainID := id == nil || ids != nil && (len(ids) == 0 || f.Bytes(ids[0]) != nil)
 	knownLength := (s.bits == 0 && get("Length") == nil || s.bits >= 8 && s.bits <= 128) && s.filterLength >= 0 && s.filterLength <= 128
@@ -55,9 +55,9 @@ func (f *File) newLock(s *scheme, id types.Object) *lock {
 	return l
 }
 
-// sow lists the seeds. Viewers differ on how much of a long /O they hash, and on
+// setSeeds lists the seeds. Viewers differ on how much of a long /O they hash, and on
 // the revisions in which metadata in the clear changes the key.
-func (l *lock) sow(permissions uint32, plainMetadata bool) {
+func (l *lock) setSeeds(permissions uint32, plainMetadata bool) {
 	for _, owner := range slices.CompactFunc([][]byte{l.owner[:32], l.owner}, bytes.Equal) {
 		seed := slices.Concat(owner, binary.LittleEndian.AppendUint32(nil, permissions), l.id)
 		if l.seeds = append(l.seeds, seed); plainMetadata {
@@ -101,7 +101,7 @@ func (l *lock) hasAnotherKey(secret, key []byte) bool {
 // each round, and poppler only as much as the key has.
 func (l *lock) openAsOwner(padded []byte, keySize int) []byte {
 	for _, fed := range slices.Compact([]int{md5.Size, keySize}) {
-		if key := l.openAsUser(l.scramble(l.stretch(padded, fed)[:keySize], l.owner[:32]), keySize); key != nil {
+		if key := l.openAsUser(l.rc4Rounds(l.deriveKey(padded, fed)[:keySize], l.owner[:32]), keySize); key != nil {
 			return key
 		}
 	}
@@ -115,15 +115,15 @@ func (l *lock) openAsUser(padded []byte, keySize int) []byte {
 		proof = sum[:]
 	}
 	for _, seed := range l.seeds {
-		if key := l.stretch(slices.Concat(padded, seed), keySize); bytes.Equal(l.scramble(key, proof[:16]), l.user[:16]) {
+		if key := l.deriveKey(slices.Concat(padded, seed), keySize); bytes.Equal(l.rc4Rounds(key, proof[:16]), l.user[:16]) {
 			return key
 		}
 	}
 	return nil
 }
 
-// stretch hashes seed into a key, feeding size bytes of each round to the next.
-func (l *lock) stretch(seed []byte, size int) []byte {
+// deriveKey hashes seed into a key, feeding size bytes of each round to the next.
+func (l *lock) deriveKey(seed []byte, size int) []byte {
 	sum := md5.Sum(seed)
 	for round := 0; l.revision >= 3 && round < 50; round++ {
 		sum = md5.Sum(sum[:size])
@@ -131,8 +131,8 @@ func (l *lock) stretch(seed []byte, size int) []byte {
 	return sum[:size]
 }
 
-// scramble is its own inverse, as each round only adds a key stream.
-func (l *lock) scramble(key, data []byte) []byte {
+// rc4Rounds is its own inverse, as each round only adds a key stream.
+func (l *lock) rc4Rounds(key, data []byte) []byte {
 	rounds := 1
 	if l.revision >= 3 {
 		rounds = 20
@@ -149,13 +149,13 @@ func (l *lock) scramble(key, data []byte) []byte {
 
 // unwrap takes a check value of a hash and two salts.
 func (l *lock) unwrap(password, check, extra, wrapped []byte) []byte {
-	if !bytes.Equal(l.harden(password, check[32:40], extra), check[:32]) {
+	if !bytes.Equal(l.hashPassword(password, check[32:40], extra), check[:32]) {
 		return nil
 	}
-	return decryptCBC(l.harden(password, check[40:48], extra), make([]byte, aes.BlockSize), wrapped[:32])
+	return decryptCBC(l.hashPassword(password, check[40:48], extra), make([]byte, aes.BlockSize), wrapped[:32])
 }
 
-func (l *lock) harden(password, salt, extra []byte) []byte {
+func (l *lock) hashPassword(password, salt, extra []byte) []byte {
 	first := sha256.Sum256(slices.Concat(password, salt, extra))
 	key := first[:]
 	hashes := [...]hash.Hash{sha256.New(), sha512.New384(), sha512.New()}

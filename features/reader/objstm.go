@@ -22,7 +22,7 @@ func (f *File) unpackVariants(s *Stream) {
 	whole, short, cut := false, false, f.isCutOff(s.entry)
 	for _, v := range f.variants(s) {
 		data, ok := f.Contents(v)
-		undecoded := v.recipe != nil && v.recipe.undecoded
+		undecoded := v.decoding != nil && v.decoding.undecoded
 		complete := ok && f.unpack(v, data, undecoded)
 		whole, short = whole || complete && !undecoded, short || !complete && !undecoded
 		cut = cut || f.isDueToTheCut(v, v.decoded.err)
@@ -34,7 +34,7 @@ func (f *File) unpackVariants(s *Stream) {
 
 // unpack reports whether it found as many whole objects as the stream declares.
 func (f *File) unpack(s *Stream, data []byte, undecoded bool) (complete bool) {
-	first, count := f.integer(f.sole(s.Dict["First"], s.entry), 0), f.integer(f.sole(s.Dict["N"], s.entry), 0)
+	first, count := f.integer(f.resolveUnique(s.Dict["First"], s.entry), 0), f.integer(f.resolveUnique(s.Dict["N"], s.entry), 0)
 	header, covered, before := lexer{data: data}, min(max(first, 0), len(data)), len(f.entries)
 	whole := 0
 	var last *entry // the member that ends at covered

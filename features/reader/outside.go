@@ -69,14 +69,14 @@ func (f *File) failUnlessLocked(format string, args ...any) {
 // padding around them. A file with too many to look through is Unread.
 func (f *File) Outside() []byte {
 	const copies, tableEntry = 4, 20 // judging the bytes copies them several times
-	room := int(f.options.Budget.Remaining()/copies) + tableEntry*len(f.entries)
+	left := int(f.options.Budget.Remaining()/copies) + tableEntry*len(f.entries)
 	pieces := make([][]byte, len(f.outside))
 	for i, gap := range f.outside {
-		if pieces[i] = withoutPadding(gap); len(pieces[i]) > room {
+		if pieces[i] = withoutPadding(gap); len(pieces[i]) > left {
 			f.fail("the bytes that belong to no object pass a quarter of limits.decoded_bytes")
-			pieces[i] = pieces[i][:room]
+			pieces[i] = pieces[i][:left]
 		}
-		room -= len(pieces[i])
+		left -= len(pieces[i])
 	}
 	return bytes.Join(pieces, []byte("\n"))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // maxParsedBytes bounds the syntax that is parsed for one file. Parsed objects
-// take up to twenty times the room of their text.
+// take up to twenty times the memory of their text.
 const maxParsedBytes = 16 << 20
 
 // readings parses an object, once. It has several readings if viewers differ on
@@ -30,8 +30,8 @@ func (f *File) readings(e *entry) []types.Object {
 		f.fail("object %d is nested deeper than limits.nesting", e.number)
 		return nil
 	}
-	t := tidier{decrypt: f.stringCipher(e)}
-	text := f.tidy(e, &t)
+	t := normaliser{decrypt: f.stringCipher(e)}
+	text := f.normalise(e, &t)
 	e.flaws, f.gluedNumber = t.flaws, f.gluedNumber || t.gluedNumber
 	f.parseBothWays(e, text, t)
 	if t.varies && t.flaws != 0 {
@@ -41,7 +41,7 @@ func (f *File) readings(e *entry) []types.Object {
 		f.parseOtherWays(e, text, t.varies)
 	}
 	// A link with a bracket too few is common, and checkGap sees to what follows it.
-	if e.flaws&^unbalanced != 0 && e.marks&markActive != 0 || e.marks&(markGrave|markEncrypted) != 0 {
+	if e.flaws&^unbalanced != 0 && e.marks&markActive != 0 || e.marks&(markRisky|markEncrypted) != 0 {
 		f.checkFlaws(e)
 	}
 	return e.parsed
@@ -74,11 +74,11 @@ func (f *File) parseOtherWays(e *entry, first string, varies bool) {
 	seen := []string{first}
 	for _, d := range dialects {
 		for i := 0; i < max(len(f.crypts), 1) && (varies || d == common); i++ {
-			t := tidier{dialect: d}
+			t := normaliser{dialect: d}
 			if f.isEncrypted(e) {
 				t.decrypt = f.crypts[i].forStringsOf(e)
 			}
-			if text := f.tidy(e, &t); !slices.Contains(seen, text) {
+			if text := f.normalise(e, &t); !slices.Contains(seen, text) {
 				seen = append(seen, text)
 				f.parseBothWays(e, text, t)
 			}
@@ -89,25 +89,25 @@ func (f *File) parseOtherWays(e *entry, first string, varies bool) {
 
 // parseBothWays adds two readings if text repeats a key, since some viewers
 // keep the first value and some the last.
-func (f *File) parseBothWays(e *entry, text string, t tidier) {
+func (f *File) parseBothWays(e *entry, text string, t normaliser) {
 	// A repeated key is all that the strict parser can still object to.
 	if f.parse(e, text, model.ValidationStrict) == nil {
 		return
 	}
 	t.firstWins = true
-	if err := errors.Join(f.parse(e, text, model.ValidationRelaxed), f.parse(e, f.tidy(e, &t), model.ValidationStrict)); err != nil {
+	if err := errors.Join(f.parse(e, text, model.ValidationRelaxed), f.parse(e, f.normalise(e, &t), model.ValidationStrict)); err != nil {
 		f.fail("object %d cannot be parsed: %.100q", e.number, err)
 	}
 	e.flaws |= t.flaws & hiddenEntries
 }
 
-func (f *File) tidy(e *entry, t *tidier) string {
-	t.lexer, t.out, t.stringBytes = lexer{data: e.text, strict: t.dialect != pdfium}, f.scratch.tidied[:0], 0
+func (f *File) normalise(e *entry, t *normaliser) string {
+	t.lexer, t.out, t.stringBytes = lexer{data: e.text, strict: t.dialect != pdfium}, f.scratch.syntax[:0], 0
 	t.keepsNull = e.dataStart > 0
 	t.value(t.next())
 	// The rest of the text is there for another dialect, as in "7\x800 R".
 	t.varies = t.varies || t.at < len(e.text) && varies(e.text[t.at:])
-	f.scratch.tidied = t.out
+	f.scratch.syntax = t.out
 	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
 		return "null"

@@ -12,19 +12,19 @@ import (
 // printable ones in which it differs from Latin-1.
 var pdfDocLetters = []rune("•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€")
 
-// spellings returns the bytes that a producer or viewer may make of a password.
-func (l *lock) spellings(password string) (spellings [][]byte) {
+// encodings returns the bytes that a producer or viewer may make of a password.
+func (l *lock) encodings(password string) (encodings [][]byte) {
 	add := func(secret []byte) {
 		const longest = 127
 		secret = secret[:min(len(secret), longest)]
-		if !slices.ContainsFunc(spellings, func(known []byte) bool { return bytes.Equal(known, secret) }) {
-			spellings = append(spellings, secret)
+		if !slices.ContainsFunc(encodings, func(known []byte) bool { return bytes.Equal(known, secret) }) {
+			encodings = append(encodings, secret)
 		}
 	}
 	add([]byte(password))
 	if l.revision >= 5 {
 		add(norm.NFKC.Bytes([]byte(password)))
-		return spellings
+		return encodings
 	}
 	// The standard wants PDFDocEncoding, Windows has its own, and browsers keep a letter's low byte.
 	var pdfDoc, windows, low []byte
@@ -39,5 +39,5 @@ func (l *lock) spellings(password string) (spellings [][]byte) {
 	add(pdfDoc)
 	add(windows)
 	add(low)
-	return spellings
+	return encodings
 }

@@ -33,7 +33,7 @@ func (f *File) settingsOf(s step, of *entry) (_ settings, dispute error) {
 		return settings{earlyChange: 1}, nil
 	}
 	get := func(key string, otherwise int) int {
-		value := f.sole(s.parameters[key], of)
+		value := f.resolveUnique(s.parameters[key], of)
 		if _, whole := value.(types.Integer); !whole && value != nil {
 			dispute = fmt.Errorf("its /%s is not a whole number", key)
 		}

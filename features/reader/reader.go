@@ -1,11 +1,3 @@
-// Package reader finds every object of a PDF, whether or not a cross-reference
-// table lists it, and parses those that are asked for. Start with Open, then
-// File.Active.
-//
-// Viewers disagree about damaged files, and attackers build on that. So where
-// a number has several definitions, a key several values, syntax several readings
-// (dialect.go) or a stream several ways to be decoded (recipe.go), the reader keeps
-// them all (File.Versions). What it cannot make sense of is in File.Unread.
 package reader
 
 import (
@@ -51,13 +43,13 @@ type File struct {
 	data    []byte
 	options Options
 
-	entries  []*entry // in the order of the file, members of object streams last
-	newest   byNumber
-	trailers []*entry
-	stored   []*entry // streams that hold a whole PDF as it is
-	guests   []*entry // objects in the data of other streams
-	outside  [][]byte
-	members  map[int][]*entry // of the object streams, by their numbers
+	entries       []*entry // in the order of the file, members of object streams last
+	newest        byNumber
+	trailers      []*entry
+	stored        []*entry // streams that hold a whole PDF as it is
+	nestedEntries []*entry // objects in the data of other streams
+	outside       [][]byte
+	members       map[int][]*entry // of the object streams, by their numbers
 	// crypts has the standard's way to decrypt the file first, then any other viewer's.
 	crypts []*crypt
 	// redefined says that some number has more than one definition.
@@ -66,8 +58,8 @@ type File struct {
 	balanced  bool            // every object is known to end where we end it
 	opening   bool
 	// gluedNumber says that some object parsed so far has a word such as 4x.
-	gluedNumber bool
-	reliances   []reliance
+	gluedNumber  bool
+	dependencies []dependency
 
 	scratch     *scratch
 	pageCount   int
@@ -77,7 +69,7 @@ type File struct {
 
 // entry is one definition of an object, or a trailer.
 type entry struct {
-	outline
+	summary
 	number, generation int
 	text               []byte
 	// start and offset are where the header and text begin. A member of an
@@ -112,13 +104,13 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	}
 	f.index(scan.Objects)
 	f.findTrailers()
-	f.findBuriedLocks(scan.Names)
+	f.findHiddenTrailers(scan.Names)
 	f.unlock()
 	f.openObjectStreams(f.entries)
-	if f.redefined || len(f.stored)+len(f.guests) > 0 || f.has(markGrave) {
+	if f.redefined || len(f.stored)+len(f.nestedEntries) > 0 || f.has(markRisky) {
 		f.followCrossReferences()
 	}
-	f.checkReliances()
+	f.checkDependencies()
 	f.Fragment = f.isFragment()
 	if !f.Locked && !f.PartlyLocked && !f.Fragment && !f.has(markCatalog) && f.Catalog() == nil {
 		f.fail("it has no catalog, so it is damaged or not a PDF")

@@ -122,7 +122,7 @@ func TestPagesInheritAndSurviveALoop(t *testing.T) {
 	}
 }
 
-// Whatever the syntax, pdfcpu must take the tidier's version of it.
+// Whatever the syntax, pdfcpu must take the normaliser's version of it.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"<</A[1 -.5 5 0 R true]/B#41(a\\)b)/C<4 1>>>", "<</A ) junk/#00 %c\n[<<]", "[/ 1e9 +5.0 0R"} {
 		f.Add(seed)
@@ -200,7 +200,7 @@ func TestCloseWipesEveryBuffer(t *testing.T) {
 			_, _ = f.inflate(zlibOf(bytes.Repeat([]byte("a confidential text "), size/20)), int64(limit))
 			s := f.scratch
 			f.Close()
-			for _, buffer := range [][]byte{s.block, s.tidied} {
+			for _, buffer := range [][]byte{s.block, s.syntax} {
 				if left := bytes.Trim(buffer[:cap(buffer)], "\x00"); len(left) > 0 || cap(buffer) == 0 {
 					t.Errorf("%d bytes with a limit of %d leave %.40q in a buffer of %d", size, limit, left, cap(buffer))
 				}

@@ -14,14 +14,14 @@ type repeats struct {
 	changed bool
 }
 
-// firstEntry is where a key and its first value stand in the tidier's output.
+// firstEntry is where a key and its first value stand in the normaliser's output.
 type firstEntry struct {
 	start, end int
 	changed    bool // another value has followed
 }
 
 // keepFirst takes back the entry that was just written, if its key has come before.
-func (t *tidier) keepFirst(r *repeats, start, keyEnd int) {
+func (t *normaliser) keepFirst(r *repeats, start, keyEnd int) {
 	if r.entries++; r.keys == nil {
 		r.keys = map[string]firstEntry{}
 	}
@@ -43,7 +43,7 @@ func (t *tidier) keepFirst(r *repeats, start, keyEnd int) {
 
 // checkMixture is for the end of a dictionary. Once poppler has sorted one, it
 // may combine the first value of one key with the last of another.
-func (t *tidier) checkMixture(r *repeats) {
+func (t *normaliser) checkMixture(r *repeats) {
 	t.sortsChange = t.sortsChange || r.changed && r.entries >= sortedFrom
 	if t.sortsChange && t.changedKeys > 1 {
 		t.flaws |= hiddenEntries

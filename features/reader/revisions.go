@@ -8,46 +8,47 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// reliance records that a stream was decoded with what a reference meant then.
-type reliance struct {
+// dependency records that a stream was decoded while the file was being opened, with
+// the definitions of a reference that were known by then.
+type dependency struct {
 	ref         types.IndirectRef
 	of          *entry
 	definitions int
 }
 
-// sole resolves a value that decides how a stream is read, and so may have only
+// resolveUnique resolves a value that decides how a stream is read, and so may have only
 // one meaning. of is that stream, or nil for a value that holds for the whole file.
-func (f *File) sole(o types.Object, of *entry) types.Object {
+func (f *File) resolveUnique(o types.Object, of *entry) types.Object {
 	ref, indirect := o.(types.IndirectRef)
 	if !indirect {
 		return o
 	}
 	meanings := f.meanings(ref, of, 0)
 	if f.opening {
-		f.reliances = append(f.reliances, reliance{ref, of, len(f.definitions(int(ref.ObjectNumber), of))})
+		f.dependencies = append(f.dependencies, dependency{ref, of, len(f.definitions(int(ref.ObjectNumber), of))})
 	}
 	if len(meanings) == 0 {
 		return nil
 	}
 	for _, other := range meanings[1:] {
 		if f.Unread == "" && f.Afford(f.newest.get(int(ref.ObjectNumber)).size) && !reflect.DeepEqual(other, meanings[0]) {
-			f.failOver(ref)
+			f.failRedefined(ref)
 		}
 	}
 	return meanings[0]
 }
 
-func (f *File) failOver(ref types.IndirectRef) {
+func (f *File) failRedefined(ref types.IndirectRef) {
 	f.fail("object %d has several definitions, and a stream's encoding depends on it", ref.ObjectNumber)
 }
 
-// checkReliances catches a definition that turned up after a stream which
+// checkDependencies catches a definition that turned up after a stream which
 // depends on it had been decoded.
-func (f *File) checkReliances() {
+func (f *File) checkDependencies() {
 	f.opening = false
-	for _, r := range f.reliances {
+	for _, r := range f.dependencies {
 		if len(f.definitions(int(r.ref.ObjectNumber), r.of)) > r.definitions {
-			f.failOver(r.ref)
+			f.failRedefined(r.ref)
 		}
 	}
 }

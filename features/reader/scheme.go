@@ -24,7 +24,7 @@ type scheme struct {
 func (f *File) schemeOf(settings types.Dict) *scheme {
 	s := &scheme{settings: settings, standard: crypt{strings: "V2", streams: "V2", files: "V2"}, wholeNumbers: true}
 	number := func(dict types.Dict, key string, required bool) int {
-		value := f.sole(dict[key], nil)
+		value := f.resolveUnique(dict[key], nil)
 		n, whole := value.(types.Integer)
 		s.wholeNumbers = s.wholeNumbers && (whole && n >= -1<<31 && n < 1<<32 || value == nil && !required)
 		return f.integer(value, 0)
@@ -34,14 +34,14 @@ func (f *File) schemeOf(settings types.Dict) *scheme {
 	if s.version < 4 {
 		return s
 	}
-	c, name := &s.standard, f.Name(f.sole(settings["StmF"], nil))
-	c.filters = f.Dict(f.sole(settings["CF"], nil))
+	c, name := &s.standard, f.Name(f.resolveUnique(settings["StmF"], nil))
+	c.filters = f.Dict(f.resolveUnique(settings["CF"], nil))
 	c.strings, c.streams = f.method(c.filters, settings["StrF"]), f.method(c.filters, settings["StmF"])
 	if c.files = c.streams; settings["EFF"] != nil {
 		c.files = f.method(c.filters, settings["EFF"])
 	}
-	s.oneFilter, s.identity = name == f.Name(f.sole(settings["StrF"], nil)), name == "Identity"
-	s.filterLength = number(f.Dict(f.sole(c.filters[name], nil)), "Length", false)
+	s.oneFilter, s.identity = name == f.Name(f.resolveUnique(settings["StrF"], nil)), name == "Identity"
+	s.filterLength = number(f.Dict(f.resolveUnique(c.filters[name], nil)), "Length", false)
 	return s
 }
 
@@ -69,7 +69,7 @@ func (s *scheme) mixesRevisions() bool {
 		long && (cmp.Or(s.bits, 8*keySize) != 8*keySize || cmp.Or(s.filterLength, keySize) < keySize)
 }
 
-// keySizes has each that a viewer may assume before revision 5.
+// keySizes returns each length of the key that a viewer may assume before revision 5.
 func (s *scheme) keySizes() (sizes []int) {
 	for _, size := range []int{s.bits / 8, s.bits, s.filterLength, s.filterLength / 8, 16, 5} {
 		if size >= 1 && size <= 16 && !slices.Contains(sizes, size) {

@@ -8,8 +8,8 @@ type marks uint8
 const (
 	// markActive: it may make a viewer do something, or carries a file.
 	markActive marks = 1 << iota
-	// markGrave: and that is more than following a link.
-	markGrave
+	// markRisky: it is active, and may do more than follow a link.
+	markRisky
 	markObjectStream
 	markTrailer
 	markEncrypted
@@ -23,13 +23,13 @@ func markOf(name []byte) marks {
 		return markActive
 	case "JS", "JavaScript", "XFA", "Launch", "EF", "EmbeddedFile", "GoToR", "GoToE", "Thread", "ImportData", "SubmitForm",
 		"RichMedia", "RichMediaContent", "RichMediaExecute", "Rendition", "Movie", "Sound", "3D", "OnInstantiate":
-		return markActive | markGrave
+		return markActive | markRisky
 	}
 	return 0
 }
 
-// outline is what one look at an object's syntax tells.
-type outline struct {
+// summary is what skim learns of an object without parsing it.
+type summary struct {
 	size   int // of the value, without a stream's data
 	peeked int // how far the look for the rest of a reference went
 	depth  int // of its deepest array or dictionary
@@ -42,8 +42,8 @@ type outline struct {
 }
 
 // skim measures the value at the start of data, without allocating.
-func skim(data []byte) outline {
-	l, o, depth := lexer{data: data}, outline{length: -1}, 0
+func skim(data []byte) summary {
+	l, o, depth := lexer{data: data}, summary{length: -1}, 0
 	for {
 		if depth > 0 {
 			o.noteNames(&l, depth)
@@ -90,9 +90,9 @@ var blankOrNumeric = func() (set [256]bool) {
 	return set
 }()
 
-// noteNames hurries over numbers, references and plain names. They are most of
-// the tokens, and next is too long a way to them.
-func (o *outline) noteNames(l *lexer, depth int) {
+// noteNames is a fast path over numbers, references and plain names, which are
+// most of the tokens.
+func (o *summary) noteNames(l *lexer, depth int) {
 	for data, at := l.data, l.at; ; {
 		for at < len(data) && blankOrNumeric[data[at]] {
 			at++
@@ -113,7 +113,7 @@ func (o *outline) noteNames(l *lexer, depth int) {
 }
 
 // hidesType reports whether an action's type comes next in a form that is not a
-// name: a reference, or a string that spells an active name.
+// name: a reference, or a string that holds an active name.
 func (l *lexer) hidesType() bool {
 	if l.take('/') || l.take(' ') && l.take('/') { // as every element of a tagged document has
 		return false
@@ -132,9 +132,9 @@ func endsValue(word []byte) bool {
 	return word[0] > '9' && (bytes.HasPrefix(word, []byte("endobj")) || string(word) == "stream" || string(word) == "startxref")
 }
 
-// noteString has an object parsed if one of its strings spells an active name.
+// noteString has an object parsed if one of its strings holds an active name.
 // Where a key belongs, PDFium reads what is in a string as entries.
-func (o *outline) noteString(text []byte) {
+func (o *summary) noteString(text []byte) {
 	for l := (lexer{data: text}); o.marks&markActive == 0; {
 		if l.until('/'); l.at == len(text) {
 			return
@@ -148,13 +148,13 @@ func (o *outline) noteString(text []byte) {
 // looseName reads what follows a slash outside any object, and returns the marks that it would give to one.
 func (l *lexer) looseName() ([]byte, marks) {
 	const reach = 96 // of the look at its value
-	var o outline
+	var o summary
 	name := l.word()
 	o.noteEscapedName(name, &lexer{data: l.data[:min(len(l.data), l.at+reach)], at: l.at}, 0)
 	return name, o.marks
 }
 
-func (o *outline) noteEscapedName(text []byte, l *lexer, depth int) {
+func (o *summary) noteEscapedName(text []byte, l *lexer, depth int) {
 	o.noteName(common.name(text), l, depth)
 	if varies(text) {
 		o.noteName(pdfium.name(text), l, depth)
@@ -163,15 +163,15 @@ func (o *outline) noteEscapedName(text []byte, l *lexer, depth int) {
 }
 
 // noteName copies the lexer to look at what follows.
-func (o *outline) noteName(name []byte, l *lexer, depth int) {
+func (o *summary) noteName(name []byte, l *lexer, depth int) {
 	switch string(name) {
 	case "S":
 		if ahead := *l; ahead.hidesType() {
-			o.marks |= markActive | markGrave
+			o.marks |= markActive | markRisky
 		}
 	case "FontMatrix":
 		if ahead := *l; !ahead.keyword("[") || !bytes.HasPrefix(bytes.TrimLeft(ahead.data[ahead.at:], "0123456789+-.eE \t\r\n"), []byte("]")) {
-			o.marks |= markActive | markGrave
+			o.marks |= markActive | markRisky
 		}
 	case "Length":
 		ahead := *l

@@ -50,7 +50,7 @@ func (f *File) strayName(gap []byte) []byte {
 		// Megabytes of binary padding spell a name of two letters by chance. That
 		// is harmless unless other objects offer it the rest of an action.
 		name, marks := l.looseName()
-		if marks&(markActive|markEncrypted) != 0 && (len(name) != 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markGrave)) {
+		if marks&(markActive|markEncrypted) != 0 && (len(name) != 2 || !isAmongBinary(gap, l.at) || !f.Afford(len(f.entries)) || f.has(markRisky)) {
 			return name
 		}
 	}
@@ -81,7 +81,7 @@ func (f *File) flawsOf(e *entry) flaws {
 	if e.depth > f.options.MaxNesting || !f.Afford(e.size) {
 		return unbalanced
 	}
-	t := tidier{lexer: lexer{data: e.text, strict: true}, out: f.scratch.tidied[:0]}
+	t := normaliser{lexer: lexer{data: e.text, strict: true}, out: f.scratch.syntax[:0]}
 	t.value(t.next())
 	return t.flaws
 }

@@ -16,7 +16,7 @@ type Stream struct {
 	Number int
 	entry  *entry
 
-	recipe     *recipe // nil for the usual one
+	decoding   *decoding // nil for the usual one
 	decoded    *decoded
 	variants   []*Stream
 	table      *Stream // the same data, read as a cross-reference table
@@ -46,7 +46,7 @@ func (d *decoded) isDoubtful() bool { return d.dispute != nil || d.err != nil &&
 // codec and names it. Damaged data gives what could be decoded and an error.
 func (f *File) Decode(s *Stream) (data []byte, codec string, err error) {
 	if s.decoded == nil {
-		r := f.recipeOf(s)
+		r := f.decodingOf(s)
 		s.decoded, s.entry.read = f.undoChain(r.chain, f.encoded(s.entry, r), s.entry), true
 	}
 	return s.decoded.data, s.decoded.codec, s.decoded.err
@@ -54,13 +54,13 @@ func (f *File) Decode(s *Stream) (data []byte, codec string, err error) {
 
 // DecodeStart returns what the first so many bytes of a stream decode to. The result is not kept.
 func (f *File) DecodeStart(s *Stream, size int) []byte {
-	r := f.recipeOf(s)
+	r := f.decodingOf(s)
 	encoded := f.encoded(s.entry, r)
 	return f.undoChain(r.chain, encoded[:min(size, len(encoded))], nil).data
 }
 
 // encoded returns a stream's data as its first filter gets it.
-func (f *File) encoded(e *entry, r recipe) []byte {
+func (f *File) encoded(e *entry, r decoding) []byte {
 	if !f.Afford(r.end - e.dataStart) {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (f *File) Inflater(s *Stream) io.Reader {
 	if s.decoded != nil || int64(s.Size())*highestRatio <= f.options.Budget.Remaining() || f.disputeOf(s) != nil {
 		return nil
 	}
-	r := f.recipeOf(s)
+	r := f.decodingOf(s)
 	if len(r.chain) != 1 || r.chain[0].name != "FlateDecode" || r.chain[0].parameters != nil {
 		return nil
 	}

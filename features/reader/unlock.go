@@ -40,10 +40,10 @@ func (f *File) unlock() {
 	}
 }
 
-// findBuriedLocks adds the trailers with /Encrypt that lie inside a string, or
+// findHiddenTrailers adds the trailers with /Encrypt that lie inside a string, or
 // inside a stream if the tables are damaged. A viewer gets there by startxref or
 // by searching, and would decrypt what is noise to us.
-func (f *File) findBuriedLocks(names []raw.Name) {
+func (f *File) findHiddenTrailers(names []raw.Name) {
 	inStream := sync.OnceValue(f.streams)
 	connected := sync.OnceValue(func() bool { return f.sectionsConnect(f.headerOffset()) })
 	floor, before := 0, len(f.trailers)
@@ -51,7 +51,7 @@ func (f *File) findBuriedLocks(names []raw.Name) {
 		holdsName := func(e *entry) bool {
 			return e.offset <= name.Offset && name.Offset < e.offset+e.size && e.marks&markEncrypted != 0
 		}
-		if name.Kind != "Encrypt" || !f.Afford(len(f.trailers)+len(f.guests)) {
+		if name.Kind != "Encrypt" || !f.Afford(len(f.trailers)+len(f.nestedEntries)) {
 			continue
 		}
 		between := f.data[floor:name.Offset]
@@ -59,8 +59,8 @@ func (f *File) findBuriedLocks(names []raw.Name) {
 		if slices.ContainsFunc(f.trailers, holdsName) || streamAround(inStream(), name.Offset) != nil && connected() {
 			continue
 		}
-		if i := slices.IndexFunc(f.guests, holdsName); i >= 0 && f.guests[i].dataStart > 0 {
-			f.trailers = append(f.trailers, f.guests[i])
+		if i := slices.IndexFunc(f.nestedEntries, holdsName); i >= 0 && f.nestedEntries[i].dataStart > 0 {
+			f.trailers = append(f.trailers, f.nestedEntries[i])
 		} else if at := bytes.LastIndex(between, []byte("trailer")); at >= 0 {
 			f.addTrailer(name.Offset-len(between)+at+len("trailer"), len(f.data))
 		}
@@ -83,11 +83,11 @@ func (f *File) encryption() (settings types.Dict, id types.Object) {
 			}
 			lock := ""
 			if dict["Encrypt"] != nil {
-				if settings = f.Dict(f.sole(dict["Encrypt"], nil)); settings == nil {
+				if settings = f.Dict(f.resolveUnique(dict["Encrypt"], nil)); settings == nil {
 					f.fail("its encryption dictionary is missing")
 				}
 				if dict["ID"] != nil || dict["Root"] != nil { // the last trailer of a linearized file has neither
-					id = f.sole(dict["ID"], nil)
+					id = f.resolveUnique(dict["ID"], nil)
 				}
 				lock = settings.PDFString() + string(f.firstID(id))
 			}
@@ -102,7 +102,7 @@ func (f *File) encryption() (settings types.Dict, id types.Object) {
 
 func (f *File) firstID(id types.Object) []byte {
 	if ids := f.Array(id); len(ids) > 0 {
-		return f.Bytes(f.sole(ids[0], nil))
+		return f.Bytes(f.resolveUnique(ids[0], nil))
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func (f *File) findKey(l *lock) []byte {
 }
 
 func (f *File) tryPassword(l *lock, password string, asOwner bool) []byte {
-	for _, secret := range l.spellings(password) {
+	for _, secret := range l.encodings(password) {
 		if key := l.open(secret, asOwner); key != nil {
 			if l.hasAnotherKey(secret, key) {
 				f.fail("one password gives two keys, and viewers choose differently")

@@ -119,7 +119,7 @@ func (f *File) Bytes(o types.Object) []byte {
 	switch o := f.Resolve(o).(type) {
 	case types.StringLiteral:
 		return unescapeLiteral([]byte(o))
-	case types.HexLiteral: // of an inline image; the tidier leaves none
+	case types.HexLiteral: // of an inline image; the normaliser leaves none
 		return unhex([]byte(o))
 	}
 	return nil

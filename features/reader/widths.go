@@ -21,7 +21,7 @@ func (f *File) ResolveFont(o types.Object) types.Object {
 		return types.StringLiteral(numbers)
 	}
 	apart := *e
-	text := f.tidy(e, &tidier{decrypt: f.stringCipher(e), quotesWidths: true})
+	text := f.normalise(e, &normaliser{decrypt: f.stringCipher(e), quotesWidths: true})
 	if f.parse(&apart, text, model.ValidationStrict) != nil {
 		return f.Resolve(o)
 	}
@@ -29,7 +29,7 @@ func (f *File) ResolveFont(o types.Object) types.Object {
 }
 
 // quoteWidths writes the value of the key as a string, if it is an array of widths.
-func (t *tidier) quoteWidths(key []byte) bool {
+func (t *normaliser) quoteWidths(key []byte) bool {
 	if !t.quotesWidths || string(key) != "Widths" && string(key) != "W" {
 		return false
 	}

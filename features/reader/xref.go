@@ -21,7 +21,7 @@ type listing struct {
 // "5 0 obj" in "15 0 obj".
 func (f *File) followCrossReferences() {
 	before, origin := len(f.entries), f.headerOffset()
-	sound := len(f.guests) > 0 && f.sectionsConnect(origin)
+	sound := len(f.nestedEntries) > 0 && f.sectionsConnect(origin)
 	f.eachListed(func(l listing) {
 		if l.packed {
 			return
@@ -31,23 +31,23 @@ func (f *File) followCrossReferences() {
 			f.list(l.offset, l.number)
 		}
 	})
-	if !sound || !f.listsHosts() { // a viewer now searches the file for headers
-		f.entries = append(f.entries, f.guests...)
+	if !sound || !f.listsOuterStreams() { // a viewer now searches the file for headers
+		f.entries = append(f.entries, f.nestedEntries...)
 	}
-	if f.redefined || len(f.guests) > 0 {
+	if f.redefined || len(f.nestedEntries) > 0 {
 		f.relink()
 	}
 	f.openObjectStreams(f.entries[before:])
 	f.eachListedInStreams(f.alias)
 }
 
-// listsHosts reports whether the tables list each stream that holds a guest.
-// Tables of noise list nothing, and so nothing wrong either.
-func (f *File) listsHosts() bool {
+// listsOuterStreams reports whether the tables list each stream that holds a nested object.
+// Without this test, a table that decodes to noise would pass as sound, since it lists nothing wrongly.
+func (f *File) listsOuterStreams() bool {
 	streams := f.streams()
-	return !slices.ContainsFunc(f.guests, func(guest *entry) bool {
-		host := streamAround(streams, guest.offset)
-		return host != nil && !host.listed
+	return !slices.ContainsFunc(f.nestedEntries, func(inner *entry) bool {
+		outer := streamAround(streams, inner.offset)
+		return outer != nil && !outer.listed
 	})
 }
 
@@ -219,11 +219,11 @@ func (f *File) listStream(s *Stream, visit func(listing)) {
 	const inFile, inStream = 1, 2
 	for ; len(ranges) >= 2; ranges = ranges[2:] {
 		for i := 0; i < ranges[1] && len(rows) >= rowSize; i, rows = i+1, rows[rowSize:] {
-			switch kind, place := bigEndian(rows[:widths[0]]), bigEndian(rows[widths[0]:][:widths[1]]); {
+			switch kind, field := bigEndian(rows[:widths[0]]), bigEndian(rows[widths[0]:][:widths[1]]); {
 			case widths[0] == 0, kind == inFile:
-				visit(listing{number: ranges[0] + i, offset: place})
+				visit(listing{number: ranges[0] + i, offset: field})
 			case kind == inStream:
-				visit(listing{number: ranges[0] + i, packed: true, container: place, index: bigEndian(rows[rowSize-widths[2] : rowSize])})
+				visit(listing{number: ranges[0] + i, packed: true, container: field, index: bigEndian(rows[rowSize-widths[2] : rowSize])})
 			}
 		}
 	}

@@ -66,11 +66,11 @@ func (t *table) build(lengths []uint8, meanings []entry) bool {
 	if used := t.start[longestCode+1]; next != 1<<longestCode && (used > 1 || used != counts[1]) {
 		return false
 	}
-	places := t.start
+	free := t.start
 	for symbol, length := range lengths {
 		if length > 0 {
-			t.sorted[places[length]] = meanings[symbol].withCode(int(length))
-			places[length]++
+			t.sorted[free[length]] = meanings[symbol].withCode(int(length))
+			free[length]++
 		}
 	}
 	t.fillQuick(next == 1<<longestCode)

@@ -128,7 +128,7 @@ func FuzzDecoder(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, step uint8) { agree(t, &d, data, int(step)) })
 }
 
-// BenchmarkPageContent shows whether this package still earns its place.
+// BenchmarkPageContent shows whether this package is still faster than the library.
 func BenchmarkPageContent(b *testing.B) {
 	var streams [][]byte
 	const count, size = 200, 10_000

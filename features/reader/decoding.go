@@ -7,9 +7,9 @@ import (
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// recipe is one way to get at a stream's contents. Where viewers would follow
+// decoding is one way to get at a stream's contents. Where viewers would follow
 // different ones, the stream has a variant for each.
-type recipe struct {
+type decoding struct {
 	end    int // of the data
 	crypt  *crypt
 	method string
@@ -20,12 +20,12 @@ type recipe struct {
 	padding dialect
 }
 
-// recipeOf returns a variant's recipe, or the one that the standard describes.
-func (f *File) recipeOf(s *Stream) recipe {
-	if s.recipe != nil {
-		return *s.recipe
+// decodingOf returns a variant's decoding, or the one that the standard describes.
+func (f *File) decodingOf(s *Stream) decoding {
+	if s.decoding != nil {
+		return *s.decoding
 	}
-	r := recipe{end: s.entry.dataEnd, chain: f.usualChain(s.Dict, s.entry)}
+	r := decoding{end: s.entry.dataEnd, chain: f.usualChain(s.Dict, s.entry)}
 	if len(f.crypts) > 0 && !s.inTheClear {
 		r.crypt, r.method = f.crypts[0], f.streamMethod(s, r.chain)
 	}
@@ -39,12 +39,12 @@ func (f *File) variants(s *Stream) []*Stream {
 		return s.variants
 	}
 	s.variants = []*Stream{s}
-	recipes := f.recipes(s)
-	if len(recipes) == 1 && recipes[0].end == s.entry.dataEnd && !f.PartlyLocked {
+	decodings := f.decodings(s)
+	if len(decodings) == 1 && decodings[0].end == s.entry.dataEnd && !f.PartlyLocked {
 		return s.variants
 	}
 	s.variants = s.variants[:0]
-	for _, r := range recipes {
+	for _, r := range decodings {
 		v := f.variant(s, r)
 		same := func(other *Stream) bool {
 			return f.Afford(len(v.decoded.data)/lookUpSteps) && other.decoded.covers(v.decoded)
@@ -57,10 +57,10 @@ func (f *File) variants(s *Stream) []*Stream {
 	return s.variants
 }
 
-// variant decodes s by a recipe. With the wrong cipher the data is noise, which
+// variant decodes s in one of the ways. With the wrong cipher the data is noise, which
 // most viewers refuse and PDFium takes as it is.
-func (f *File) variant(s *Stream, r recipe) *Stream {
-	v := &Stream{Dict: s.Dict, Number: s.Number, entry: s.entry, recipe: &r}
+func (f *File) variant(s *Stream, r decoding) *Stream {
+	v := &Stream{Dict: s.Dict, Number: s.Number, entry: s.entry, decoding: &r}
 	f.Decode(v) //nolint:errcheck // it is kept in v
 	if errors.Is(v.decoded.dispute, errNoHeader) && (len(f.crypts) > 0 || f.PartlyLocked) && !r.undecoded {
 		r.chain, r.undecoded = nil, true
@@ -69,66 +69,66 @@ func (f *File) variant(s *Stream, r recipe) *Stream {
 	return v
 }
 
-// recipes combines the ends, ciphers and filters that viewers may choose. The
+// decodings combines the ends, ciphers and filters that viewers may choose. The
 // first has the usual cipher and filters.
-func (f *File) recipes(s *Stream) (recipes []recipe) {
-	usual := f.recipeOf(s)
-	ciphers := f.otherCiphers(s, []recipe{usual})
+func (f *File) decodings(s *Stream) (decodings []decoding) {
+	usual := f.decodingOf(s)
+	ciphers := f.otherCiphers(s, []decoding{usual})
 	ends := f.ends(s)
-	for _, filters := range f.otherChains(s, []recipe{usual}) {
+	for _, filters := range f.otherChains(s, []decoding{usual}) {
 		for _, cipher := range ciphers {
 			for _, end := range ends {
-				recipes = append(recipes, recipe{end, cipher.crypt, cipher.method, filters.chain, filters.undecoded, common})
+				decodings = append(decodings, decoding{end, cipher.crypt, cipher.method, filters.chain, filters.undecoded, common})
 			}
 		}
 	}
-	return f.otherPaddings(s, recipes)
+	return f.otherPaddings(s, decodings)
 }
 
-func (f *File) otherPaddings(s *Stream, recipes []recipe) []recipe {
-	for _, r := range recipes {
+func (f *File) otherPaddings(s *Stream, decodings []decoding) []decoding {
+	for _, r := range decodings {
 		if f.hasWrongPadding(s.entry, r) {
 			for _, r.padding = range []dialect{pdfium, poppler} {
-				recipes = append(recipes, r)
+				decodings = append(decodings, r)
 			}
 		}
 	}
-	return recipes
+	return decodings
 }
 
 // otherCiphers adds those of the viewers that decrypt all streams alike,
 // whatever a stream's type or its /Crypt filter says.
-func (f *File) otherCiphers(s *Stream, recipes []recipe) []recipe {
+func (f *File) otherCiphers(s *Stream, decodings []decoding) []decoding {
 	if s.inTheClear {
-		return recipes
+		return decodings
 	}
 	for _, c := range f.crypts {
-		if c != recipes[0].crypt || c.streams != recipes[0].method {
-			recipes = append(recipes, recipe{crypt: c, method: c.streams})
+		if c != decodings[0].crypt || c.streams != decodings[0].method {
+			decodings = append(decodings, decoding{crypt: c, method: c.streams})
 		}
 	}
 	if len(f.crypts) > 0 && f.Name(s.Dict["Type"]) == "Metadata" { // which may be left in the clear
-		recipes = append(recipes, recipe{})
+		decodings = append(decodings, decoding{})
 	}
-	return recipes
+	return decodings
 }
 
-func (f *File) otherChains(s *Stream, recipes []recipe) []recipe {
-	usual := recipes[0].chain
-	filters, parameters := f.sole(s.Dict["Filter"], s.entry), f.sole(s.Dict["DecodeParms"], s.entry)
+func (f *File) otherChains(s *Stream, decodings []decoding) []decoding {
+	usual := decodings[0].chain
+	filters, parameters := f.resolveUnique(s.Dict["Filter"], s.entry), f.resolveUnique(s.Dict["DecodeParms"], s.entry)
 	if s.Dict["F"] != nil || s.Dict["DP"] != nil { // PDFium knows no short keys
-		recipes = append(recipes, recipe{chain: f.chain(filters, parameters, s.entry)})
+		decodings = append(decodings, decoding{chain: f.chain(filters, parameters, s.entry)})
 	}
 	if s.Dict["F"] != nil && len(usual) > 0 { // pdf.js prefers /F, even if it names no filter
-		recipes = append(recipes, recipe{})
+		decodings = append(decodings, decoding{})
 	}
 	if _, isArray := parameters.(types.Array); parameters != nil && len(usual) > 0 && isArray != (f.Array(filters) != nil) {
-		recipes = append(recipes, recipe{chain: f.chain(asArray(filters), asArray(parameters), s.entry)}) // as the producer meant it
+		decodings = append(decodings, decoding{chain: f.chain(asArray(filters), asArray(parameters), s.entry)}) // as the producer meant it
 	}
 	if i := slices.IndexFunc(usual, func(s step) bool { return s.name == "BrotliDecode" }); i >= 0 { // PDFium does not know it
-		recipes = append(recipes, recipe{chain: usual[:i], undecoded: true}, recipe{undecoded: true})
+		decodings = append(decodings, decoding{chain: usual[:i], undecoded: true}, decoding{undecoded: true})
 	}
-	return recipes
+	return decodings
 }
 
 func asArray(o types.Object) types.Array {

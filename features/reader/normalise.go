@@ -7,9 +7,9 @@ import (
 	"strconv"
 )
 
-// tidier rewrites what a viewer makes of sloppy or devious syntax as the strict
+// normaliser rewrites what a viewer makes of sloppy or devious syntax as the strict
 // syntax that pdfcpu's parser takes. Strings come out decrypted.
-type tidier struct {
+type normaliser struct {
 	lexer
 	out         []byte
 	stringBytes int
@@ -45,9 +45,9 @@ const (
 	hiddenEntries
 )
 
-func (t *tidier) write(text string) { t.out = append(t.out, text...) }
+func (t *normaliser) write(text string) { t.out = append(t.out, text...) }
 
-func (t *tidier) value(kind tokenKind, text []byte) {
+func (t *normaliser) value(kind tokenKind, text []byte) {
 	switch kind {
 	case openDict:
 		t.dict()
@@ -68,7 +68,7 @@ func (t *tidier) value(kind tokenKind, text []byte) {
 	t.write(" ")
 }
 
-func (t *tidier) array() {
+func (t *normaliser) array() {
 	t.write("[")
 	for kind, text := t.next(); !t.closes(kind, closeArray); kind, text = t.next() {
 		if kind == wordToken && isStrayWord(text) {
@@ -82,7 +82,7 @@ func (t *tidier) array() {
 }
 
 // closes takes either bracket for either, as skim does when it measures the depth.
-func (t *tidier) closes(kind, expected tokenKind) bool {
+func (t *normaliser) closes(kind, expected tokenKind) bool {
 	ends := kind == closeDict || kind == closeArray || kind == endToken
 	if ends && kind != expected {
 		t.flaws |= unbalanced
@@ -90,7 +90,7 @@ func (t *tidier) closes(kind, expected tokenKind) bool {
 	return ends
 }
 
-func (t *tidier) dict() {
+func (t *normaliser) dict() {
 	t.write("<<")
 	var seen repeats
 	for kind, text := t.nextKey(); !t.closes(kind, closeDict); kind, text = t.nextKey() {
@@ -117,7 +117,7 @@ func (t *tidier) dict() {
 }
 
 // nextKey lets PDFium pass over the rest of an array that it has ended early.
-func (t *tidier) nextKey() (tokenKind, []byte) {
+func (t *normaliser) nextKey() (tokenKind, []byte) {
 	kind, text := t.next()
 	for t.dialect == pdfium && kind != nameToken && kind != closeDict && kind != endToken {
 		t.noteDropped(kind, text)
@@ -127,7 +127,7 @@ func (t *tidier) nextKey() (tokenKind, []byte) {
 }
 
 // dropKey takes back junk that stood where a key belongs.
-func (t *tidier) dropKey(kind tokenKind, text []byte, start int) {
+func (t *normaliser) dropKey(kind tokenKind, text []byte, start int) {
 	t.noteDropped(kind, text)
 	if kind == openDict || kind == openArray {
 		t.flaws |= hiddenEntries
@@ -138,7 +138,7 @@ func (t *tidier) dropKey(kind tokenKind, text []byte, start int) {
 }
 
 // noteDropped is for a token where a key belongs. PDFium starts no string there.
-func (t *tidier) noteDropped(kind tokenKind, text []byte) {
+func (t *normaliser) noteDropped(kind tokenKind, text []byte) {
 	if (kind == literalToken || kind == hexToken) && bytes.ContainsAny(text, "/>") {
 		t.flaws |= hiddenEntries
 	} else if kind == wordToken && t.endsReference(text) {
@@ -146,11 +146,11 @@ func (t *tidier) noteDropped(kind tokenKind, text []byte) {
 	}
 }
 
-func (t *tidier) endsReference(word []byte) bool {
+func (t *normaliser) endsReference(word []byte) bool {
 	return string(bytes.TrimLeft(word, numeric)) == "R" && t.followsNumbers(word)
 }
 
-func (t *tidier) name(text []byte) {
+func (t *normaliser) name(text []byte) {
 	t.write("/")
 	if slices.ContainsFunc(text, func(c byte) bool { return !plainInName[c] }) {
 		t.escapedName(text)
@@ -159,7 +159,7 @@ func (t *tidier) name(text []byte) {
 	}
 }
 
-func (t *tidier) escapedName(text []byte) {
+func (t *normaliser) escapedName(text []byte) {
 	t.varies = t.varies || varies(text)
 	name := t.dialect.name(text)
 	for i, c := range name {
@@ -175,7 +175,7 @@ func (t *tidier) escapedName(text []byte) {
 }
 
 // quote writes any string in parentheses, which pdfcpu reads far faster than hexadecimal.
-func (t *tidier) quote(text []byte) {
+func (t *normaliser) quote(text []byte) {
 	if t.decrypt != nil {
 		plain, agreed := t.decrypt(text, t.dialect)
 		text, t.varies = plain, t.varies || !agreed
@@ -193,7 +193,7 @@ func (t *tidier) quote(text []byte) {
 }
 
 // scalar keeps 12.0 apart from 12, since some viewers ignore a real where an integer belongs.
-func (t *tidier) scalar(word []byte) {
+func (t *normaliser) scalar(word []byte) {
 	if hasOverlongNumber(word) {
 		t.flaws |= strayReference
 	}
@@ -214,11 +214,11 @@ func (t *tidier) scalar(word []byte) {
 	case string(word) == "true", string(word) == "false":
 		t.out = append(t.out, word...)
 	default:
-		t.junk(word)
+		t.invalidWord(word)
 	}
 }
 
-func (t *tidier) real(number float64, word []byte) {
+func (t *normaliser) real(number float64, word []byte) {
 	t.out = strconv.AppendFloat(t.out, number, 'f', -1, 64)
 	if number >= 0 && number == float64(int64(number)) {
 		t.write(".0")
@@ -229,7 +229,7 @@ func (t *tidier) real(number float64, word []byte) {
 	}
 }
 
-func (t *tidier) junk(word []byte) {
+func (t *normaliser) invalidWord(word []byte) {
 	t.varies = t.varies || varies(word)
 	if t.endsReference(word) {
 		t.flaws |= strayReference
@@ -243,7 +243,7 @@ func (t *tidier) junk(word []byte) {
 
 // followsNumbers reports whether the R that ends word has two numbers of any
 // shape before it, as in "7.5 - R", or a comment that may hide them.
-func (t *tidier) followsNumbers(word []byte) bool {
+func (t *normaliser) followsNumbers(word []byte) bool {
 	const reach = 64
 	before := t.data[max(0, t.at-len(word)-reach) : t.at-len("R")]
 	size, numbers := 0, 0
