@@ -22,6 +22,7 @@ type Cover struct {
 	From     string // the address, in lower case
 	FromName string
 	Subject  string
+	Date     string // as it is written
 	// FailsDMARC says that an Authentication-Results field reports dmarc=fail.
 	FailsDMARC bool
 	// Words counts the words of the text, up to 200. Markup, attachments and
@@ -37,6 +38,7 @@ func ReadCover(message []byte) Cover {
 		From:       strings.ToLower(address),
 		FromName:   strings.ToValidUTF8(name, "\uFFFD"),
 		Subject:    DecodeHeader(p.Get("Subject")),
+		Date:       p.Get("Date"),
 		FailsDMARC: slices.ContainsFunc(p.Values("Authentication-Results"), dmarcFailure.MatchString),
 		Words:      min(countWords(p, &partsLeft), maxCoverWords),
 	}

@@ -66,6 +66,14 @@ scache unix - - n - 1 scache
 // as the README says. Each setting is a name=value for main.cf.
 func StartPostfix(t testing.TB, milter string, settings ...string) *Postfix {
 	t.Helper()
+	p := NewPostfix(t, milter, settings...)
+	p.Start()
+	return p
+}
+
+// NewPostfix prepares what StartPostfix starts, so that master.cf can still be changed.
+func NewPostfix(t testing.TB, milter string, settings ...string) *Postfix {
+	t.Helper()
 	dir := Dir(t)
 	p := &Postfix{ConfigDir: filepath.Join(dir, "conf")}
 	p.MTA = MTA{Addr: Address(t), Sink: StartSink(t), QueueDir: OwnedDir(t, dir, "queue", "root"), t: t, queue: p}
@@ -74,24 +82,27 @@ func StartPostfix(t testing.TB, milter string, settings ...string) *Postfix {
 	if milter != "" {
 		milter = "{ " + milter + ", default_action=tempfail }"
 	}
-	files := []string{
-		WriteFile(t, p.ConfigDir, "main.cf", fmt.Sprintf(mainCf, dir, Port(p.Sink.Addr), milter)),
-		WriteFile(t, p.ConfigDir, "master.cf", fmt.Sprintf(masterCf, p.Addr)),
-	}
+	WriteFile(t, p.ConfigDir, "main.cf", fmt.Sprintf(mainCf, dir, Port(p.Sink.Addr), milter))
+	WriteFile(t, p.ConfigDir, "master.cf", fmt.Sprintf(masterCf, p.Addr))
 	if len(settings) > 0 {
 		p.Tool("postconf", append([]string{"-e"}, settings...)...)
 	}
-	// Postfix would wait for files this fresh to settle.
-	for _, file := range files {
-		Check(t, os.Chtimes(file, time.Time{}, time.Now().Add(-time.Minute)))
-	}
 	OwnedDir(t, dir, "data", "postfix")
+	return p
+}
+
+// Start starts the instance, and waits until it is ready.
+func (p *Postfix) Start() {
+	p.t.Helper()
+	// Postfix would wait for files this fresh to settle.
+	for _, file := range []string{"main.cf", "master.cf"} {
+		Check(p.t, os.Chtimes(filepath.Join(p.ConfigDir, file), time.Time{}, time.Now().Add(-time.Minute)))
+	}
 	p.Tool("postfix", "check") // makes the queue's folders
 
 	programs := strings.TrimSpace(p.Tool("postconf", "-h", "daemon_directory"))
-	p.Process = Start(t, exec.Command(filepath.Join(programs, "master"), "-c", p.ConfigDir))
+	p.Process = Start(p.t, exec.Command(filepath.Join(programs, "master"), "-c", p.ConfigDir))
 	p.Await("Postfix to start", func() bool { return strings.Contains(p.log(), "daemon started") })
-	return p
 }
 
 // Tool runs one of Postfix's commands on this instance.

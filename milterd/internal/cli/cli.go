@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,9 @@ import (
 // errWouldStop is exit status 1: the command worked, and the answer is no.
 var errWouldStop = errors.New("something would be stopped")
 
+// errPrinted is exit status 2, for a command that has printed its error itself.
+var errPrinted = errors.New("the command failed")
+
 // Main runs the command that os.Args names, and returns its exit status.
 func Main() int {
 	switch err := new(app).rootCommand().Execute(); {
@@ -28,11 +32,15 @@ func Main() int {
 		return 0
 	case errors.Is(err, errWouldStop):
 		return 1
+	case errors.Is(err, errPrinted):
+		return 2
 	default:
-		fmt.Fprintln(os.Stderr, "milterd:", printableLines(err.Error()))
+		printError(os.Stderr, err)
 		return 2
 	}
 }
+
+func printError(out io.Writer, err error) { fmt.Fprintln(out, "milterd:", printableLines(err.Error())) }
 
 // app holds the flags that every command takes.
 type app struct {

@@ -4,7 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"pdfverdict/config"
@@ -12,36 +16,61 @@ import (
 	"pdfverdict/milterd/internal/policy"
 )
 
+type scanFlags struct{ json, stopped bool }
+
 func (a *app) scanCommand() *cobra.Command {
-	var asJSON bool
+	var flags scanFlags
 	cmd := &cobra.Command{
 		Use:   "scan PATH...",
-		Short: "Judge PDFs, messages, mboxes and folders as the daemon would",
-		Long: `Scan prints the verdict and the action for each file or message. It tells PDFs,
-archives, messages and mboxes apart by their content. A folder is read with all
-below it, and - is standard input. The exit status is 1 if anything would be stopped.`,
-		Example: "  milterd scan invoice.pdf\n  milterd scan --json ~/Maildir",
+		Short: "Judge PDFs, messages and mail stores as the daemon would",
+		Long: `Scan prints the verdict and the action for each file or message, with a message's
+sender, date and subject. The totals follow on standard error.
+
+It tells PDFs, archives, messages, mboxes and Dovecot's sdbox and mdbox files apart
+by their content, compressed or not. A folder is read with all below it but a mail
+store's index files, and - is standard input. An mdbox keeps expunged mail until
+'doveadm purge' runs; 'doveadm search -u USER guid GUID' finds a message in it.
+
+The exit status is 1 if anything would be stopped, and 2 if anything could not be
+read, such as mail that Dovecot has encrypted.`,
+		Example: "  milterd scan invoice.pdf\n  sudo milterd scan --stopped /var/vmail\n  milterd scan --json ~/Maildir",
 		Args:    needs(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return a.withEngine(func(e *engine.Engine) error { return flags.scan(cmd, e, paths) })
+		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each file or message")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		write := writeVerdict
-		if asJSON {
-			write = writeReport
-		}
-		return a.withEngine(func(e *engine.Engine) error {
-			stopped := false
-			err := e.JudgePaths(cmd.Context(), paths, func(path string, report policy.Report) error {
-				stopped = stopped || report.Action != config.Accept
-				return write(cmd.OutOrStdout(), path, report)
-			})
-			if err == nil && stopped {
-				return errWouldStop
-			}
-			return err
-		})
-	}
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print a line of JSON for each file or message")
+	cmd.Flags().BoolVar(&flags.stopped, "stopped", false, "list only what would be stopped")
 	return cmd
+}
+
+func (f scanFlags) scan(cmd *cobra.Command, e *engine.Engine, paths []string) error {
+	totals, err := e.Scan(cmd.Context(), paths, func(j engine.Judged) error { return f.write(cmd.OutOrStdout(), j) })
+	if err != nil {
+		printError(cmd.ErrOrStderr(), err)
+	}
+	// The one line about a single file needs no total.
+	if f.stopped || totals.Judged+totals.Unread+totals.Indexes != 1 {
+		fmt.Fprintln(cmd.ErrOrStderr(), totalsLine(totals))
+	}
+	switch {
+	case err != nil:
+		return errPrinted
+	case totals.Stopped > 0:
+		return errWouldStop
+	}
+	return nil
+}
+
+func (f scanFlags) write(out io.Writer, j engine.Judged) error {
+	switch {
+	case f.stopped && j.Action == config.Accept:
+		return nil
+	case f.json:
+		return json.NewEncoder(out).Encode(j)
+	}
+	_, err := fmt.Fprintln(out, verdictLine(j.Path, j.Report)+headingText(j.Heading))
+	return err
 }
 
 func verdictLine(path string, report policy.Report) string {
@@ -52,14 +81,43 @@ func verdictLine(path string, report policy.Report) string {
 	return line
 }
 
-func writeVerdict(out io.Writer, path string, report policy.Report) error {
-	_, err := fmt.Fprintln(out, verdictLine(path, report))
-	return err
+// headingText puts the subject last, where it cannot pass for another field.
+func headingText(h engine.Heading) (text string) {
+	if h.GUID != "" {
+		text += "; guid " + printable(h.GUID)
+	}
+	if !h.Date.IsZero() {
+		text += "; date " + h.Date.Local().Format(time.DateOnly+" 15:04")
+	}
+	if h.From != "" {
+		text += "; from " + printable(fmt.Sprintf("%.100s", h.From))
+	}
+	if h.Subject != "" {
+		text += "; subject " + quoted(fmt.Sprintf("%.100s", h.Subject))
+	}
+	return text
 }
 
-func writeReport(out io.Writer, path string, report policy.Report) error {
-	return json.NewEncoder(out).Encode(struct {
-		Path string `json:"path"`
-		policy.Report
-	}{path, report})
+func totalsLine(t engine.Totals) string {
+	var verdicts []string
+	for _, verdict := range slices.Backward(policy.Verdicts) {
+		name := string(verdict)
+		if verdict == policy.None {
+			name = "without a PDF"
+		}
+		if count := t.Verdicts[verdict]; count > 0 {
+			verdicts = append(verdicts, fmt.Sprintf("%d %s", count, name))
+		}
+	}
+	line := fmt.Sprintf("Total: %d judged", t.Judged)
+	if t.Judged > 0 {
+		line += fmt.Sprintf(" (%s); %d would be stopped", strings.Join(verdicts, ", "), t.Stopped)
+	}
+	if t.Unread > 0 {
+		line += fmt.Sprintf("; %d could not be read", t.Unread)
+	}
+	if t.Indexes > 0 {
+		line += "; " + english.Plural(t.Indexes, "index file", "") + " skipped"
+	}
+	return line + "."
 }

@@ -11,79 +11,92 @@ import (
 	"pdfverdict/milterd/internal/scan"
 )
 
-// job is an item on its way through the engine.
-type job struct {
-	path   string
-	size   int
-	report policy.Report
-	err    error
-	done   chan struct{}
+// Judged is a file or a message with its report. Its JSON form is a line of `scan --json`.
+type Judged struct {
+	Path string `json:"path"`
+	policy.Report
+	Heading
 }
 
-// JudgePaths judges files, folders and mboxes on all cores, and calls each for
-// every file or message, in order. A path that cannot be read does not stop
-// the others, and is in the error.
+// job is an item on its way through the engine. It does not keep the item's data.
+type job struct {
+	judged   Judged
+	isIndex  bool
+	progress int
+	err      error
+	done     chan struct{}
+}
+
+// JudgePaths is Scan for a caller that needs only the reports.
 func (e *Engine) JudgePaths(ctx context.Context, paths []string, each func(path string, r policy.Report) error) error {
+	_, err := e.Scan(ctx, paths, func(j Judged) error { return each(j.Path, j.Report) })
+	return err
+}
+
+// Scan judges files, folders, mboxes and Dovecot's stores on all cores, and calls
+// each for every file or message, in order. What cannot be read does not stop
+// the rest, and is in the error.
+func (e *Engine) Scan(ctx context.Context, paths []string, each func(Judged) error) (Totals, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	files, size, err := listFiles(paths)
-	problems := []error{err}
-	bar := newProgress(size)
+	list := listFiles(paths)
+	totals, problems := Totals{Verdicts: map[policy.Verdict]int{}}, list.problems
+	bar := newProgress(list.size)
 	defer bar.clear()
 
 	const reportsAhead = 256 // lets the other cores go on past one slow file
 	jobs := make(chan *job, reportsAhead)
-	go e.startJobs(ctx, files, jobs)
+	go e.startJobs(ctx, list.files, jobs)
 	for j := range jobs {
 		<-j.done
-		if j.err != nil {
+		switch {
+		case j.err != nil:
 			problems = append(problems, j.err)
-			continue
-		}
-		if err := bar.around(j.size, func() error { return each(j.path, j.report) }); err != nil {
-			return err
+		case j.isIndex:
+			totals.Indexes++
+		default:
+			totals.add(j.judged.Report)
+			if err := bar.around(j.progress, func() error { return each(j.judged) }); err != nil {
+				return totals, err
+			}
 		}
 	}
-	return errors.Join(append(problems, ctx.Err())...)
+	totals.Unread = len(problems)
+	return totals, errors.Join(summarize(problems), ctx.Err())
 }
 
 // startJobs reads only as fast as the workers take items, which bounds memory.
-func (e *Engine) startJobs(ctx context.Context, files []string, jobs chan<- *job) {
+func (e *Engine) startJobs(ctx context.Context, files []listedFile, jobs chan<- *job) {
 	defer close(jobs)
 	slots := semaphore.NewWeighted(int64(workerCount(e.Config)))
-	start := func(it item, failure error) bool {
-		if slots.Acquire(ctx, 1) != nil {
-			return false
-		}
-		j := &job{path: it.path, size: len(it.input.Data), err: failure, done: make(chan struct{})}
-		go func() {
-			defer close(j.done)
-			defer slots.Release(1)
-			if j.err == nil {
-				j.report, j.err = e.judgeItem(ctx, it)
+	for _, file := range files {
+		for it := range readItems(file, int64(e.Config.Limits.MessageSize)) {
+			if slots.Acquire(ctx, 1) != nil {
+				return
 			}
-		}()
-		select {
-		case jobs <- j:
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
-	for i := 0; i < len(files) && ctx.Err() == nil; i++ {
-		if err := readItems(files[i], int64(e.Config.Limits.MessageSize), func(it item) bool { return start(it, nil) }); err != nil {
-			start(item{}, err)
+			j := &job{isIndex: it.isIndex, progress: it.progress, err: it.err, done: make(chan struct{})}
+			go func() {
+				defer close(j.done)
+				defer slots.Release(1)
+				if j.err == nil && !j.isIndex {
+					j.judged, j.err = e.judgeItem(ctx, it)
+				}
+			}()
+			select {
+			case jobs <- j:
+			case <-ctx.Done():
+				return
+			}
 		}
 	}
 }
 
-func (e *Engine) judgeItem(ctx context.Context, it item) (policy.Report, error) {
+func (e *Engine) judgeItem(ctx context.Context, it item) (judged Judged, err error) {
 	if it.tooLarge {
-		return e.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, e.Config.Limits.MessageSize), policy.Envelope{}), nil
+		judged.Report = e.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, e.Config.Limits.MessageSize), policy.Envelope{})
+	} else if judged.Report, err = e.Judge(ctx, it.input, policy.Envelope{}); err != nil {
+		return judged, fmt.Errorf("%s: %w", it.path, err)
 	}
-	report, err := e.Judge(ctx, it.input, policy.Envelope{})
-	if err != nil {
-		return report, fmt.Errorf("%s: %w", it.path, err)
-	}
-	return report, nil
+	judged.Path, judged.Heading = it.path, headingOf(it, judged.Report)
+	return judged, nil
 }

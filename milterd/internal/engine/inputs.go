@@ -7,103 +7,207 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
+	"pdfverdict/milterd/internal/engine/dovecot"
 	"pdfverdict/milterd/internal/scan"
 	"pdfverdict/mime"
 )
 
-// StandardInput is the path that names it.
-const StandardInput = "-"
+// headSize is how much of a file tells what it is.
+const headSize = 8 << 10
 
-// item is one file or message named on the command line.
+// item is one file or message that was read, or could not be.
 type item struct {
 	path     string
+	guid     string
 	input    scan.Input
 	tooLarge bool
+	isIndex  bool
+	err      error
+	// progress is how many more bytes of the files have been read.
+	progress int
 }
 
-// listFiles expands folders and adds up the sizes. What it cannot reach does
-// not stop it, and is in the error.
-func listFiles(paths []string) (files []string, size int64, err error) {
-	var problems []error
-	for _, root := range paths {
-		if root == StandardInput {
-			files = append(files, root)
-			continue
+// readItems yields a file, or each of its messages if it is an mbox or a dbox file.
+func readItems(listed listedFile, maxSize int64) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		file, err := open(&listed)
+		if err != nil {
+			yield(item{err: err})
+			return
 		}
-		if info, err := os.Stat(root); err == nil && info.IsDir() {
-			root += string(filepath.Separator) // enters a link to a folder too
+		if file != os.Stdin {
+			defer file.Close()
 		}
-		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-			var info fs.FileInfo
-			if err == nil {
-				info, err = os.Stat(path)
+		counted := &countingReader{Reader: file}
+		source := source{listedFile: listed, maxSize: maxSize}
+		if info, err := file.Stat(); err == nil {
+			source.size = info.Size()
+		}
+		for it := range source.items(bufio.NewReaderSize(counted, headSize)) {
+			it.progress, counted.count = counted.count, 0
+			if it.err != nil {
+				it.err = fmt.Errorf("%s: %w", it.path, it.err)
 			}
-			switch {
-			case err != nil:
-				problems = append(problems, err)
-			// A pipe is read if it was named. In a folder it could block for ever.
-			case info.Mode().IsRegular(), path == root && !info.IsDir():
-				files, size = append(files, path), size+info.Size()
+			if !yield(it) {
+				return
 			}
-			return nil
-		})
+		}
 	}
-	return files, size, errors.Join(problems...)
 }
 
-// readItems passes on the file at path, or each of its messages if it is an
-// mbox, until emit returns false.
-func readItems(path string, maxSize int64, emit func(item) bool) (err error) {
-	file := os.Stdin
-	if path != StandardInput {
-		if file, err = os.Open(path); err != nil {
-			return err
+func open(listed *listedFile) (*os.File, error) {
+	if listed.path == StandardInput {
+		return os.Stdin, nil
+	}
+	file, err := os.Open(listed.path)
+	if errors.Is(err, fs.ErrNotExist) && dovecot.NamesMail(listed.path) {
+		if path, found := renamedInMaildir(listed.path); found {
+			listed.path = path
+			return os.Open(path)
 		}
-		defer file.Close()
 	}
-	reader := bufio.NewReader(file)
-	head, _ := reader.Peek(reader.Size()) // a failure shows again below
-	if mime.LooksLikeMbox(head) {
-		return readMbox(path, reader, maxSize, emit)
-	}
-	var data bytes.Buffer
-	if info, err := file.Stat(); err == nil {
-		if info.Size() > maxSize {
-			emit(item{path: path, tooLarge: true})
-			return nil
-		}
-		data.Grow(int(info.Size()) + bytes.MinRead)
-	}
-	if _, err := data.ReadFrom(io.LimitReader(reader, maxSize+1)); err != nil {
-		return err
-	}
-	emit(item{path, scan.Input{Data: data.Bytes(), Name: filepath.Base(path)}, int64(data.Len()) > maxSize})
-	return nil
+	return file, err
 }
 
-// readMbox numbers the messages as path#1, path#2 and so on. It runs one
-// message behind, since a saved message with a From line keeps its plain path.
-func readMbox(path string, mbox io.Reader, maxSize int64, emit func(item) bool) error {
-	var last item
-	count := 0
-	for message, err := range mime.Mbox(mbox, maxSize) {
-		if count > 0 && !emit(last) {
-			return nil
-		}
-		if err != nil && !errors.Is(err, mime.ErrTooLarge) {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		count++
-		last = item{fmt.Sprintf("%s#%d", path, count), scan.Input{Data: message, Message: true}, err != nil}
-	}
-	if count == 1 {
-		last.path = path
-	}
-	if count > 0 {
-		emit(last)
-	}
-	return nil
+type countingReader struct {
+	io.Reader
+	count int
 }
+
+func (r *countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.count += n
+	return n, err
+}
+
+// source is a file that is being read.
+type source struct {
+	listedFile
+	size    int64 // 0 if it is not known
+	maxSize int64
+}
+
+func (s source) items(file *bufio.Reader) iter.Seq[item] {
+	switch head := headOf(file); {
+	case dovecot.IsDbox(head):
+		return numbered(s.path, s.dbox(file))
+	case !s.isNamed && dovecot.NamesIndex(s.path) && !mayBeMailOrPDF(head):
+		return only(item{path: s.path, isIndex: true})
+	}
+	content, isUnpacked, err := unpackMail(file)
+	if err != nil {
+		return only(item{path: s.path, err: err})
+	}
+	if isUnpacked {
+		s.size = 0
+	}
+	if mime.LooksLikeMbox(headOf(content)) && !dovecot.NamesMail(s.path) {
+		return numbered(s.path, s.mbox(content))
+	}
+	it := s.whole(content)
+	if dovecot.NamesMail(s.path) {
+		it = asStoredMail(it)
+	}
+	return only(it)
+}
+
+// headOf leaves a failure to the next read, which meets it again.
+func headOf(r *bufio.Reader) []byte {
+	head, _ := r.Peek(headSize)
+	return head
+}
+
+func (s source) whole(content io.Reader) item {
+	if s.size > s.maxSize {
+		return item{path: s.path, tooLarge: true}
+	}
+	data := bytes.NewBuffer(make([]byte, 0, s.size+bytes.MinRead))
+	_, err := data.ReadFrom(io.LimitReader(content, s.maxSize+1))
+	return item{path: s.path, input: scan.Input{Data: data.Bytes(), Name: filepath.Base(s.path)}, tooLarge: int64(data.Len()) > s.maxSize, err: err}
+}
+
+var errNotMail = errors.New("not read: it is in a mail store, but is damaged, or packed or encrypted in a way that is not known; " + fixByDovecot)
+
+// asStoredMail is for what must be a message. Taken for any other file, noise would pass as free of PDFs.
+func asStoredMail(it item) item {
+	head := it.input.Data[:min(len(it.input.Data), headSize)]
+	if it.err == nil && !startsMail(head) && (bytes.IndexByte(head, 0) >= 0 || !utf8.Valid(head)) {
+		it.err = errNotMail
+	}
+	it.input.Message = true
+	return it
+}
+
+func (s source) mbox(content io.Reader) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		for message, err := range mime.Mbox(content, s.maxSize) {
+			it := item{input: scan.Input{Data: message, Message: true}, tooLarge: errors.Is(err, mime.ErrTooLarge)}
+			if !it.tooLarge {
+				it.err = err
+			}
+			if !yield(it) {
+				return
+			}
+		}
+	}
+}
+
+func (s source) dbox(file *bufio.Reader) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		for m, err := range dovecot.Messages(file, s.maxSize) {
+			it := item{tooLarge: m.TooLarge, err: err}
+			if err == nil && !m.TooLarge {
+				it = s.dboxMessage(m)
+			}
+			it.guid = m.GUID
+			if !yield(it) {
+				return
+			}
+		}
+	}
+}
+
+func (s source) dboxMessage(m dovecot.Message) item {
+	switch {
+	case m.Detached:
+		return item{err: dovecot.ErrDetached}
+	case startsMail(m.Data):
+		return item{input: scan.Input{Data: m.Data, Message: true}}
+	}
+	content, _, err := unpackMail(bufio.NewReaderSize(bytes.NewReader(m.Data), headSize))
+	if err != nil {
+		return item{err: err}
+	}
+	s.size = int64(len(m.Data))
+	return asStoredMail(s.whole(content))
+}
+
+// numbered names the messages path#1, path#2 and so on. It runs one message
+// behind, since the only message of a file keeps the plain path.
+func numbered(path string, messages iter.Seq[item]) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		var last item
+		count := 0
+		for it := range messages {
+			if count > 0 && !yield(last) {
+				return
+			}
+			count++
+			last = it
+			last.path = fmt.Sprintf("%s#%d", path, count)
+		}
+		if count == 1 {
+			last.path = path
+		}
+		if count > 0 {
+			yield(last)
+		}
+	}
+}
+
+func only(it item) iter.Seq[item] { return func(yield func(item) bool) { yield(it) } }
