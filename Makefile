@@ -8,6 +8,9 @@ PDFS ?= $(DATA)/pdf
 E2E ?= ./milterd/e2e ./milterd/internal/held/cases ./milterd/internal/held/review
 FUZZTIME ?= 5m
 ARCHES ?= amd64 arm64
+# Only Docker's image format keeps a health check. For Docker, set IMAGE_BUILD='docker build'.
+IMAGE_BUILD ?= podman build --format docker
+IMAGE_BASE ?= docker.io/library/debian:12-slim
 
 export CGO_ENABLED := 0
 export PDFVERDICT_DATA := $(abspath $(DATA))
@@ -17,7 +20,7 @@ BUILD := go build -trimpath -ldflags '-s -w'
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 NFPM := go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
-.PHONY: build install test race lint corpus e2e soak fuzz bench model docs package-files deb rpm clean
+.PHONY: build install test race lint corpus e2e soak fuzz bench model docs package-files deb rpm image clean
 
 build:
 	$(BUILD) -o bin/milterd ./milterd
@@ -74,6 +77,12 @@ package-files: build
 deb rpm: package-files
 	mkdir -p dist
 	for arch in $(ARCHES); do ARCH=$$arch VERSION=$(VERSION) $(NFPM) package -f systemd/package/nfpm.yaml -p $@ -t dist/ || exit 1; done
+
+image: build
+	install -D -t bin/image bin/milterd
+	install -m 644 -t bin/image systemd/image/milterd.toml
+	systemd/package/copyright.sh | install -m 644 /dev/stdin bin/image/copyright
+	$(IMAGE_BUILD) --build-arg BASE=$(IMAGE_BASE) -f systemd/image/Containerfile -t pdfverdict:$(VERSION) -t pdfverdict bin/image
 
 clean:
 	rm -rf bin dist
