@@ -5,8 +5,6 @@ package e2e
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -100,12 +98,7 @@ func deliverPromptly(t *testing.T, daemon *rig.Daemon, mta *rig.MTA, invoice rig
 
 func fetchMetrics(t *testing.T, address string) string {
 	t.Helper()
-	response, err := http.Get("http://" + address + "/metrics")
-	rig.Check(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	rig.Check(t, err)
-	return string(page)
+	return rig.Metrics(t, address)
 }
 
 func TestInvoicesPassAFloodOfBigArchives(t *testing.T) {

@@ -4,11 +4,7 @@ package e2e
 
 import (
 	"flag"
-	"io"
-	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"pdfverdict/features/pdftest"
@@ -34,7 +30,7 @@ func TestSoak(t *testing.T) {
 		var low footprint
 		for sample := range samples {
 			mail.awaitAccepted(*soakMessages*int64(stretch*samples+sample+1)/(stretches*samples) - mail.accepted.Load())
-			now := footprint{daemon.Memory(), goroutines(t, metrics), int64(daemon.Descriptors())}
+			now := footprint{daemon.Memory(), rig.Metric(t, metrics, "go_goroutines"), int64(daemon.Descriptors())}
 			if sample == samples/2 { // the first half refills what the reload emptied
 				low = now
 			}
@@ -60,17 +56,4 @@ func soakMail() []kind {
 		everydayMail(),
 		[]kind{{"unscanned", pdfMail([]byte("%PDF-1.7\nnothing more")).Data}},
 	)
-}
-
-func goroutines(t *testing.T, metrics string) int64 {
-	response, err := http.Get("http://" + metrics + "/metrics")
-	rig.Check(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	rig.Check(t, err)
-	_, rest, _ := strings.Cut(string(page), "\ngo_goroutines ")
-	figure, _, _ := strings.Cut(rest, "\n")
-	count, err := strconv.ParseInt(figure, 10, 64)
-	rig.Check(t, err)
-	return count
 }

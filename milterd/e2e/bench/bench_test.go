@@ -6,7 +6,10 @@
 // BENCH='-rivals rspamd -ocr=false -run TestBench/cpu'.
 //
 // A filter's CPU time and memory include those of every program that it starts,
-// such as our tesseract and SpamAssassin's pdftotext.
+// such as our tesseract and SpamAssassin's pdftotext. The column "tool" gives, as a
+// share of the messages, the pictures that tesseract read and the PDFs from which
+// pdftotext got words. A PDF of one page with an image and fewer than 20 words is
+// in the row "one-page picture" and in no other.
 package bench
 
 import (
@@ -51,7 +54,7 @@ func TestBench(t *testing.T) {
 	}
 
 	t.Run("cpu", func(t *testing.T) {
-		table := newTable("mail", "messages", "filter", "CPU ms", "ours/theirs", "p50 ms", "p90 ms", "p99 ms")
+		table := newTable("mail", "messages", "filter", "CPU ms", "ours/theirs", "p50 ms", "p90 ms", "p99 ms", "tool")
 		defer table.Flush()
 		for _, k := range kinds {
 			t.Run(k.name, func(t *testing.T) { compare(t, table, k, filters) })
@@ -96,12 +99,18 @@ func compare(t *testing.T, table *tabwriter.Writer, k kind, filters []*filter) {
 type cost struct {
 	cpu       time.Duration
 	latencies []time.Duration
+	toolRuns  int
 }
 
+// settleTime lets a filter finish what it does after its last reply, such as
+// collecting garbage and writing its log, so that this is counted too.
+const settleTime = 50 * time.Millisecond
+
 // measure sends one message at a time. The filters take turns in short
-// batches, so that the machine's moods hit them all alike.
+// batches, so that a change in the machine's speed affects them all alike.
 func measure(t *testing.T, k kind, filters []*filter) []cost {
 	costs := make([]cost, len(filters))
+	runsBefore := toolRuns(filters)
 	for batch := range slices.Chunk(k.messages, 200) {
 		for i, f := range filters {
 			before := f.cpu()
@@ -112,23 +121,41 @@ func measure(t *testing.T, k kind, filters []*filter) []cost {
 				}
 				costs[i].latencies = append(costs[i].latencies, time.Since(began))
 			}
+			time.Sleep(settleTime)
 			costs[i].cpu += f.cpu() - before
 		}
 	}
+	for i, runs := range toolRuns(filters) {
+		costs[i].toolRuns = runs - runsBefore[i]
+	}
 	return costs
+}
+
+func toolRuns(filters []*filter) []int {
+	runs := make([]int, len(filters))
+	for i, f := range filters {
+		if f.toolRuns != nil {
+			runs[i] = f.toolRuns()
+		}
+	}
+	return runs
 }
 
 func printCosts(table *tabwriter.Writer, k kind, filters []*filter, costs []cost) {
 	count := len(k.messages)
 	if count == 0 {
-		fmt.Fprintf(table, "%s\t0\t\t\t\t\t\t\n", k.name)
+		fmt.Fprintf(table, "%s\t0\t\t\t\t\t\t\t\n", k.name)
 		return
 	}
 	for i, c := range costs {
 		slices.Sort(c.latencies)
+		tool := "-"
+		if filters[i].toolRuns != nil {
+			tool = fmt.Sprintf("%.1f%%", 100*float64(c.toolRuns)/float64(count))
+		}
 		percentile := func(p int) float64 { return ms(c.latencies[(count*p+99)/100-1]) }
-		fmt.Fprintf(table, "%s\t%d\t%s\t%.3f\t%.3f\t%.2f\t%.2f\t%.2f\n", k.name, count, filters[i].name,
-			ms(c.cpu)/float64(count), ms(costs[0].cpu)/ms(c.cpu), percentile(50), percentile(90), percentile(99))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%.3f\t%.3f\t%.2f\t%.2f\t%.2f\t%s\n", k.name, count, filters[i].name,
+			ms(c.cpu)/float64(count), ms(costs[0].cpu)/ms(c.cpu), percentile(50), percentile(90), percentile(99), tool)
 	}
 }
 

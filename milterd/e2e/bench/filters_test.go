@@ -25,10 +25,13 @@ type filter struct {
 	processes []*rig.Process
 	slow      bool          // it gets only a sample of the mail
 	startup   time.Duration // until its first verdict on a PDF
+	// toolRuns counts how often its outside tool has read something: our tesseract,
+	// or SpamAssassin's pdftotext. It is nil for the other filters.
+	toolRuns func() int
 }
 
 // A setup writes a filter's files and returns the way to start it.
-type setup func(t *testing.T, address string) (start func() []*rig.Process)
+type setup func(t *testing.T, f *filter) (start func() []*rig.Process)
 
 // startFilter starts it twice, because rspamd spends its first start on
 // compiling rules that it then keeps.
@@ -38,7 +41,7 @@ func startFilter(t *testing.T, name string) *filter {
 		t.Fatalf("there is no filter %q; use bare, rspamd, clamav or spamassassin", name)
 	}
 	f := &filter{name: name, address: rig.Address(t), slow: name == "clamav" || name == "spamassassin"}
-	start, message := prepare(t, f.address), withPDF(pdftest.Ordinary())
+	start, message := prepare(t, f), withPDF(pdftest.Ordinary())
 	for range 2 {
 		for _, process := range slices.Backward(f.processes) {
 			process.Stop()
