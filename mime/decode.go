@@ -34,7 +34,7 @@ func parseEncoding(field string) encoding {
 
 // decode gives use each file that a client may make of text, unless its head
 // rules out a PDF.
-func (w *Walker) decode(text []byte, e encoding, f file, at Place, use func(file)) {
+func (w *Walker) decode(text []byte, e encoding, f file, at Location, use func(file)) {
 	switch e {
 	case identity:
 		f.data = text
@@ -50,7 +50,7 @@ func (w *Walker) decode(text []byte, e encoding, f file, at Place, use func(file
 		}
 		w.decodeInto(len(text), f, at, use, func(dst []byte) []byte { return transfer.QuotedPrintable(dst, text) })
 	case base64:
-		if len(text) <= 4*headSize || f.isPromising() || !w.isMerelyMedia(text, f) {
+		if len(text) <= 4*headSize || f.claimsPDFOrContainer() || !w.isEncodedMedia(text, f) {
 			w.decodeBase64(text, f, at, use)
 		}
 	}
@@ -58,7 +58,7 @@ func (w *Walker) decode(text []byte, e encoding, f file, at Place, use func(file
 
 // decodeBase64 also tries the other ways in which clients take an equals sign
 // inside the text, and uses those that bring more to light.
-func (w *Walker) decodeBase64(text []byte, f file, at Place, use func(file)) {
+func (w *Walker) decodeBase64(text []byte, f file, at Location, use func(file)) {
 	inWay := func(padding transfer.Padding, use func(file)) {
 		w.decodeInto(transfer.Base64Room(len(text)), f, at, use, func(dst []byte) []byte { return withoutFooter(padding.Decode(dst, text)) })
 	}
@@ -90,8 +90,8 @@ func revealsMore(data, usual []byte) bool {
 	return same < margin || containsAny(data[same:], "endobj", "xref", "%%EOF") || hasObject(tail) || hasFileMark(tail) || archive.HasZipEnd(data) && !archive.HasZipEnd(usual)
 }
 
-func (w *Walker) decodeInto(room int, f file, at Place, use func(file), decode func(dst []byte) []byte) {
-	if err := w.meter.reread(room); err != nil {
+func (w *Walker) decodeInto(room int, f file, at Location, use func(file), decode func(dst []byte) []byte) {
+	if err := w.meter.chargeReread(room); err != nil {
 		w.report(Unread, f, at, err)
 		return
 	}
@@ -101,37 +101,37 @@ func (w *Walker) decodeInto(room int, f file, at Place, use func(file), decode f
 	putBuffer(buffer[:min(room, cap(buffer))])
 }
 
-func (w *Walker) mayReread(data []byte, at Place) bool {
-	err := w.meter.reread(len(data))
+func (w *Walker) mayReread(data []byte, at Location) bool {
+	err := w.meter.chargeReread(len(data))
 	if err != nil {
 		w.report(Unread, file{}, at, err)
 	}
 	return err == nil
 }
 
-func (w *Walker) isMerelyMedia(encoded []byte, f file) bool {
+func (w *Walker) isEncodedMedia(encoded []byte, f file) bool {
 	head := transfer.Base64(getBuffer(4*headSize), encoded[:2*headSize])
-	defer putBuffer(head)
+	defer putBuffer(head[:4*headSize])
 	f.data = head
 	return len(head) >= headSize && isMedia(head) && !f.deservesUnpacking() && bytes.IndexByte(encoded[:2*headSize], '=') < 0
 }
 
 // withoutFooter drops what a mailing list's footer decodes to after the end of
 // a PDF, unless a viewer could take it for more of the file.
-func withoutFooter(data []byte, sure int) []byte {
+func withoutFooter(data []byte, unpadded int) []byte {
 	const maxFooter = 4 << 10
-	tail := data[sure:]
-	if len(tail) > maxFooter || containsAny(tail, "obj", "xref", "trailer", "%%EOF") || !endsAsPDF(data[:sure]) {
+	tail := data[unpadded:]
+	if len(tail) > maxFooter || containsAny(tail, "obj", "xref", "trailer", "%%EOF") || !endsAsPDF(data[:unpadded]) {
 		return data
 	}
-	return data[:sure]
+	return data[:unpadded]
 }
 
 // uuencoded walks the files in a text, and reports whether it has any. They
 // take the name and type of part, where it has them.
-func (w *Walker) uuencoded(text []byte, part file, at Place) (hasFiles bool) {
+func (w *Walker) uuencoded(text []byte, part file, at Location) (hasFiles bool) {
 	for block := range transfer.UUBlocks(text) {
-		if hasFiles = true; !w.admit(at.deeper()) {
+		if hasFiles = true; !w.countPart(at.deeper()) {
 			break
 		}
 		f := part
@@ -149,9 +149,9 @@ func (w *Walker) uuencoded(text []byte, part file, at Place) (hasFiles bool) {
 }
 
 // attachment returns a function that walks a file which a text carries.
-func (w *Walker) attachment(at Place) func(file) {
+func (w *Walker) attachment(at Location) func(file) {
 	return func(f file) {
-		w.show(f, f.data)
+		w.showMember(f, f.data)
 		w.file(f, at.deeper())
 	}
 }

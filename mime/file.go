@@ -51,12 +51,14 @@ func (f file) claimsPDF() bool {
 	return !isBorrowed
 }
 
-// isPromising reports whether the name or type alone is a reason to read it.
-func (f file) isPromising() bool { return f.claimsPDF() || f.claimsContainer() || volumeOf(f) != nil }
+// claimsPDFOrContainer reports whether the name or type alone is a reason to read it.
+func (f file) claimsPDFOrContainer() bool {
+	return f.claimsPDF() || f.claimsContainer() || volumeOf(f) != nil
+}
 
 // deservesUnpacking reports whether the name or the head suggests a PDF or a container.
 func (f file) deservesUnpacking() bool {
-	return f.isPromising() || hintsAtPDF(headOf(f.data)) || f.format() != noFormat || LooksLikeMessage(f.data)
+	return f.claimsPDFOrContainer() || hintsAtPDF(headOf(f.data)) || f.format() != noFormat || LooksLikeMessage(f.data)
 }
 
 // isSourceCode reports whether the file opens in an editor, whatever PDF
@@ -70,7 +72,7 @@ func (f file) isSourceCode() bool {
 }
 
 // file walks whatever f turns out to be.
-func (w *Walker) file(f file, at Place) {
+func (w *Walker) file(f file, at Location) {
 	if w.stopped || w.keepVolume(f, at) {
 		return
 	}
@@ -87,7 +89,7 @@ func (w *Walker) file(f file, at Place) {
 
 // identify allows for a file that is both a PDF and an archive, depending on
 // the program that opens it.
-func (w *Walker) identify(f file, at Place) {
+func (w *Walker) identify(f file, at Location) {
 	claimsPDF, once := f.claimsPDF(), at
 	once.rereading = false
 	// Some mailers give a signed or packed PDF the type of a PDF.
@@ -128,7 +130,7 @@ func (f file) hasPDFMagic() bool {
 }
 
 // open walks the inside of f, and reports whether it is a container and nothing else.
-func (w *Walker) open(f file, at Place) bool {
+func (w *Walker) open(f file, at Location) bool {
 	kind := f.format()
 	if kind == noFormat && !f.isBody && (isMessageType(f.mediaType) || extension(f.name) == ".eml" || LooksLikeMessage(f.data)) {
 		inside := at.Enter(f.label())
@@ -140,16 +142,16 @@ func (w *Walker) open(f file, at Place) bool {
 	}
 	before := w.pdfs
 	if kind != noFormat {
-		w.members(wrapper{f, kind, at}, w.list(kind, f.name, f.data))
+		w.members(openContainer{f, kind, at}, w.list(kind, f.name, f.data))
 	}
 	if buried, start := f.buriedFormat(kind); buried != noFormat {
-		w.members(wrapper{f, buried, at}, w.list(buried, f.name, f.data[start:]))
+		w.members(openContainer{f, buried, at}, w.list(buried, f.name, f.data[start:]))
 	}
 	return kind != noFormat || w.pdfs > before
 }
 
 // messages walks a file that holds a message, or an mbox of them.
-func (w *Walker) messages(f file, inside Place) {
+func (w *Walker) messages(f file, inside Location) {
 	message := trimLead(f.data)
 	if !LooksLikeMbox(message) || isMessageType(f.mediaType) || extension(f.name) == ".eml" {
 		w.message(message, inside)

@@ -10,7 +10,7 @@ import (
 const encodingField = "content-transfer-encoding"
 
 // leftover walks undecoded text in which go-message found no parts.
-func (w *Walker) leftover(text []byte, name string, at Place) {
+func (w *Walker) leftover(text []byte, name string, at Location) {
 	if w.hiddenParts(text, at) {
 		at.rereading = true
 	}
@@ -19,9 +19,9 @@ func (w *Walker) leftover(text []byte, name string, at Place) {
 
 // hiddenParts takes each field that declares an encoding to start a part, since
 // a client may see a delimiter before it. It reports whether there is one.
-func (w *Walker) hiddenParts(text []byte, at Place) (hasParts bool) {
+func (w *Walker) hiddenParts(text []byte, at Location) (hasParts bool) {
 	for name, block := range transfer.YEncBlocks(text) {
-		if w.admit(at.deeper()) {
+		if w.countPart(at.deeper()) {
 			w.decodeInto(len(block), file{name: name}, at, w.attachment(at), func(dst []byte) []byte { return transfer.YDecode(dst, block) })
 		}
 	}
@@ -37,8 +37,8 @@ func (w *Walker) hiddenParts(text []byte, at Place) (hasParts bool) {
 	return w.encodedParts(text, at) || hasParts
 }
 
-func (w *Walker) encodedParts(text []byte, at Place) (hasParts bool) {
-	for next, found := findHeader(text); found && w.admit(at.deeper()); hasParts = true {
+func (w *Walker) encodedParts(text []byte, at Location) (hasParts bool) {
+	for next, found := findHeader(text); found && w.countPart(at.deeper()); hasParts = true {
 		h := next
 		p := readPart(text[h.start:h.end])
 		text = text[h.end:]
@@ -50,7 +50,7 @@ func (w *Walker) encodedParts(text []byte, at Place) (hasParts bool) {
 
 // hiddenPart walks the part that starts text, and probably stops at end. If
 // the file there is not whole, a client may have read on, and so does this.
-func (w *Walker) hiddenPart(text []byte, end int, e encoding, c content, at Place) {
+func (w *Walker) hiddenPart(text []byte, end int, e encoding, c content, at Location) {
 	c.attached = c.attached || e != quotedPrintable
 	readOn := false
 	w.decode(trimLineEnd(text[:end]), e, c.file(), at, func(f file) {
@@ -84,7 +84,7 @@ func hasMoreThanDelimiters(text []byte) bool {
 	return false
 }
 
-// hiddenHeader is the place of the lines around a field that declares an encoding.
+// hiddenHeader is the extent of the lines around a field that declares an encoding.
 type hiddenHeader struct {
 	start, end int
 	encoding   encoding

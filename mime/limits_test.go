@@ -2,6 +2,7 @@ package mime_test
 
 import (
 	"archive/zip"
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -52,6 +53,43 @@ func TestMessageLargerThanTheBudgetIsReadInFull(t *testing.T) {
 	large := pdfWith(noise(testBudget + 1))
 	got := walkMessage(mt.Message("s", "t", mt.PDF("a.pdf", large), named("b.zip", mt.Zip(named("b.pdf", pdf)))))
 	got.wantOnly(t, large, pdf)
+}
+
+func TestReusedBuffersHoldNothingOfEarlierMessages(t *testing.T) {
+	secret := pdfWith(bytes.Repeat([]byte("secret"), 50_000))
+	earlier := map[string][]byte{
+		"photo":          attach("a.jpg", append([]byte("\xff\xd8\xff"), secret[100:]...)),
+		"past the limit": attach("a.pdf.gz", mt.Gzip(slices.Concat(secret, secret))),
+	}
+	for name, wrap := range containers {
+		earlier[name] = attach("file.bin", wrap(named("a.txt", secret[100:200_000]), named("a.pdf", secret)))
+	}
+	// A PDF in each of several nested archives takes one pooled buffer each.
+	probe := mt.Zip(named("a.pdf", pdf))
+	for range 3 {
+		probe = mt.Zip(named("a.pdf", pdf), named("a.zip", probe))
+	}
+	reused := 0
+	for name, message := range earlier {
+		limits := testLimits
+		if name == "past the limit" {
+			limits.Unpacked = int64(len(secret))
+		}
+		inspect := mime.Visitor{Problem: func(mime.Loss, string) {}, Member: func(_ string, data []byte) {
+			if bytes.Contains(data[:cap(data)], []byte("secret")) {
+				t.Errorf("%s left its bytes in a buffer", name)
+			}
+			if cap(data) > len(secret) {
+				reused++
+			}
+		}}
+		inspect.PDF = func(p mime.PDF) { inspect.Member(p.Name, p.Data) }
+		walkWithin(limits, message)
+		mime.NewWalker(testLimits).Message(attach("a.zip", probe), &budget{testBudget}, inspect)
+	}
+	if reused == 0 {
+		t.Error("no buffer was reused")
+	}
 }
 
 func TestWalkerIsCleanForTheNextInput(t *testing.T) {

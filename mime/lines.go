@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// These functions glance at text without allocating, to decide whether it is
-// worth go-message's while.
+// These functions look at text without allocating, to decide whether go-message
+// needs to parse it.
 
 // cutLine returns the first line without its end, and the text after it.
 func cutLine(text []byte) (line, rest []byte) {

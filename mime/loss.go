@@ -26,7 +26,7 @@ const (
 )
 
 // report tells the visitor that f could not be read. A locked file is only named.
-func (w *Walker) report(loss Loss, f file, at Place, err error) {
+func (w *Walker) report(loss Loss, f file, at Location, err error) {
 	text := at.Describe(f.label())
 	switch {
 	case loss == Locked:
@@ -40,12 +40,12 @@ func (w *Walker) report(loss Loss, f file, at Place, err error) {
 
 // isAllThere reports whether a container failed only because it ends early,
 // with nothing more to come.
-func (c wrapper) isAllThere(err error) bool {
+func (c openContainer) isAllThere(err error) bool {
 	return c.at.continues == nil && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, container.ErrNoList) && c.at.unclosed)
 }
 
 // lossOf says what a failure in the container means, whichever member it hit.
-func (c wrapper) lossOf(err error) Loss {
+func (c openContainer) lossOf(err error) Loss {
 	// A quotation of a few lines of base64 is damaged too.
 	const maxQuotation = 1 << 10
 	switch {
@@ -71,7 +71,7 @@ func isLimit(err error) bool {
 }
 
 // lostList reports a container whose members could not all be listed.
-func (w *Walker) lostList(c wrapper, err error) {
+func (w *Walker) lostList(c openContainer, err error) {
 	loss := c.lossOf(err)
 	// A file that Outlook wrote has its index anywhere, and a bounce cuts that off.
 	if loss == Unread && c.kind == compoundFormat && c.at.unclosed && c.at.continues == nil {
@@ -82,13 +82,13 @@ func (w *Walker) lostList(c wrapper, err error) {
 }
 
 // lostMember reports a member that could not be read to its end.
-func (w *Walker) lostMember(c wrapper, f file, err error) {
+func (w *Walker) lostMember(c openContainer, f file, err error) {
 	loss := c.lossOf(err)
 	// macOS adds a ._ twin of each file to its archives.
 	isTwin := strings.HasPrefix(f.name, "__MACOSX/") && strings.HasPrefix(path.Base(f.name), "._")
 	isPlain := isTwin || c.kind != compressedFormat && hasPlainName(f.name)
 	switch {
-	case loss == Locked && (isTwin || !f.isPromising()):
+	case loss == Locked && (isTwin || !f.claimsPDFOrContainer()):
 		loss = Skipped
 	case loss == Unread && isPlain && (!isLimit(err) || errors.Is(err, errNoGuesses)):
 		loss = Skipped

@@ -12,15 +12,15 @@ import (
 // memberCost is the time that even an empty member takes, in unpacked bytes.
 const memberCost = 2 << 10
 
-// wrapper is a container that is being walked. Its data may be only the head.
-type wrapper struct {
+// openContainer is a container that is being walked. Its data may be only the head.
+type openContainer struct {
 	file
 	kind format
-	at   Place
+	at   Location
 }
 
 // members walks the files of a container.
-func (w *Walker) members(outer wrapper, list container.Members) {
+func (w *Walker) members(outer openContainer, list container.Members) {
 	if w.visitor.text != nil && !outer.kind.wrapsMail() {
 		return
 	}
@@ -45,18 +45,18 @@ func (w *Walker) members(outer wrapper, list container.Members) {
 	}
 }
 
-// inside returns the place of a container's members.
-func (c wrapper) inside() Place { return c.at.Enter(c.label()).closed() }
+// inside returns the location of a container's members.
+func (c openContainer) inside() Location { return c.at.Enter(c.label()).closed() }
 
 // member walks one file of a container.
-func (w *Walker) member(outer wrapper, m container.Member) {
+func (w *Walker) member(outer openContainer, m container.Member) {
 	f := file{name: m.Name, mediaType: firstWord(m.Type), data: m.Data}
 	var err error
 	if m.Open != nil {
 		err = w.unpackMember(outer, m, f)
-	} else if err = w.meter.pass(memberCost + int64(len(m.Data))); err == nil {
-		w.show(f, f.data)
-		if !f.isPassedOver() && w.admitMember(f, outer.inside()) {
+	} else if err = w.meter.chargeUnpacked(memberCost + int64(len(m.Data))); err == nil {
+		w.showMember(f, f.data)
+		if !f.isPassedOver() && w.countMember(f, outer.inside()) {
 			w.file(f, outer.inside())
 		}
 	}
@@ -65,8 +65,10 @@ func (w *Walker) member(outer wrapper, m container.Member) {
 	}
 }
 
-// admitMember counts only PDFs and containers as parts.
-func (w *Walker) admitMember(f file, at Place) bool { return !f.deservesUnpacking() || w.admit(at) }
+// countMember counts only PDFs and containers as parts.
+func (w *Walker) countMember(f file, at Location) bool {
+	return !f.deservesUnpacking() || w.countPart(at)
+}
 
 // isPassedOver reports whether the head is all that is read of a member. That
 // holds for pictures, sound and video, and for the text of Office documents.
@@ -77,10 +79,10 @@ func (f file) isPassedOver() bool {
 }
 
 // unpackMember returns why some of the member was not read.
-func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
+func (w *Walker) unpackMember(outer openContainer, m container.Member, f file) error {
 	r, err := w.openMember(m)
 	if err != nil {
-		w.show(f, nil)
+		w.showMember(f, nil)
 		return err
 	}
 	defer w.meter.Refund(m.Dictionary)
@@ -89,7 +91,7 @@ func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 	defer putBuffer(head)
 	n, err := container.Fill(r, head)
 	f.data = head[:n]
-	w.show(f, f.data)
+	w.showMember(f, f.data)
 	if err != nil {
 		r = container.Failing(err)
 	}
@@ -100,14 +102,14 @@ func (w *Walker) unpackMember(outer wrapper, m container.Member, f file) error {
 		return w.unpack(outer, f, r, m.Size)
 	case f.isPassedOver() || m.Sparse && m.Size > maxSparse && !f.deservesUnpacking():
 		return ignoreEOF(err)
-	case !w.admitMember(f, outer.inside()):
+	case !w.countMember(f, outer.inside()):
 		return nil
 	case kind.isStream() && !f.mayBeMoreThan(kind):
-		inner := wrapper{f, kind, outer.inside()}
+		inner := openContainer{f, kind, outer.inside()}
 		inner.at.continues = outer.at.continues
 		w.members(inner, w.listStream(kind, f.name, f.data, r))
 		return nil
-	case f.isPromising() && extension(f.name) != ".eml" || kind != noFormat || startsAsPDF(f.data):
+	case f.claimsPDFOrContainer() && extension(f.name) != ".eml" || kind != noFormat || startsAsPDF(f.data):
 		return w.unpack(outer, f, r, m.Size)
 	default:
 		return w.search(outer, f, r)
@@ -125,17 +127,17 @@ func (f file) mayBeMoreThan(kind format) bool {
 		volumeOf(f) != nil && kind != foreignFormat
 }
 
-// openMember charges for a member's stated size before it unpacks any, so an
-// honest bomb costs nothing. The caller refunds the dictionary.
+// openMember charges for a member's stated size before it unpacks any, so a
+// bomb that states its true size is refused at no cost. The caller refunds the dictionary.
 func (w *Walker) openMember(m container.Member) (io.Reader, error) {
 	prepaid := m.Size
 	if m.Stored || m.Sparse {
 		prepaid = 0
 	}
-	if err := w.meter.pass(memberCost + m.Setup + prepaid); err != nil {
+	if err := w.meter.chargeUnpacked(memberCost + m.Setup + prepaid); err != nil {
 		return nil, err
 	}
-	if err := w.meter.hold(m.Dictionary); err != nil {
+	if err := w.meter.chargeMemory(m.Dictionary); err != nil {
 		return nil, err
 	}
 	r, err := m.Open()
@@ -151,7 +153,7 @@ func (w *Walker) openMember(m container.Member) (io.Reader, error) {
 
 // unpack walks a member from memory, and returns why that was not all of it.
 // A PDF that was found carries that reason itself.
-func (w *Walker) unpack(outer wrapper, f file, r io.Reader, size int64) (err error) {
+func (w *Walker) unpack(outer openContainer, f file, r io.Reader, size int64) (err error) {
 	before, at := w.pdfs, outer.inside()
 	f.data, err = w.readAll(r, size)
 	defer putBuffer(f.data)
@@ -179,7 +181,7 @@ func ignoreEOF(err error) error {
 	return err
 }
 
-func (w *Walker) show(f file, data []byte) {
+func (w *Walker) showMember(f file, data []byte) {
 	if w.visitor.Member != nil {
 		w.visitor.Member(f.label(), data)
 	}

@@ -8,7 +8,7 @@ import (
 
 var errPartial = errors.New("goes on in another message")
 
-func (w *Walker) message(message []byte, at Place) {
+func (w *Walker) message(message []byte, at Location) {
 	p := readMessage(message)
 	if w.visitor.text != nil {
 		w.visitor.text(DecodeHeader(p.Get("Subject")))
@@ -17,8 +17,8 @@ func (w *Walker) message(message []byte, at Place) {
 }
 
 // part walks a message or a part, whose type is defaultType if it has none.
-func (w *Walker) part(p part, defaultType string, at Place) {
-	if !w.admit(at) {
+func (w *Walker) part(p part, defaultType string, at Location) {
+	if !w.countPart(at) {
 		return
 	}
 	c := p.content(defaultType)
@@ -40,7 +40,7 @@ func (w *Walker) part(p part, defaultType string, at Place) {
 }
 
 // multipart walks the parts of body, and reports whether it has any.
-func (w *Walker) multipart(body []byte, c content, at Place) bool {
+func (w *Walker) multipart(body []byte, c content, at Location) bool {
 	partType := "text/plain"
 	if c.mediaType == "multipart/digest" {
 		partType = "message/rfc822"
@@ -68,7 +68,7 @@ func (w *Walker) multipart(body []byte, c content, at Place) bool {
 
 // body walks the body of a part in one encoding. Where a client sees a
 // delimiter that go-message does not, more parts lie in it.
-func (w *Walker) body(text []byte, e encoding, c content, at Place) {
+func (w *Walker) body(text []byte, e encoding, c content, at Location) {
 	if at.rereading && !w.mayReread(text, at) {
 		return
 	}
@@ -105,12 +105,12 @@ func dashedLine(text []byte) int {
 func (c content) file() file { return file{name: c.name, mediaType: c.mediaType} }
 
 // leaf walks the decoded body of a part.
-func (w *Walker) leaf(f file, c content, at Place) {
+func (w *Walker) leaf(f file, c content, at Location) {
 	w.showText(f.data, c)
 	switch {
 	case isMultipart(c.mediaType) && !c.attached:
 		// A multipart must not be encoded, but some clients decode it.
-		if w.admit(at.deeper()) && !w.multipart(f.data, c, at) {
+		if w.countPart(at.deeper()) && !w.multipart(f.data, c, at) {
 			w.leftover(f.data, "", at.deeper())
 		}
 	case c.mediaType == "message/partial":
@@ -121,7 +121,7 @@ func (w *Walker) leaf(f file, c content, at Place) {
 	case c.attached && errors.Is(at.continues, errPartial) && len(f.data) < longestMagic:
 		w.report(Unread, f, at, errPartial)
 	case c.attached:
-		w.show(f, f.data)
+		w.showMember(f, f.data)
 		w.file(f, at)
 	default:
 		w.bodyText(f, at)
@@ -136,7 +136,7 @@ func (w *Walker) showText(data []byte, c content) {
 
 // bodyText walks what clients show as the text of a message. MayHoldPDF
 // depends on its looking no further than the marks.
-func (w *Walker) bodyText(f file, at Place) {
+func (w *Walker) bodyText(f file, at Location) {
 	text := f.data
 	f.mediaType, f.isBody = "text/plain", true
 	if !hasMark(text) {

@@ -17,7 +17,7 @@ const (
 	errTooLong = limitError("unpacks to more than limits.unpacked_bytes")
 )
 
-// meter does the accounts of one walk. Only what leads to a PDF stays charged
+// meter counts the memory and the unpacking of one walk. Only what leads to a PDF stays charged
 // to the budget, so that a large archive of other things does not use it up.
 type meter struct {
 	Budget
@@ -26,24 +26,24 @@ type meter struct {
 	unpackable int64
 }
 
-// hold charges for memory. A refusal leaves the budget to smaller files.
-func (m *meter) hold(n int64) error {
+// chargeMemory charges for memory. A refusal leaves the budget to smaller files.
+func (m *meter) chargeMemory(n int64) error {
 	if n > m.Remaining() || m.Spend(n) != nil {
 		return errTooBig
 	}
 	return nil
 }
 
-// reread charges for going over n bytes that are in memory already. Once is
-// free, but encodings can nest.
-func (m *meter) reread(n int) error {
+// chargeReread charges for going over n bytes that are in memory already. Up to
+// the size of the input that is free. Only nested or disputed encodings need more.
+func (m *meter) chargeReread(n int) error {
 	free := min(m.prepaid, int64(n))
 	m.prepaid -= free
-	return m.hold(int64(n) - free)
+	return m.chargeMemory(int64(n) - free)
 }
 
-// pass charges for unpacking n bytes.
-func (m *meter) pass(n int64) error {
+// chargeUnpacked charges for unpacking n bytes.
+func (m *meter) chargeUnpacked(n int64) error {
 	if m.unpackable -= n; m.isSpent() {
 		return errTooLong
 	}
@@ -63,7 +63,8 @@ func (r *meteredReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	free := min(r.prepaid, int64(n))
 	r.prepaid -= free
-	if refused := r.meter.pass(int64(n) - free); refused != nil {
+	if refused := r.meter.chargeUnpacked(int64(n) - free); refused != nil {
+		clear(p[:n]) // the caller wipes only what it was given
 		return 0, refused
 	}
 	return n, err
@@ -72,8 +73,8 @@ func (r *meteredReader) Read(p []byte) (int, error) {
 // readAll unpacks a member of the stated size, or 0, into a buffer, and
 // charges the budget for the data that it returns, also with an error.
 func (w *Walker) readAll(r io.Reader, stated int64) ([]byte, error) {
-	// The stated size may be a lie, so the buffer grows with what comes. Long
-	// strides keep the outgrown buffers small beside the last.
+	// The stated size may be a lie, so the buffer grows with what comes. It grows
+	// sixteenfold, so that the outgrown buffers are small beside the last.
 	const first, stride = 1 << 20, 16
 	allowed := w.meter.Remaining()
 	if stated > allowed {

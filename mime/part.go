@@ -100,8 +100,8 @@ func split(body []byte, boundary string) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		for isPart := false; ; {
 			lines := dashedLines{text: body, prefix: []byte("--" + boundary)}
-			// A reader that is new to the text skips all before a delimiter,
-			// where one that has read a part fails on "--boundary-2".
+			// Each delimiter gets a new reader. Once one has read a part, it fails on
+			// a line such as "--boundary-2", which a new one skips as clients do.
 			_, err := textproto.NewMultipartReader(&lines, boundary).NextPart()
 			if err != nil && !errors.Is(err, io.EOF) {
 				yield(piece{body, isPart, true})

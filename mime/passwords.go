@@ -9,9 +9,10 @@ import (
 )
 
 // Guessing is paid for in estimated CPU time, so that a message always gets
-// the same verdict. Every locked file gets the likeliest guesses, from an
-// allowance that grows with the message. The other guesses share another, so
-// decoys that use that up cost a later file only its unlikely guesses.
+// the same verdict. Every locked file gets the three likeliest words and the last
+// one that worked, from an allowance that grows with the message; a file that is
+// denied them counts as unread. The other words share a second allowance. So if
+// decoy files use that up, a later file loses only its unlikely guesses.
 const (
 	likeliest = 3
 
@@ -69,8 +70,8 @@ func (w *Walker) guesses() (words []string, likely int) {
 	return words, min(likely, len(words))
 }
 
-// afford takes cost from an allowance, if that has enough.
-func afford(left *time.Duration, cost time.Duration) bool {
+// trySpend takes cost from an allowance, if that has enough.
+func trySpend(left *time.Duration, cost time.Duration) bool {
 	if cost > *left {
 		return false
 	}
@@ -82,18 +83,18 @@ func afford(left *time.Duration, cost time.Duration) bool {
 // the likeliest first. Each call is charged for.
 func (w *Walker) Passwords(pdf PDF) []string {
 	words, count := w.guesses()
-	if !afford(&w.keys.likelyLeft, time.Duration(2*count)*pdfGuess) {
-		w.report(Unread, file{name: pdf.Name}, pdf.Place, errNoGuesses)
+	if !trySpend(&w.keys.likelyLeft, time.Duration(2*count)*pdfGuess) {
+		w.report(Unread, file{name: pdf.Name}, pdf.Location, errNoGuesses)
 		return nil
 	}
-	for count < len(words) && afford(&w.keys.unlikelyLeft, pdfGuess) {
+	for count < len(words) && trySpend(&w.keys.unlikelyLeft, pdfGuess) {
 		count++
 	}
 	return words[:count]
 }
 
-// Worked notes that a password opened a file, so that the next tries it first.
-func (w *Walker) Worked(word string) {
+// PasswordWorked notes that a password opened a file, so that the next tries it first.
+func (w *Walker) PasswordWorked(word string) {
 	if at := slices.Index(w.keys.worked, word); at >= 0 {
 		w.keys.worked = slices.Delete(w.keys.worked, at, at+1)
 	} else if w.visitor.Password != nil {
@@ -106,12 +107,12 @@ func (w *Walker) unlock(lock container.Lock) error {
 	words, likely := w.guesses()
 	for i, word := range words {
 		switch {
-		case i < likely && !afford(&w.keys.likelyLeft, lock.Cost(word)):
+		case i < likely && !trySpend(&w.keys.likelyLeft, lock.Cost(word)):
 			return errNoGuesses
-		case i >= likely && !afford(&w.keys.unlikelyLeft, lock.Cost(word)):
+		case i >= likely && !trySpend(&w.keys.unlikelyLeft, lock.Cost(word)):
 			return container.ErrLocked
 		case lock.Opens(word):
-			w.Worked(word)
+			w.PasswordWorked(word)
 			return nil
 		}
 	}

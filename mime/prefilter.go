@@ -32,7 +32,7 @@ func MayHoldPDF(message []byte) bool {
 	if bytes.IndexByte(message, '\n') < 0 {
 		return true
 	}
-	var g glance
+	var g prefilter
 	message = trimLead(message)
 	for rest := message; len(rest) > 0; {
 		line, after := cutLine(rest)
@@ -48,8 +48,8 @@ func MayHoldPDF(message []byte) bool {
 	return bytes.Count(message, []byte("\r")) > g.returns || hasMark(message) || mayHideMark(g.quoted)
 }
 
-// glance is what MayHoldPDF remembers from line to line.
-type glance struct {
+// prefilter is what MayHoldPDF remembers from line to line.
+type prefilter struct {
 	previous  []byte
 	quoted    []byte // from the first part in quoted-printable on
 	dashLines int
@@ -59,7 +59,7 @@ type glance struct {
 }
 
 // needsWalk looks at a line, with which rest starts.
-func (g *glance) needsWalk(line, rest []byte) bool {
+func (g *prefilter) needsWalk(line, rest []byte) bool {
 	if len(line) == 0 {
 		g.isMultipart, g.isQuoted = false, false
 		return false
@@ -83,7 +83,7 @@ func (g *glance) needsWalk(line, rest []byte) bool {
 }
 
 // acceptsField refuses an encoded multipart too, whose fields are out of sight.
-func (g *glance) acceptsField(rest []byte) bool {
+func (g *prefilter) acceptsField(rest []byte) bool {
 	field, _ := cutField(rest)
 	g.isMultipart = g.isMultipart || containsFold(field, "multipart/")
 	if g.isQuoted = g.isQuoted || containsFold(field, "quoted"); g.isQuoted && g.quoted == nil {

@@ -19,7 +19,7 @@ var errWindowFull = errors.New("is in a file that is too large for limits.decode
 
 // search reads a member whose head suggests nothing, a chunk at a time. Memory
 // is spent only from a chunk on in which a PDF or a container may start.
-func (w *Walker) search(outer wrapper, f file, r io.Reader) error {
+func (w *Walker) search(outer openContainer, f file, r io.Reader) error {
 	chunk := getBuffer(chunkSize)
 	used := 0
 	defer func() { putBuffer(chunk[:used]) }()

@@ -169,7 +169,7 @@ func isMailField(name []byte) bool {
 	return slices.ContainsFunc(known[:], func(field string) bool { return equalFold(name, field) })
 }
 
-// withLineFeeds mends a message that was saved with bare carriage returns.
+// withLineFeeds fixes a message that was saved with bare carriage returns.
 func withLineFeeds(message []byte) []byte {
 	if bytes.IndexByte(message, '\n') >= 0 || bytes.IndexByte(message, '\r') < 0 {
 		return message

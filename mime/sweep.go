@@ -22,10 +22,10 @@ const (
 // sweep walks the files that f carries without being a container of any known
 // kind: in a calendar invite, an electronic invoice, a data: URL, a PEM file or
 // a notebook. It goes by content alone.
-func (w *Walker) sweep(f file, at Place) {
+func (w *Walker) sweep(f file, at Location) {
 	if !f.isSourceCode() {
 		for start, end := range rawPDFs(f.data) {
-			if w.admit(at.deeper()) {
+			if w.countPart(at.deeper()) {
 				w.found(file{data: f.data[start:end], cut: f.cut}, f.inside(at).within(f.data, end))
 			}
 		}
@@ -33,7 +33,7 @@ func (w *Walker) sweep(f file, at Place) {
 	w.sweepEncoded(f, at)
 }
 
-func (w *Walker) sweepEncoded(f file, at Place) {
+func (w *Walker) sweepEncoded(f file, at Location) {
 	text, inside := f.data, f.inside(at)
 	if w.visitor.text != nil {
 		return
@@ -44,7 +44,7 @@ func (w *Walker) sweepEncoded(f file, at Place) {
 	inside.guessed = true
 	done := 0
 	for start, end := range encodedFiles(text) {
-		if start < done || !w.admit(inside) {
+		if start < done || !w.countPart(inside) {
 			continue
 		}
 		done = end
@@ -68,9 +68,9 @@ func (w *Walker) sweepEncoded(f file, at Place) {
 	}
 }
 
-func (w *Walker) embeddedInRTF(text []byte, at Place) {
+func (w *Walker) embeddedInRTF(text []byte, at Location) {
 	for object := range transfer.RTFObjects(text) {
-		if !w.admit(at) {
+		if !w.countPart(at) {
 			return
 		}
 		w.decodeInto(len(object)/2, file{}, at, func(f file) {
@@ -81,8 +81,8 @@ func (w *Walker) embeddedInRTF(text []byte, at Place) {
 	}
 }
 
-// inside returns the place of what f carries. The text of a message is no container.
-func (f file) inside(at Place) Place {
+// inside returns the location of what f carries. The text of a message is no container.
+func (f file) inside(at Location) Location {
 	if f.name == "" || f.isBody {
 		return at.deeper()
 	}

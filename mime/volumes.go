@@ -20,7 +20,7 @@ type volume struct {
 	whole  string // the name of the file
 	number int
 	file
-	at Place
+	at Location
 }
 
 // lastVolume numbers the one that ends a zip archive and has its name.
@@ -50,7 +50,7 @@ func volumeOf(f file) *volume {
 }
 
 // keepVolume puts a volume aside until the others have been seen.
-func (w *Walker) keepVolume(f file, at Place) bool {
+func (w *Walker) keepVolume(f file, at Location) bool {
 	v := volumeOf(f)
 	if v == nil {
 		v = w.laterVolume(f)
@@ -58,7 +58,7 @@ func (w *Walker) keepVolume(f file, at Place) bool {
 	if v == nil || w.visitor.text != nil || w.joining {
 		return false
 	}
-	if err := w.meter.hold(int64(len(f.data))); err != nil {
+	if err := w.meter.chargeMemory(int64(len(f.data))); err != nil {
 		w.report(Unread, f, at, err)
 		return true
 	}

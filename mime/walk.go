@@ -1,14 +1,3 @@
-// Package mime finds the PDFs in a message: in every part, whatever its name
-// or type, and inside forwarded messages, archives and Outlook's wrappers.
-//
-// Start with Walker. go-message reads headers, parameters and multiparts
-// (part.go), and message.go walks what it yields. Clients forgive faults at
-// which it stops, each in their own way. So all that it refuses or leaves over
-// is searched by content: for encoded parts (leftover.go), and, like any text
-// or unknown file, for PDFs and containers that lie in it raw or in base64
-// (sweep.go). file.go decides what a file is, member.go and search.go unpack
-// the members of containers, whose formats are in the sub-packages, and loss.go
-// says what it means when that fails.
 package mime
 
 import (
@@ -41,8 +30,8 @@ type Limits struct {
 	Unpacked int64
 }
 
-// Place says where in the input something is.
-type Place struct {
+// Location says where in the input something is.
+type Location struct {
 	Inside []string // the names of the files around it, outermost first
 	depth  int      // counts multiparts too
 
@@ -50,39 +39,39 @@ type Place struct {
 	unclosed bool
 	// continues says why the recipient may get more of what ends here than we do.
 	continues error
-	// rereading says that the same text is read in several ways.
+	// rereading says that the same text is read in several ways, as clients differ on it.
 	rereading bool
 	// guessed says that only its content suggests that the text around it is a file.
 	guessed bool
 }
 
-func (p Place) deeper() Place {
+func (p Location) deeper() Location {
 	p.depth++
 	return p
 }
 
-// Enter returns the place inside the named file.
-func (p Place) Enter(name string) Place {
+// Enter returns the location inside the named file.
+func (p Location) Enter(name string) Location {
 	p.Inside = append(slices.Clip(p.Inside), name)
 	return p.deeper()
 }
 
-// closed returns the place of something that ends before the text around it does.
-func (p Place) closed() Place {
+// closed returns the location of something that ends before the text around it does.
+func (p Location) closed() Location {
 	p.unclosed, p.continues = false, nil
 	return p
 }
 
-// within returns the place of something that ends at this offset of the text.
-func (p Place) within(text []byte, end int) Place {
+// within returns the location of something that ends at this offset of the text.
+func (p Location) within(text []byte, end int) Location {
 	if rest := text[end:]; len(rest) > 1024 || len(bytes.TrimSpace(rest)) > 0 {
 		return p.closed()
 	}
 	return p
 }
 
-// Describe names a file at this place for a person.
-func (p Place) Describe(name string) string {
+// Describe names a file at this location for a person.
+func (p Location) Describe(name string) string {
 	const maxShown = 4
 	names := append(slices.Clip(p.Inside), name)
 	if len(names) > maxShown {
@@ -94,7 +83,7 @@ func (p Place) Describe(name string) string {
 // PDF is a file that is, or claims to be, a PDF.
 type PDF struct {
 	Name string
-	Place
+	Location
 	// Data is valid until the visitor returns.
 	Data []byte
 	// Cut says why the recipient may get other bytes than Data, or more.
@@ -137,12 +126,12 @@ func NewWalker(limits Limits) *Walker { return &Walker{limits: limits} }
 
 // Message walks a message.
 func (w *Walker) Message(message []byte, budget Budget, v Visitor) {
-	w.run(len(message), budget, v, func(w *Walker) { w.message(message, Place{}) })
+	w.run(len(message), budget, v, func(w *Walker) { w.message(message, Location{}) })
 }
 
 // File walks a file, which may be a PDF, a message, a container or none of them.
 func (w *Walker) File(name string, data []byte, budget Budget, v Visitor) {
-	w.run(len(data), budget, v, func(w *Walker) { w.file(file{name: name, data: data, isInput: true}, Place{}) })
+	w.run(len(data), budget, v, func(w *Walker) { w.file(file{name: name, data: data, isInput: true}, Location{}) })
 }
 
 // Embedded walks a file that a visitor has found in the PDF that it was given.
@@ -152,7 +141,7 @@ func (w *Walker) Embedded(in PDF, name string, data []byte, v Visitor) {
 	outer := w.visitor
 	w.visitor = v
 	defer func() { w.visitor = outer }()
-	if at := in.Enter(in.Name).closed(); w.admit(at) {
+	if at := in.Enter(in.Name).closed(); w.countPart(at) {
 		w.file(file{name: name, data: data}, at)
 	}
 }
@@ -166,8 +155,8 @@ func (w *Walker) run(size int, budget Budget, v Visitor, start func(*Walker)) {
 	w.joinVolumes()
 }
 
-// admit counts a part and reports whether it is within the limits.
-func (w *Walker) admit(at Place) bool {
+// countPart counts a part and reports whether it is within the limits.
+func (w *Walker) countPart(at Location) bool {
 	if w.stopped {
 		return false
 	}
@@ -187,7 +176,7 @@ func (w *Walker) stop(format string, limit int) {
 	w.visitor.Problem(Unread, fmt.Sprintf(format, limit))
 }
 
-func (w *Walker) found(f file, at Place) {
+func (w *Walker) found(f file, at Location) {
 	key, isRepeat := w.isRepeat(f, at)
 	if w.stopped || isRepeat {
 		return
@@ -199,13 +188,13 @@ func (w *Walker) found(f file, at Place) {
 		w.stop("more than %d PDFs (limits.pdfs)", w.limits.PDFs)
 		return
 	}
-	w.visitor.PDF(PDF{Name: f.label(), Place: at, Data: f.data, Cut: cmp.Or(f.cut, at.continues)})
+	w.visitor.PDF(PDF{Name: f.label(), Location: at, Data: f.data, Cut: cmp.Or(f.cut, at.continues)})
 }
 
 var hashSeed = maphash.MakeSeed()
 
 // isRepeat reports whether another reading of the same text gave this file.
-func (w *Walker) isRepeat(f file, at Place) (key uint64, isRepeat bool) {
+func (w *Walker) isRepeat(f file, at Location) (key uint64, isRepeat bool) {
 	if !at.rereading {
 		return 0, false
 	}

@@ -65,9 +65,9 @@ func (r translatedReader) Read(p []byte) (int, error) {
 
 var errEndsEarly = errors.New("ends early, and may hold more than could be unpacked")
 
-// withholding is for a decompressor that may keep back its last output when
+// failingIfCut is for a decompressor that may keep back its last output when
 // the input ends early.
-func withholding(r io.Reader) io.Reader {
+func failingIfCut(r io.Reader) io.Reader {
 	return translatedReader{r, func(err error) error {
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			return errEndsEarly
@@ -76,12 +76,12 @@ func withholding(r io.Reader) io.Reader {
 	}}
 }
 
-// readsWell reports whether r was opened with the right password. A wrong one
+// passwordFits reports whether r was opened with the right password. A wrong one
 // soon derails a decompressor, but shows in a stored member only by the
 // checksum, so the trial goes as far as a member of packedSize bytes can.
-func readsWell(r io.Reader, packedSize int) bool {
+func passwordFits(r io.Reader, packedSize int) bool {
 	head, err := io.ReadAll(io.LimitReader(r, 1024))
-	// Noise does not spell these, so a false checksum cannot hide the password.
+	// A wrong password does not produce these by chance, so they count even if the checksum is false.
 	if bytes.Contains(head, []byte("%PDF-")) || IsZip(head) || Find(head) == 0 || IsTar(head) || hasCompressorMagic(head) ||
 		errors.Is(err, container.ErrMethod) {
 		return true
@@ -92,8 +92,8 @@ func readsWell(r io.Reader, packedSize int) bool {
 	return err == nil
 }
 
-// each is the Cost of a lock on which every password takes as long.
-func each(cost time.Duration) func(string) time.Duration {
+// fixedCost is the Cost of a lock on which every password takes as long.
+func fixedCost(cost time.Duration) func(string) time.Duration {
 	return func(string) time.Duration { return cost }
 }
 

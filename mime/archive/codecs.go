@@ -61,7 +61,7 @@ func lzmaReader(properties []byte, size uint64, packed io.Reader) (io.Reader, er
 	header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(dictionary))
 	header = binary.LittleEndian.AppendUint64(header, size)
 	r, err := lzma.ReaderConfig{DictCap: dictionary}.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), packed)))
-	return withholding(r), err
+	return failingIfCut(r), err
 }
 
 func lzma2Reader(properties []byte, size uint64, packed io.Reader) (io.Reader, error) {
@@ -142,7 +142,7 @@ func zstdWindow(head []byte) int64 {
 func zstdReader(packed io.Reader, window int64) (io.Reader, error) {
 	r, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false),
 		zstd.WithDecoderMaxWindow(uint64(max(window, usualDictionary))))
-	return withholding(r), err
+	return failingIfCut(r), err
 }
 
 // IsCorrupt reports whether err is about Deflate or bzip2 data that breaks the

@@ -101,7 +101,7 @@ func (o *Opener) decompression(head []byte, packed io.Reader, decoder *xzDecoder
 		m.Dictionary = zstdWindow(head)
 		m.Open = func() (io.Reader, error) { return zstdReader(packed, m.Dictionary) }
 	case isLZ4(head):
-		m.Open = func() (io.Reader, error) { return withholding(lz4.NewReader(packed)), nil }
+		m.Open = func() (io.Reader, error) { return failingIfCut(lz4.NewReader(packed)), nil }
 	default:
 		m = lzmaFile(head, packed)
 	}

@@ -120,7 +120,7 @@ func (z *rarReader) readHeader() (*rarCursor, error) {
 	if !errors.Is(list.err, rardecode.ErrArchiveEncrypted) {
 		return list, list.err
 	}
-	err := z.unlock(container.Lock{Cost: each(rarKeyTime), Opens: func(password string) bool {
+	err := z.unlock(container.Lock{Cost: fixedCost(rarKeyTime), Opens: func(password string) bool {
 		z.password, list = password, newRARCursor(z.data, password)
 		return list.err == nil
 	}})
@@ -129,7 +129,7 @@ func (z *rarReader) readHeader() (*rarCursor, error) {
 
 func (z *rarReader) open(index int, encrypted bool) (io.Reader, error) {
 	if encrypted && z.password == "" {
-		if err := z.unlock(container.Lock{Cost: each(rarKeyTime), Opens: func(password string) bool { return z.try(password, index) }}); err != nil {
+		if err := z.unlock(container.Lock{Cost: fixedCost(rarKeyTime), Opens: func(password string) bool { return z.try(password, index) }}); err != nil {
 			return nil, err
 		}
 	}
@@ -141,7 +141,7 @@ func (z *rarReader) open(index int, encrypted bool) (io.Reader, error) {
 
 func (z *rarReader) try(password string, index int) bool {
 	c := newRARCursor(z.data, password)
-	if c.seek(index, z.runStart) != nil || !readsWell(c.Reader, len(z.data)) {
+	if c.seek(index, z.runStart) != nil || !passwordFits(c.Reader, len(z.data)) {
 		return false
 	}
 	z.password, z.cursor = password, nil

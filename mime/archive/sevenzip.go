@@ -144,7 +144,7 @@ func (z *sevenZipReader) list(key string) error {
 
 // unlock finds the key with which a stream's first member passes the trial.
 func (z *sevenZipReader) unlock(stream int, trial func(io.Reader) bool) error {
-	// Each trial parses the header and clears the dictionary, at these times a byte.
+	// Each trial parses the header and clears the dictionary, which take these times for each byte.
 	setup := time.Duration(50*len(z.header)) + time.Duration(z.folders[stream].dictionary/8) + 100*time.Microsecond
 	err := z.opener.Unlock(container.Lock{
 		Cost:  func(password string) time.Duration { return setup + z.opener.keyCost(*z.recipe, password) },
@@ -167,7 +167,7 @@ func (z *sevenZipReader) try(key string, trial func(io.Reader) bool) bool {
 func (z *sevenZipReader) open(index int) (io.Reader, error) {
 	if !z.started {
 		if z.started, z.failure = true, nil; z.folders[z.stream].locked && !z.keyFits() {
-			z.failure = z.unlock(z.stream, func(r io.Reader) bool { return readsWell(r, len(z.packed)) })
+			z.failure = z.unlock(z.stream, func(r io.Reader) bool { return passwordFits(r, len(z.packed)) })
 		}
 	}
 	if z.failure != nil {
@@ -182,13 +182,13 @@ func (z *sevenZipReader) open(index int) (io.Reader, error) {
 	if r, z.current, z.failure = openChecked(z.files[index]); z.failure != nil && z.unsupported {
 		z.failure = container.ErrMethod
 	}
-	return withholding(r), z.failure
+	return failingIfCut(r), z.failure
 }
 
 // keyFits tries the key of the last stream, which spares parsing the header again.
 func (z *sevenZipReader) keyFits() bool {
 	r, _, err := openChecked(z.files[z.first])
-	return err == nil && readsWell(r, len(z.packed))
+	return err == nil && passwordFits(r, len(z.packed))
 }
 
 func openChecked(f *sevenzip.File) (io.Reader, io.Closer, error) {

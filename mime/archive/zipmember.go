@@ -62,11 +62,11 @@ func (z *zipReader) open(e zipEntry) (io.Reader, error) {
 		cost = 500 * time.Microsecond
 	}
 	var right string
-	err := z.opener.Unlock(container.Lock{Cost: each(cost), Opens: func(password string) bool {
+	err := z.opener.Unlock(container.Lock{Cost: fixedCost(cost), Opens: func(password string) bool {
 		right = password
 		r, err := z.decrypt(e, password)
 		// AES has a check of its own that few wrong passwords pass.
-		return errors.Is(err, container.ErrMethod) || err == nil && (e.method == methodAES || readsWell(r, len(e.packed)))
+		return errors.Is(err, container.ErrMethod) || err == nil && (e.method == methodAES || passwordFits(r, len(e.packed)))
 	}})
 	if err != nil {
 		return nil, err

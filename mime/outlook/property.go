@@ -41,7 +41,7 @@ type property struct {
 
 func (p property) text() string {
 	if p.kind != kindUnicode {
-		return narrow(p.value)
+		return fromWindows1252(p.value)
 	}
 	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(p.value[:min(len(p.value), maxText)]) // replaces, never fails
 	return strings.TrimRight(string(text), "\x00")
@@ -55,8 +55,8 @@ func (p property) asText() container.Member {
 	return m
 }
 
-// narrow reads a string in the sender's code page as if it were the commonest.
-func narrow(value []byte) string {
+// fromWindows1252 reads an 8-bit string in the commonest of the senders' code pages.
+func fromWindows1252(value []byte) string {
 	text, _ := charmap.Windows1252.NewDecoder().Bytes(bytes.TrimRight(value[:min(len(value), maxText)], "\x00")) // replaces, never fails
 	return string(text)
 }

@@ -62,16 +62,16 @@ func (t *tnefReader) emit(m container.Member) { t.done = t.done || !t.yield(m, n
 func (t *tnefReader) attribute(id int, value []byte) {
 	switch id {
 	case attSubject, attBody:
-		t.emit(container.Member{Text: true, Data: []byte(narrow(value))})
+		t.emit(container.Member{Text: true, Data: []byte(fromWindows1252(value))})
 	case attAttachRendData:
 		t.flush()
 	case attAttachTitle:
-		t.title = narrow(value)
+		t.title = fromWindows1252(value)
 	case attAttachData:
 		t.setData(value, t.cut)
 	case attMsgProps, attAttachment:
 		if rest := eachProperty(value, t.property); len(rest) > 0 {
-			// Whatever defeated us may not defeat Outlook.
+			// Outlook may be able to read what we could not.
 			t.emit(container.Member{Data: rest})
 		}
 	}

@@ -75,29 +75,29 @@ func (r *ranking) add(word string, cost int) {
 func (r *ranking) addText(text string) {
 	words := splitWords(text)
 	for i, word := range words {
-		r.addSpellings(word.text, 2*reach)
+		r.addVariants(word.text, 2*reach)
 		if !r.keywords.match(word.text) {
 			continue
 		}
 		r.addPhrases(text[word.end:])
 		// A keyword may run into its password, as in "password=1234".
 		if at := strings.IndexAny(word.text, "=-"); at > 0 {
-			r.addSpellings(word.text[at+1:], 1)
+			r.addVariants(word.text[at+1:], 1)
 		}
 		for distance := 1; distance <= reach; distance++ {
 			if i+distance < len(words) {
-				r.addSpellings(words[i+distance].text, distance)
+				r.addVariants(words[i+distance].text, distance)
 			}
 			if i >= distance && distance <= reach/2 {
-				r.addSpellings(words[i-distance].text, 2*distance)
+				r.addVariants(words[i-distance].text, 2*distance)
 			}
 		}
 	}
 }
 
-// addSpellings adds a word with and without the punctuation around it, which
+// addVariants adds a word with and without the punctuation around it, which
 // may belong to the sentence or to the password.
-func (r *ranking) addSpellings(word string, cost int) {
+func (r *ranking) addVariants(word string, cost int) {
 	bare := strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if bare == "" || cost > reach && utf8.RuneCountInString(bare) < 4 {
 		return
@@ -133,7 +133,7 @@ func (r *ranking) addPhrases(after string) {
 	if _, rest, ok := strings.Cut(strings.ReplaceAll(line, "：", ":"), ":"); ok {
 		rest = strings.TrimSpace(rest)
 		first, _, _ := strings.Cut(rest, " ")
-		r.addSpellings(first, 0)
+		r.addVariants(first, 0)
 		r.add(rest, 3)
 		r.add(strings.TrimSuffix(rest, "."), 4)
 	}

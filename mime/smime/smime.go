@@ -1,6 +1,11 @@
 // Package smime takes the content out of opaque-signed S/MIME messages and
-// .p7m files. It checks no signature. Mailers write BER with indefinite
-// lengths, which encoding/asn1 refuses, so it reads the few headers itself.
+// .p7m files. It checks no signature.
+//
+// It reads the few BER headers before the content itself, because the libraries
+// lose PDFs. encoding/asn1 refuses the indefinite lengths that mailers write.
+// go-asn1-ber 1.5.8 and smallstep/pkcs7 0.3.0 give nothing of a file that is cut
+// off, nor of one with an underscore in a PrintableString of its certificate,
+// whose PDF openssl extracts. They also allocate 13 to 18 times the file's size.
 package smime
 
 import (

@@ -6,7 +6,6 @@ package transfer
 import (
 	"bytes"
 	"slices"
-	"sync"
 
 	"github.com/segmentio/asm/base64"
 )
@@ -18,9 +17,6 @@ const (
 	// slack is room for the vector decoder, which stores whole registers.
 	slack = 32
 )
-
-// batches are pooled because the vector decoder makes its input escape to the heap.
-var batches = sync.Pool{New: func() any { return new([batch + slack]byte) }}
 
 // Base64Room returns the capacity with which Base64 does not allocate.
 func Base64Room(encoded int) int { return encoded/4*3 + 3 + slack }
@@ -52,16 +48,14 @@ func Base64(dst, text []byte) []byte {
 
 // Decode is Base64 with this way to take padding.
 //
-// sure is the length of out at the first padding, or all of it if there is
+// unpadded is the length of out at the first padding, or all of it if there is
 // none: what follows may be more of the file, or a mailing list's footer.
-func (p Padding) Decode(dst, text []byte) (out []byte, sure int) {
+func (p Padding) Decode(dst, text []byte) (out []byte, unpadded int) {
 	d := base64Decoder{padding: p, out: dst, padded: -1}
-	buffer := batches.Get().(*[batch + slack]byte)
-	defer batches.Put(buffer)
-	defer clear(buffer[:min(len(text), batch)])
+	buffer := make([]byte, min(len(text), batch))
 	for len(text) > 0 {
 		var n int
-		n, text = joinLines(buffer[:batch], text)
+		n, text = joinLines(buffer, text)
 		d.decode(buffer[:n])
 	}
 	d.flush()
@@ -97,6 +91,9 @@ func joinLines(dst, text []byte) (n int, rest []byte) {
 	return n, text
 }
 
+// base64Decoder leaves regular text to segmentio's vector decoder. That, like
+// encoding/base64, stops at the first foreign character and at padding inside the
+// text. Thunderbird and Python go on, so one such character would hide a PDF.
 type base64Decoder struct {
 	padding Padding
 	out     []byte

@@ -61,7 +61,8 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 
 // slackenTimers lets the kernel round our timers, and the workers' by
 // inheritance, up to a millisecond. Go's monitor thread otherwise wakes every
-// 20 µs all through a short job, at a seventh of the cost of a text message.
+// 20 µs all through a short job. That adds a fifth to the CPU time of a text
+// message and 0.16 ms to a small PDF's, and puts both above their targets.
 func slackenTimers() {
 	_ = landlock.AllThreadsPrctl(unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0, 0, 0) // a failure only costs time
 }

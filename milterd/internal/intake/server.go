@@ -117,7 +117,7 @@ func (s *Server) Serve(ctx context.Context, listeners ...Listener) {
 	s.buffers.trim(0)
 }
 
-// accept outlasts errors such as a lack of descriptors, any one of which would
+// accept goes on after errors such as a lack of descriptors, any one of which would
 // end go-milter's own loop.
 func (s *Server) accept(ctx context.Context, listener Listener) {
 	var complained time.Time

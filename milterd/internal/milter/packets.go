@@ -49,7 +49,7 @@ type packetConn struct {
 const readAhead = 8 << 10
 
 func newPacketConn(session *session) *packetConn {
-	return &packetConn{Conn: session.link.Socket, session: session, in: bufio.NewReaderSize(session.link, readAhead), failure: io.EOF}
+	return &packetConn{Conn: session.mta.Socket, session: session, in: bufio.NewReaderSize(session.mta, readAhead), failure: io.EOF}
 }
 
 // Read reports every failure as the end, because go-milter would log anything
@@ -74,7 +74,7 @@ func (c *packetConn) Write(p []byte) (int, error) {
 
 // Close is the last call that go-milter makes on a connection.
 func (c *packetConn) Close() error {
-	c.session.link.Close(c.failure)
+	c.session.mta.Close(c.failure)
 	return nil
 }
 
@@ -104,7 +104,7 @@ func (c *packetConn) flush() error {
 		// go-milter ignores the offer, but Postfix with milter_protocol = 2 offers less.
 		binary.BigEndian.PutUint32(reply[stepsOffset:], uint32(c.agreed))
 	}
-	return c.session.link.Send(reply)
+	return c.session.mta.Send(reply)
 }
 
 // awaitsReply reports whether the MTA waits for an answer to the current packet.

@@ -22,7 +22,7 @@ const codeProgress gomilter.Code = 'p'
 
 // Protocol is the milter protocol.
 var Protocol = intake.Protocol{
-	Start:      func(link *intake.Conn) { newSession(link).start() },
+	Start:      func(mta *intake.Conn) { newSession(mta).start() },
 	SignOfLife: appendPacketHead(nil, codeProgress, 0),
 }
 
@@ -30,7 +30,7 @@ var Protocol = intake.Protocol{
 // itself, because the library forgets macros with every new set of them, and
 // forgets headers only on an abort.
 type session struct {
-	link *intake.Conn
+	mta  *intake.Conn
 	conn *packetConn
 
 	host    string // the MTA's name
@@ -38,8 +38,8 @@ type session struct {
 	current *message // nil between messages
 }
 
-func newSession(link *intake.Conn) *session {
-	s := &session{link: link}
+func newSession(mta *intake.Conn) *session {
+	s := &session{mta: mta}
 	s.conn = newPacketConn(s)
 	return s
 }
@@ -75,38 +75,38 @@ func (l *oneConnection) Addr() net.Addr { return l.conn.LocalAddr() }
 func (s *session) Connect(_, _ string, _ uint16, client net.IP, m *gomilter.Modifier) (gomilter.Response, error) {
 	address, _ := netip.AddrFromSlice(client) // a local client has none
 	s.host, s.client = m.Macros["j"], address.Unmap()
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) Helo(_ string, m *gomilter.Modifier) (gomilter.Response, error) {
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) MailFrom(sender string, m *gomilter.Modifier) (gomilter.Response, error) {
 	s.endMessage()
 	envelope := &s.message().Envelope
 	envelope.Sender, envelope.Login = sender, m.Macros["{auth_authen}"]
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) RcptTo(recipient string, m *gomilter.Modifier) (gomilter.Response, error) {
 	s.message().addRecipient(recipient)
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) Header(name, value string, m *gomilter.Modifier) (gomilter.Response, error) {
 	clear(m.Headers) // go-milter's copy has no limit
 	s.message().addHeader(name, value)
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) Headers(_ textproto.MIMEHeader, m *gomilter.Modifier) (gomilter.Response, error) {
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 // BodyChunk gets no bytes: the packetConn has already given them to the message.
 func (s *session) BodyChunk(_ []byte, m *gomilter.Modifier) (gomilter.Response, error) {
-	return s.goOn(m)
+	return s.proceed(m)
 }
 
 func (s *session) Body(m *gomilter.Modifier) (gomilter.Response, error) {
@@ -115,7 +115,7 @@ func (s *session) Body(m *gomilter.Modifier) (gomilter.Response, error) {
 	if message.Forged = message.forged.count; message.forged.tooMany() {
 		message.Refusal = fmt.Sprintf("more than %d forged verdict headers", maxForged)
 	}
-	outcome, contact := s.link.Finish()
+	outcome, contact := s.mta.Finish()
 	return reply(outcome, &message.forged, contact, m)
 }
 
@@ -124,9 +124,9 @@ func (s *session) Abort(*gomilter.Modifier) error {
 	return nil
 }
 
-// goOn ends every callback before the end of the message. It must not answer
+// proceed ends every callback before the end of the message. It must not answer
 // unasked: the MTA would take that answer for the verdict.
-func (s *session) goOn(m *gomilter.Modifier) (gomilter.Response, error) {
+func (s *session) proceed(m *gomilter.Modifier) (gomilter.Response, error) {
 	s.noteQueueID(m)
 	if s.conn.awaitsReply() {
 		return gomilter.RespContinue, nil
@@ -145,19 +145,19 @@ func (s *session) noteQueueID(m *gomilter.Modifier) {
 // message returns the message that is arriving, and begins one if need be.
 func (s *session) message() *message {
 	if s.current == nil {
-		s.current = &message{Message: s.link.Message()}
+		s.current = &message{Message: s.mta.Message()}
 		s.current.Host, s.current.Envelope.Client = s.host, s.client
 	}
 	return s.current
 }
 
 func (s *session) endMessage() {
-	s.link.EndMessage()
+	s.mta.EndMessage()
 	s.current = nil
 }
 
 // answered follows a verdict that reached the MTA. An error ends the connection.
 func (s *session) answered() error {
 	s.current = nil
-	return s.link.Answered()
+	return s.mta.Answered()
 }

@@ -8,20 +8,20 @@ var (
 )
 
 const (
-	// honestExpansion is how far the streams that we read of an ordinary PDF
+	// ordinaryExpansion is how far the streams that we read of an ordinary PDF
 	// outgrow the file. A bomb's do so a thousandfold.
-	honestExpansion = 64
+	ordinaryExpansion = 64
 	// Any PDF, however small, may inflate to one of so many shares of the budget.
 	fairShares = 4
-	// forgivenBudgets bounds the time that an input can gain by forgiveness.
-	forgivenBudgets = 3
+	// refundableBudgets bounds the time that an input can gain by refunds.
+	refundableBudgets = 3
 )
 
 // budget counts what archives and PDF streams expand to, over a whole input.
-type budget struct{ size, left, forgivable int64 }
+type budget struct{ size, left, refundable int64 }
 
 func newBudget(size int64) budget {
-	return budget{size: size, left: size, forgivable: forgivenBudgets * size}
+	return budget{size: size, left: size, refundable: refundableBudgets * size}
 }
 
 func (b *budget) Remaining() int64 { return b.left }
@@ -37,14 +37,15 @@ func (b *budget) Spend(n int64) error {
 
 func (b *budget) Refund(n int64) { b.left += n }
 
-// forgive gives back an honest share of the memory that a finished PDF has let
-// go of. Otherwise the logos of a few hundred invoices would add up to a bomb.
-func (b *budget) forgive(released int64, pdfSize int) {
+// refundFinished gives back the memory that a finished PDF has let go of, up to
+// what an ordinary PDF of its size needs. Otherwise the logos of a few hundred
+// invoices would add up to a bomb.
+func (b *budget) refundFinished(released int64, pdfSize int) {
 	if b.left == 0 {
 		return // the limit was passed
 	}
-	refund := max(0, min(released, honestExpansion*int64(pdfSize), b.forgivable))
-	b.left, b.forgivable = b.left+refund, b.forgivable-refund
+	refund := max(0, min(released, ordinaryExpansion*int64(pdfSize), b.refundable))
+	b.left, b.refundable = b.left+refund, b.refundable-refund
 }
 
 // share is what one PDF may take of a budget. It stops a bomb that would just
@@ -55,7 +56,7 @@ type share struct {
 }
 
 func (b *budget) shareFor(pdfSize int) *share {
-	return &share{b, max(b.size/fairShares, honestExpansion*int64(pdfSize))}
+	return &share{b, max(b.size/fairShares, ordinaryExpansion*int64(pdfSize))}
 }
 
 func (s *share) Remaining() int64 { return min(s.left, s.whole.left) }

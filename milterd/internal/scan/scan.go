@@ -134,7 +134,7 @@ func (j *job) readPDF(found mime.PDF) {
 		doc.Unread = "the recipient may get more of it than was read: " + found.Cut.Error()
 	}
 	if doc.Password != "" {
-		j.walker.Worked(doc.Password)
+		j.walker.PasswordWorked(doc.Password)
 	}
 	sum := sha256.Sum256(found.Data)
 	index := len(j.result.PDFs)
@@ -176,6 +176,6 @@ func (j *job) document(found mime.PDF) (doc features.Document) {
 	for _, attachment := range doc.Attachments {
 		released -= int64(len(attachment.Data))
 	}
-	j.budget.forgive(released, len(data))
+	j.budget.refundFinished(released, len(data))
 	return doc
 }

@@ -32,15 +32,15 @@ var (
 
 // child is the parent's handle on one worker process.
 type child struct {
-	process  *exec.Cmd
-	exited   chan struct{}
-	stderr   sandbox.Output
-	mailbox  *mailbox
-	requests *os.File
-	replies  *os.File
-	codec    *codec
-	watch    watch
-	lacking  []string
+	process     *exec.Cmd
+	exited      chan struct{}
+	stderr      sandbox.Output
+	sharedInput *sharedInput
+	requests    *os.File
+	replies     *os.File
+	codec       *codec
+	cpuWatch    cpuWatch
+	lacking     []string
 
 	uses      int
 	idleSince time.Time
@@ -53,7 +53,7 @@ func startChild(settings Settings) (*child, error) {
 		return nil, fmt.Errorf("starting a worker: %w", err)
 	}
 	var hello greeting
-	c.watch.start(stallTime, nil)
+	c.cpuWatch.start(stallTime, nil)
 	if err := c.exchange(settings, &hello); err != nil {
 		// No %w: this must not be taken for a crash that an input caused.
 		return nil, errors.New("starting a worker: " + c.end(err).Error())
@@ -63,7 +63,7 @@ func startChild(settings Settings) (*child, error) {
 }
 
 func (c *child) spawn(messageSize int64) (err error) {
-	if c.mailbox, err = newMailbox(messageSize); err != nil {
+	if c.sharedInput, err = newSharedInput(messageSize); err != nil {
 		return err
 	}
 	var stdin, stdout *os.File
@@ -77,12 +77,12 @@ func (c *child) spawn(messageSize int64) (err error) {
 	defer stdout.Close()
 	c.process = sandbox.Self(context.Background(), Command)
 	c.process.Stdin, c.process.Stdout, c.process.Stderr = stdin, stdout, &c.stderr
-	c.process.ExtraFiles = []*os.File{c.mailbox.file}
+	c.process.ExtraFiles = []*os.File{c.sharedInput.file}
 	if err := c.process.Start(); err != nil {
 		return err
 	}
-	c.watch = watch{pid: c.process.Process.Pid, replies: c.replies}
-	c.codec = newCodec(&c.watch, c.requests)
+	c.cpuWatch = cpuWatch{pid: c.process.Process.Pid, replies: c.replies}
+	c.codec = newCodec(&c.cpuWatch, c.requests)
 	go func() {
 		_ = c.process.Wait() // end reads the status
 		close(c.exited)
@@ -93,7 +93,7 @@ func (c *child) spawn(messageSize int64) (err error) {
 // scan has the child read the job's input. After an error the child is gone.
 func (c *child) scan(ctx context.Context, j *job) (scan.Result, error) {
 	c.uses++
-	c.mailbox.put(j.input.Data)
+	c.sharedInput.put(j.input.Data)
 	disarm := context.AfterFunc(ctx, c.kill)
 	result, err := c.converse(ctx, j)
 	if !disarm() {
@@ -103,7 +103,7 @@ func (c *child) scan(ctx context.Context, j *job) (scan.Result, error) {
 	if err != nil {
 		return scan.Result{}, c.end(err)
 	}
-	c.mailbox.shrink()
+	c.sharedInput.shrink()
 	return result, nil
 }
 
@@ -111,7 +111,7 @@ func (c *child) scan(ctx context.Context, j *job) (scan.Result, error) {
 func (c *child) converse(ctx context.Context, j *job) (scan.Result, error) {
 	first := request{Size: len(j.input.Data), Input: j.input}
 	first.Input.Data = nil
-	c.watch.start(j.scanTime, &j.ticket)
+	c.cpuWatch.start(j.scanTime, &j.claim)
 	for next := any(first); ; {
 		var answer reply
 		err := c.exchange(next, &answer)
@@ -125,12 +125,12 @@ func (c *child) converse(ctx context.Context, j *job) (scan.Result, error) {
 		if next, err = j.readPicture(ctx, answer.Picture); err != nil {
 			return scan.Result{}, err
 		}
-		c.watch.excuse(time.Since(began))
+		c.cpuWatch.extend(time.Since(began))
 	}
 }
 
 func (c *child) exchange(question, answer any) error {
-	if err := errors.Join(c.requests.SetDeadline(c.watch.giveUpAt), c.watch.arm()); err != nil {
+	if err := errors.Join(c.requests.SetDeadline(c.cpuWatch.giveUpAt), c.cpuWatch.arm()); err != nil {
 		return err
 	}
 	if err := c.codec.send(question); errors.Is(err, os.ErrDeadlineExceeded) {
@@ -170,8 +170,8 @@ func (c *child) stop() {
 func (c *child) release() {
 	c.requests.Close()
 	c.replies.Close()
-	if c.mailbox != nil {
-		c.mailbox.close()
+	if c.sharedInput != nil {
+		c.sharedInput.close()
 	}
 }
 

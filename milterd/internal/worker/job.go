@@ -15,25 +15,25 @@ import (
 type job struct {
 	input    scan.Input
 	scanTime time.Duration
-	ticket   ticket
+	claim    claim
 	pictures ocr.Reader
 }
 
 // readPicture answers a child's question. What the picture causes goes back to
 // the child, and an error ends the scan.
-func (j *job) readPicture(ctx context.Context, picture *image.Gray) (reading, error) {
+func (j *job) readPicture(ctx context.Context, picture *image.Gray) (ocrAnswer, error) {
 	if j.pictures.Settings.Program == "" {
-		return reading{}, errors.New("it asked for OCR, which is off")
+		return ocrAnswer{}, errors.New("it asked for OCR, which is off")
 	}
-	if !j.ticket.trySlowLane() {
-		return reading{}, errNeedsSlowLane
+	if !j.claim.trySlowLane() {
+		return ocrAnswer{}, errNeedsSlowLane
 	}
 	text, err := j.pictures.Read(ctx, picture)
 	if _, ofPicture := errors.AsType[*ocr.PictureError](err); ofPicture {
-		return reading{Failure: err.Error()}, nil
+		return ocrAnswer{Failure: err.Error()}, nil
 	}
 	if err != nil {
-		return reading{}, fmt.Errorf("%w: %w", errOCR, err)
+		return ocrAnswer{}, fmt.Errorf("%w: %w", errOCR, err)
 	}
-	return reading{Text: text}, nil
+	return ocrAnswer{Text: text}, nil
 }

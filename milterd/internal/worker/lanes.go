@@ -38,10 +38,10 @@ type lanes struct {
 	waitTime time.Duration
 
 	mu          sync.Mutex
-	busy        int       // workers in use
-	slow        int       // those of them in the slow lane
-	quickQueue  []*ticket // the oldest first
-	slowQueue   []*ticket // empty unless the slow lane is full
+	busy        int      // workers in use
+	slow        int      // those of them in the slow lane
+	quickQueue  []*claim // the oldest first
+	slowQueue   []*claim // empty unless the slow lane is full
 	nextRefusal time.Time
 }
 
@@ -49,8 +49,8 @@ type lanes struct {
 func (l *lanes) slowLaneHasRoom() bool { return l.slow < max(1, l.workers-1) }
 
 func (l *lanes) slowQueueHasRoom(size int64) bool {
-	for _, t := range l.slowQueue {
-		size += t.size
+	for _, c := range l.slowQueue {
+		size += c.size
 	}
 	return len(l.slowQueue) < l.Queue && size <= l.QueueBytes
 }
@@ -61,8 +61,8 @@ func (l *lanes) slowMessages() int {
 	return l.slow + len(l.slowQueue)
 }
 
-// handOver passes the worker that last had on to a waiting message.
-func (l *lanes) handOver(last *ticket) {
+// handOver passes the worker that a message has finished with to a waiting one.
+func (l *lanes) handOver(last *claim) {
 	switch {
 	case len(l.slowQueue) > 0 && l.slowLaneHasRoom():
 		l.slow++
@@ -78,20 +78,21 @@ func (l *lanes) handOver(last *ticket) {
 
 // oldestNotFrom lets clients take turns, so that one of them cannot fill the queue ahead of the others.
 func (l *lanes) oldestNotFrom(client netip.Addr) int {
-	return max(0, slices.IndexFunc(l.quickQueue, func(t *ticket) bool { return t.client != client }))
+	return max(0, slices.IndexFunc(l.quickQueue, func(c *claim) bool { return c.client != client }))
 }
 
 // newestUnlike chooses the message that follows a costly one. In a flood, the old
-// messages in the queue are likely to be costly too, and so are those that resemble
-// the last. An invoice would have to wait for the quick time of each.
-func (l *lanes) newestUnlike(costly *ticket) (best int) {
+// messages in the queue are likely to be costly too, and so are those of the same
+// client or size. In order of arrival, an invoice would wait for the quick time of
+// each. So the newest message that differs most from the costly one goes first.
+func (l *lanes) newestUnlike(costly *claim) (best int) {
 	most := 0
-	for i, t := range l.quickQueue {
+	for i, c := range l.quickQueue {
 		differences := 0
-		if t.client != costly.client {
+		if c.client != costly.client {
 			differences++
 		}
-		if max(t.size, costly.size) > min(t.size, costly.size)*9/8 {
+		if max(c.size, costly.size) > min(c.size, costly.size)*9/8 {
 			differences++
 		}
 		if differences >= most {
@@ -101,14 +102,14 @@ func (l *lanes) newestUnlike(costly *ticket) (best int) {
 	return best
 }
 
-func wake(queue *[]*ticket, i int) {
-	t := (*queue)[i]
+func wake(queue *[]*claim, i int) {
+	c := (*queue)[i]
 	*queue = slices.Delete(*queue, i, i+1)
-	t.hasWorker = true
-	close(t.woken)
+	c.hasWorker = true
+	close(c.woken)
 }
 
-// refuse turns away a message that had a worker of the quick lane for the time wasted.
+// refuse turns away a message. wasted is how long it held a worker of the quick lane.
 func (l *lanes) refuse(reason string, wasted time.Duration) error {
 	now := time.Now()
 	pause := min(max(l.nextRefusal.Sub(now), 0), l.waitTime)

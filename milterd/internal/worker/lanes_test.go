@@ -195,7 +195,7 @@ func TestPicturesAreReadByTheParent(t *testing.T) {
 
 func TestWhoGetsTheNextWorker(t *testing.T) {
 	one, other := netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("192.0.2.2")
-	kinds := map[rune]ticket{'a': {client: one, size: 1000}, 'A': {client: one, size: 2000}, 'b': {client: other, size: 1010}, 'B': {client: other, size: 2000}}
+	kinds := map[rune]claim{'a': {client: one, size: 1000}, 'A': {client: one, size: 2000}, 'b': {client: other, size: 1010}, 'B': {client: other, size: 2000}}
 	for _, c := range []struct {
 		queue    string // the waiting messages, after one of kind a
 		lastSlow bool
@@ -205,12 +205,12 @@ func TestWhoGetsTheNextWorker(t *testing.T) {
 		{"aaa", true, 2}, {"abba", true, 2}, {"aAa", true, 1}, {"aBAb", true, 1},
 	} {
 		l := &lanes{workers: 2}
-		var waiting []*ticket
+		var waiting []*claim
 		for _, kind := range c.queue {
-			waiting = append(waiting, &ticket{client: kinds[kind].client, size: kinds[kind].size, woken: make(chan struct{})})
+			waiting = append(waiting, &claim{client: kinds[kind].client, size: kinds[kind].size, woken: make(chan struct{})})
 		}
 		l.quickQueue = append(l.quickQueue, waiting...)
-		if l.handOver(&ticket{client: one, size: 1000, slow: c.lastSlow}); !waiting[c.want].hasWorker || len(l.quickQueue) != len(waiting)-1 {
+		if l.handOver(&claim{client: one, size: 1000, slow: c.lastSlow}); !waiting[c.want].hasWorker || len(l.quickQueue) != len(waiting)-1 {
 			t.Errorf("%+v: another message was chosen", c)
 		}
 	}

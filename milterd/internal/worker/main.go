@@ -39,7 +39,7 @@ func serve(newScanner func(scan.Settings, ocrFunc) func(scan.Input) scan.Result)
 	if err := parent.receive(&settings); err != nil {
 		return err
 	}
-	mailbox, err := openMailbox(settings.MessageSize)
+	sharedInput, err := openSharedInput(settings.MessageSize)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func serve(newScanner func(scan.Settings, ocrFunc) func(scan.Input) scan.Result)
 	read := newScanner(settings.Scan, readPicture)
 	err = parent.send(greeting{Lacking: sandbox.Confine(sandbox.Grant{Memory: settings.Memory})})
 	for err == nil {
-		err = answer(parent, mailbox, read)
+		err = answer(parent, sharedInput, read)
 		trimHeap()
 	}
 	if errors.Is(err, io.EOF) {
@@ -59,12 +59,12 @@ func serve(newScanner func(scan.Settings, ocrFunc) func(scan.Input) scan.Result)
 	return err
 }
 
-func answer(parent *codec, mailbox []byte, read func(scan.Input) scan.Result) error {
+func answer(parent *codec, sharedInput []byte, read func(scan.Input) scan.Result) error {
 	var job request
 	if err := parent.receive(&job); err != nil {
 		return err
 	}
-	job.Input.Data = mailbox[:job.Size:job.Size]
+	job.Input.Data = sharedInput[:job.Size:job.Size]
 	return parent.send(reply{Result: read(job.Input)})
 }
 
@@ -78,7 +78,7 @@ func askForOCR(parent *codec, picture *image.Gray) (string, error) {
 	}
 	// Tesseract needs its 50 MB next, and takes a hundred times longer than this.
 	debug.FreeOSMemory()
-	var got reading
+	var got ocrAnswer
 	if err := parent.receive(&got); err != nil {
 		return "", err
 	}

@@ -2,7 +2,7 @@
 // a crash, a hang or an exploit costs one child and no mail.
 //
 // Pool is the parent's side and Main the child's. A message travels through
-// shared memory (mailbox.go) and the result comes back on a pipe (protocol.go).
+// shared memory (shared.go) and the result comes back on a pipe (protocol.go).
 // A child that wants a picture read asks the parent, which runs package ocr.
 //
 // So that costly messages cannot hold up the rest, there are two lanes (lanes.go).
@@ -91,21 +91,21 @@ func (p *Pool) Scan(ctx context.Context, input scan.Input, client netip.Addr) (s
 	}
 	j := &job{
 		input: input, scanTime: p.settings.ScanTime,
-		ticket:   ticket{lanes: p.lanes, client: client, size: int64(len(input.Data))},
+		claim:    claim{lanes: p.lanes, client: client, size: int64(len(input.Data))},
 		pictures: ocr.Reader{Settings: &p.settings.OCR, Observe: p.OnOCR},
 	}
-	defer j.ticket.leave()
-	if err := j.ticket.enter(ctx); err != nil {
+	defer j.claim.leave()
+	if err := j.claim.enter(ctx); err != nil {
 		return scan.Result{}, err
 	}
 	began := time.Now()
 	result, err := p.read(ctx, j)
 	if errors.Is(err, errNeedsSlowLane) {
-		if err = j.ticket.queueForSlowLane(ctx, time.Since(began)); err == nil {
+		if err = j.claim.queueForSlowLane(ctx, time.Since(began)); err == nil {
 			result, err = p.read(ctx, j)
 		}
 	}
-	result.Slow = j.ticket.slow
+	result.Slow = j.claim.slow
 	return result, err
 }
 
@@ -113,8 +113,8 @@ func (p *Pool) Scan(ctx context.Context, input scan.Input, client netip.Addr) (s
 func (p *Pool) read(ctx context.Context, j *job) (scan.Result, error) {
 	result, err := p.try(ctx, p.takeIdle(), j)
 	if errors.Is(err, errCrashed) || errors.Is(err, errKilled) {
-		// The child may have been worn or unlucky. Only a second crash, of a
-		// fresh one, puts the blame on the input.
+		// An earlier input or the host may have caused it. Only a second crash,
+		// of a fresh child, puts the blame on this input.
 		crashedBefore := errors.Is(err, errCrashed)
 		result, err = p.try(ctx, nil, j)
 		if crashedBefore && errors.Is(err, errCrashed) {
@@ -136,7 +136,7 @@ func (p *Pool) try(ctx context.Context, c *child, j *job) (result scan.Result, e
 	if c == nil {
 		time.Sleep(p.startDelay())
 		if c, err = startChild(p.settings); err != nil {
-			p.lose(err)
+			p.recordLoss(err)
 			return result, err
 		}
 	}
@@ -144,14 +144,14 @@ func (p *Pool) try(ctx context.Context, c *child, j *job) (result scan.Result, e
 	case err == nil:
 		p.putBack(c)
 	case !errors.Is(err, errNeedsSlowLane) && !errors.Is(err, errOCR): // in those cases we stopped a sound child
-		p.lose(err)
+		p.recordLoss(err)
 	}
 	return result, err
 }
 
-func (p *Pool) lose(cause error) {
+func (p *Pool) recordLoss(cause error) {
 	p.mu.Lock()
-	// Losses queue up their pauses, but no further than one for each child.
+	// The pauses of several losses add up, to at most one pause for each child.
 	delay := min(max(time.Until(p.nextStart), 0)+restartPause, restartPause*time.Duration(p.settings.Count))
 	p.nextStart = time.Now().Add(delay)
 	p.mu.Unlock()

@@ -14,14 +14,14 @@ import (
 
 // The parent sends Settings and the child answers with a greeting. From then
 // on each request is answered with a reply. A reply that holds a picture is a
-// question: the parent sends a reading, and the child goes on to its next reply.
+// question: the parent sends an ocrAnswer, and the child goes on to its next reply.
 
 type greeting struct {
 	Lacking []string // protections that the kernel does not offer
 }
 
 type request struct {
-	Input scan.Input // without its Data, which is in the mailbox
+	Input scan.Input // without its Data, which is in shared memory
 	Size  int
 }
 
@@ -30,8 +30,8 @@ type reply struct {
 	Picture *image.Gray
 }
 
-// reading is what OCR made of a picture.
-type reading struct {
+// ocrAnswer is what OCR made of a picture.
+type ocrAnswer struct {
 	Text, Failure string
 }
 

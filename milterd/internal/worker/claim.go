@@ -8,8 +8,9 @@ import (
 	"time"
 )
 
-// ticket is one message's claim on a worker. Only its own goroutine calls its methods.
-type ticket struct {
+// claim is one message's hold on a worker, or its place in a queue for one.
+// Only its own goroutine calls its methods.
+type claim struct {
 	lanes  *lanes
 	client netip.Addr
 	size   int64
@@ -21,19 +22,19 @@ type ticket struct {
 }
 
 // isQuick reports whether the message is bound by the quick time.
-func (t *ticket) isQuick() bool { return t.lanes.QuickTime > 0 && !t.slow }
+func (c *claim) isQuick() bool { return c.lanes.QuickTime > 0 && !c.slow }
 
 // enter waits for a worker in the quick lane.
-func (t *ticket) enter(ctx context.Context) error {
-	l := t.lanes
+func (c *claim) enter(ctx context.Context) error {
+	l := c.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.busy < l.workers {
 		l.busy++
-		t.hasWorker = true
+		c.hasWorker = true
 		return nil
 	}
-	if t.waitIn(ctx, &l.quickQueue); t.hasWorker || ctx.Err() != nil {
+	if c.waitIn(ctx, &l.quickQueue); c.hasWorker || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return fmt.Errorf("all %d workers were busy for %s", l.workers, l.waitTime)
@@ -41,35 +42,35 @@ func (t *ticket) enter(ctx context.Context) error {
 
 // trySlowLane moves the message into the slow lane with the worker that it has,
 // if it need not wait for that. It reports whether the message may go on.
-func (t *ticket) trySlowLane() bool {
-	if !t.isQuick() {
+func (c *claim) trySlowLane() bool {
+	if !c.isQuick() {
 		return true
 	}
-	l := t.lanes
+	l := c.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if t.slow = l.slowLaneHasRoom(); t.slow {
+	if c.slow = l.slowLaneHasRoom(); c.slow {
 		l.slow++
 	}
-	return t.slow
+	return c.slow
 }
 
 // queueForSlowLane gives up the message's worker, and waits for one in the slow lane.
-func (t *ticket) queueForSlowLane(ctx context.Context, wasted time.Duration) error {
-	l := t.lanes
+func (c *claim) queueForSlowLane(ctx context.Context, wasted time.Duration) error {
+	l := c.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	t.slow = true
+	c.slow = true
 	if l.slowLaneHasRoom() { // it came free while the child was being stopped
 		l.slow++
 		return nil
 	}
-	t.hasWorker = false
-	l.handOver(t)
-	if !l.slowQueueHasRoom(t.size) {
+	c.hasWorker = false
+	l.handOver(c)
+	if !l.slowQueueHasRoom(c.size) {
 		return l.refuse("overload: the slow lane and its queue are full", wasted)
 	}
-	if t.waitIn(ctx, &l.slowQueue); t.hasWorker || ctx.Err() != nil {
+	if c.waitIn(ctx, &l.slowQueue); c.hasWorker || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return l.refuse(fmt.Sprintf("overload: the slow lane was busy for %s", l.waitTime), wasted)
@@ -77,32 +78,32 @@ func (t *ticket) queueForSlowLane(ctx context.Context, wasted time.Duration) err
 
 // waitIn returns when the message has a worker or has waited too long. It lets
 // go of the lock meanwhile.
-func (t *ticket) waitIn(ctx context.Context, queue *[]*ticket) {
-	t.woken = make(chan struct{})
-	*queue = append(*queue, t)
-	t.lanes.mu.Unlock()
+func (c *claim) waitIn(ctx context.Context, queue *[]*claim) {
+	c.woken = make(chan struct{})
+	*queue = append(*queue, c)
+	c.lanes.mu.Unlock()
 	select {
-	case <-t.woken:
+	case <-c.woken:
 	case <-ctx.Done():
-	case <-time.After(t.lanes.waitTime):
+	case <-time.After(c.lanes.waitTime):
 	}
-	t.lanes.mu.Lock()
-	if !t.hasWorker {
-		*queue = slices.DeleteFunc(*queue, func(other *ticket) bool { return other == t })
+	c.lanes.mu.Lock()
+	if !c.hasWorker {
+		*queue = slices.DeleteFunc(*queue, func(other *claim) bool { return other == c })
 	}
 }
 
 // leave gives back the worker, if the message has one.
-func (t *ticket) leave() {
-	l := t.lanes
+func (c *claim) leave() {
+	l := c.lanes
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !t.hasWorker {
+	if !c.hasWorker {
 		return
 	}
-	if t.slow {
+	if c.slow {
 		l.slow--
 	}
-	t.hasWorker = false
-	l.handOver(t)
+	c.hasWorker = false
+	l.handOver(c)
 }

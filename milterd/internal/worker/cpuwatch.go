@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// watch reads a child's replies for as long as the child has CPU time left. The
-// clock on the wall would let a busy host condemn honest mail.
-type watch struct {
+// cpuWatch reads a child's replies for as long as the child has CPU time left. With
+// a limit on elapsed time, a busy host would make honest mail unscanned.
+type cpuWatch struct {
 	pid     int
 	replies *os.File
 
-	ticket     *ticket // nil while the child starts
+	claim      *claim // nil while the child starts
 	allowed    time.Duration
 	cpuAtStart time.Duration
 	used       time.Duration // when we last looked
@@ -23,26 +23,26 @@ type watch struct {
 }
 
 // start gives the child CPU time for one task.
-func (w *watch) start(allowed time.Duration, t *ticket) {
-	w.ticket, w.allowed, w.cpuAtStart, w.used = t, allowed, w.cpuTime(), 0
+func (w *cpuWatch) start(allowed time.Duration, c *claim) {
+	w.claim, w.allowed, w.cpuAtStart, w.used = c, allowed, w.cpuTime(), 0
 	w.giveUpAt = time.Now().Add(2*allowed + stallTime)
 }
 
-// excuse allows for a time in which the child waited for us.
-func (w *watch) excuse(waited time.Duration) {
+// extend moves the deadline by a time in which the child waited for us.
+func (w *cpuWatch) extend(waited time.Duration) {
 	w.giveUpAt, w.used = w.giveUpAt.Add(waited), w.cpuTime()-w.cpuAtStart
 }
 
 // arm ends the next read at the earliest moment at which the child can reach a limit.
-func (w *watch) arm() error {
+func (w *cpuWatch) arm() error {
 	if w.used >= w.allowed {
 		return errOverran
 	}
 	limit := w.allowed
-	if w.ticket != nil && w.ticket.isQuick() {
-		if quickTime := w.ticket.lanes.QuickTime; w.used < quickTime {
+	if w.claim != nil && w.claim.isQuick() {
+		if quickTime := w.claim.lanes.QuickTime; w.used < quickTime {
 			limit = min(limit, quickTime)
-		} else if !w.ticket.trySlowLane() {
+		} else if !w.claim.trySlowLane() {
 			return errNeedsSlowLane
 		}
 	}
@@ -57,7 +57,7 @@ func (w *watch) arm() error {
 	return w.replies.SetDeadline(earliest)
 }
 
-func (w *watch) Read(into []byte) (int, error) {
+func (w *cpuWatch) Read(into []byte) (int, error) {
 	for {
 		n, err := w.replies.Read(into)
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
@@ -75,7 +75,7 @@ func (w *watch) Read(into []byte) (int, error) {
 
 // cpuTime reads the clock that clock_getcpuclockid(3) would name. It is zero
 // for a child that has gone, whose pipe will tell the rest.
-func (w *watch) cpuTime() time.Duration {
+func (w *cpuWatch) cpuTime() time.Duration {
 	const schedulerClock = 2
 	var now unix.Timespec
 	_ = unix.ClockGettime(int32(^w.pid<<3|schedulerClock), &now)
