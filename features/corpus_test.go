@@ -209,10 +209,23 @@ func TestEveryLockOfQpdfOpens(t *testing.T) {
 	}
 }
 
-// BenchmarkOrdinaryPDFs reports CPU time, which other work on the machine hardly changes.
+// BenchmarkOrdinaryPDFs times one-page pictures apart, since they cost many times as much.
 func BenchmarkOrdinaryPDFs(b *testing.B) {
-	var files [][]byte
-	eachOrdinaryPDF(b, "*", func(_ string, data []byte) { files = append(files, data) })
+	var text, pictures [][]byte
+	eachOrdinaryPDF(b, "*", func(_ string, data []byte) {
+		doc := readPDF(data, Options{})
+		if doc.Close(); doc.Letter.Picture && doc.Letter.Pages == 1 {
+			pictures = append(pictures, data)
+		} else {
+			text = append(text, data)
+		}
+	})
+	b.Run("text", func(b *testing.B) { benchmarkFiles(b, text) })
+	b.Run("pictures", func(b *testing.B) { benchmarkFiles(b, pictures) })
+}
+
+// benchmarkFiles reports CPU time, which other work on the machine changes less than the clock.
+func benchmarkFiles(b *testing.B, files [][]byte) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var times []time.Duration
@@ -228,5 +241,5 @@ func BenchmarkOrdinaryPDFs(b *testing.B) {
 	slices.Sort(times)
 	b.ReportMetric(float64(times[len(times)/2].Microseconds()), "µs/median")
 	b.ReportMetric(float64(total.Microseconds())/float64(len(times)), "µs/mean")
-	b.ReportMetric(float64(times[len(times)*999/1000].Microseconds()), "µs/p99.9")
+	b.ReportMetric(float64(times[len(times)*99/100].Microseconds()), "µs/p99")
 }
