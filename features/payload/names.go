@@ -101,7 +101,7 @@ func NamesDocument(name string) bool {
 	switch n := parseName(name); n.ending {
 	case "", "bin": // these may be programs
 		return false
-	case "htm", "avi", "mpg", "wmv":
+	case "htm", "avi", "mpg", "mpeg", "wmv", "mkv", "webm", "m4v", "mid", "midi", "flac", "aac", "aiff", "opus":
 		return judgeName(n).kind == nil
 	default:
 		return judgeName(n).harmless

@@ -91,6 +91,7 @@ func LookAlikes() []Sample {
 		{"manual with a sibling", "launch-document", onClick("<< /S /Launch /F (chapter2.pdf) >>")},
 		{"manual with a web page beside it", "launch-document", onClick("<< /S /Launch /F (./guide.html) >>")},
 		{"manual with a table beside it", "launch-document", onClick("<< /S /Launch /F (data/plot.dat) >>")},
+		{"score with a tune beside it", "launch-document", onClick("<< /S /Launch /F (tune.midi) >>")},
 		{"relative link", "", onClick("<< /S /GoToR /F (../terms.pdf) /D [0 /Fit] >>")},
 		{"intranet link", "share-on-click", onClick("<< /S /GoToR /F " + String(share) + " /D [0 /Fit] >>")},
 		{"submit button", "", onClick("<< /S /SubmitForm /F << /FS /URL /F (https://forms.example/send) >> >>")},
