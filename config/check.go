@@ -25,6 +25,11 @@ func (m *mistakes) checkRules(c *Config, findings []string) {
 			m.add(indexed("links.trusted", i), "%s is blocked too; take it off one list", name)
 		}
 	}
+	for i, path := range c.Links.BlockedFiles {
+		if path == "" || strings.Contains(path, "://") {
+			m.add(indexed("links.blocked_files", i), "write the path of a file; nothing is fetched, so download the list with cron or a timer")
+		}
+	}
 	for i, domain := range c.Domains {
 		if domain.Name == "" {
 			m.add(indexed("domains", i), `the entry has no name; add name = "example.com"`)

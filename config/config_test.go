@@ -63,6 +63,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		"[links]\nblocked = [\n'a.example'\n'b.example']": `line 4: write a list as ["one", "two"]`,
 		"[links]\nblocked = [\n'a.example',\n'co.uk']":    "line 4: links.blocked[1]",
 		"[links]\nblocked = ['/var/lib/urlhaus']":         "name the file's whole path in links.blocked_files",
+		"[links]\nblocked_files = ['https://a.test/x']":   "line 2: links.blocked_files[0]: write the path of a file",
 		"[links]\nblocked_files = '/a.txt'":               "line 2: links.blocked_files: this is a list",
 		"domains = [{name='a.test', actions={x=1}}]":      "line 1: domains[0].actions.x: unknown key",
 		"[[exceptions]]\nusers=['a']\n[[Exceptions]]":     "line 3: Exceptions: unknown key; write exceptions",

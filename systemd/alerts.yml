@@ -17,6 +17,11 @@ groups:
         for: 5m
         annotations:
           summary: The filter runs with its earlier settings, and a restart would fail. Run 'milterd doctor'.
+      - alert: PdfverdictFeedBroken
+        expr: pdfverdict_feed_ok == 0
+        for: 15m
+        annotations:
+          summary: A file of links.blocked_files is missing or cut short, so its old entries are in force. Run 'milterd doctor'.
       - alert: PdfverdictOCRBroken
         expr: increase(pdfverdict_ocr_runs_total{outcome="trouble"}[1h]) > 3
         annotations:

@@ -10,7 +10,7 @@ var Kinds = []finding.Kind{
 
 var blocked = finding.Kind{
 	ID: "link-blocked", Severity: finding.Dangerous,
-	Summary: "A link leads to a blocked domain.",
+	Summary: "A link leads to a blocked domain, or is listed in a feed.",
 }
 
 // The strong signals.

@@ -107,6 +107,11 @@ func (a *app) withEngine(use func(*engine.Engine) error) error {
 		return err
 	}
 	defer e.Close()
+	for _, feed := range e.Feeds.Status() {
+		if feed.Problem != "" {
+			printError(os.Stderr, fmt.Errorf("going on without %s of links.blocked_files: %s", feed.Path, feed.Problem))
+		}
+	}
 	return use(e)
 }
 

@@ -13,6 +13,7 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/daemon/status"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/feeds"
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/report"
@@ -31,6 +32,7 @@ type daemon struct {
 	atStart status.Settings
 	log     *maillog.Log
 	store   *cases.Store
+	feeds   *feeds.Set
 	metrics *metrics.Metrics
 	server  *intake.Server
 	engine  atomic.Pointer[engine.Engine]
@@ -46,7 +48,7 @@ type daemon struct {
 
 // startDaemon serves until ctx ends.
 func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log *maillog.Log) (*daemon, error) {
-	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg)}
+	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg), feeds: &feeds.Set{OnChange: log.Feed}}
 	first, err := d.newEngine(cfg)
 	if err != nil {
 		return nil, err
@@ -66,6 +68,7 @@ func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log
 	d.recorder = report.NewRecorder(d.store, log.Warning)
 	d.stopRecorder = d.recorder.Start()
 	d.server = intake.NewServer(intakeSettings(first), log, intake.Hooks{Held: d.record, Observe: d.observe})
+	go d.feeds.Watch(ctx)
 	d.running.Go(func() { d.server.Serve(ctx, listeners...) })
 	d.serveStatus(ctx, configFile, listeners)
 	if len(first.Lacking) > 0 {
@@ -86,6 +89,8 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.feeds.Use(cfg.Links.BlockedFiles)
+	e.Feeds = d.feeds
 	e.Workers.OnLoss = func(cause error) {
 		d.log.Warning("a worker was lost", cause)
 		d.metrics.WorkerLost()

@@ -26,6 +26,7 @@ func serveMetrics(address config.HostPort, store *cases.Store, current func() *e
 	m := metrics.New(metrics.Daemon{
 		Check:        func(ctx context.Context) error { return current().CheckHealth(ctx) },
 		SlowMessages: func() int { return current().Workers.SlowMessages() },
+		Feeds:        current().Feeds.Status,
 		Backlog: func(ctx context.Context) (int, time.Time, error) {
 			backlog, err := store.Backlog(ctx)
 			return backlog.Count, backlog.Oldest, err

@@ -40,6 +40,7 @@ func Run(ctx context.Context, file string, readConfig func() (*config.Config, er
 		{"configuration", checkConfiguration},
 		{"socket", checkSocket},
 		daemon,
+		{"feeds", func(ctx context.Context, cfg *config.Config) (string, []Problem) { return checkFeeds(ctx, file, cfg) }},
 		{"model", checkModel},
 		{"OCR", checkOCR},
 		{"store", checkStore},

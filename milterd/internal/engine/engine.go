@@ -13,6 +13,7 @@ import (
 
 	"pdfverdict/classify"
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/feeds"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
 	"pdfverdict/milterd/internal/worker"
@@ -27,6 +28,8 @@ type Engine struct {
 	Classifier *classify.Classifier
 	Policy     *policy.Policy
 	Workers    *worker.Pool
+	// Feeds are the lists of links.blocked_files. The daemon keeps one set through all reloads.
+	Feeds *feeds.Set
 	// Lacking lists the protections that this kernel cannot give the workers.
 	Lacking []string
 }
@@ -34,7 +37,11 @@ type Engine struct {
 // New returns an engine with one lane, as suits a command: each file
 // takes the time that it needs, on any worker.
 func New(cfg *config.Config) (*Engine, error) {
-	return NewWithLanes(cfg, worker.Lanes{})
+	e, err := NewWithLanes(cfg, worker.Lanes{})
+	if err == nil {
+		e.Feeds.Use(cfg.Links.BlockedFiles)
+	}
+	return e, err
 }
 
 // NewWithLanes returns an engine for the daemon, in which slow mail cannot delay the rest.
@@ -42,7 +49,7 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 	slackenTimers()
 	settings := WorkerSettings(cfg)
 	settings.Lanes = lanes
-	e := &Engine{Config: cfg, Workers: worker.NewPool(settings)}
+	e := &Engine{Config: cfg, Workers: worker.NewPool(settings), Feeds: new(feeds.Set)}
 	warmed := make(chan error)
 	go func() { // while the model loads
 		var err error
@@ -75,10 +82,12 @@ func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.En
 	if input.Message && !mime.MayHoldPDF(input.Data) {
 		return e.Policy.Judge(scan.Result{}, envelope), nil
 	}
+	input.WantTargets = input.WantTargets || e.Feeds.InUse()
 	read, err := e.Workers.Scan(ctx, input, envelope.Client)
 	if err != nil {
 		return policy.Report{}, err
 	}
+	e.Feeds.Mark(read.PDFs)
 	return e.Policy.Judge(read, envelope), nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"io"
 	"log/slog"
 	"time"
+
+	"pdfverdict/milterd/internal/feeds"
 )
 
 // Log is safe for concurrent use.
@@ -49,6 +51,19 @@ func (l *Log) Reloaded(model string, monitorOnly bool) {
 // ReloadFailed says why the old settings stay in force.
 func (l *Log) ReloadFailed(err error) {
 	l.write(slog.LevelError, "reload failed; the old settings and model stay in force", cause(err))
+}
+
+// Feed says that a file of links.blocked_files was read, or what is wrong with it.
+func (l *Log) Feed(s feeds.Status) {
+	file, entries := slog.String("file", s.Path), slog.Int("entries", s.Entries)
+	switch {
+	case s.Problem != "":
+		l.write(slog.LevelError, "feed not updated; its old entries stay in force", file, entries, slog.String("error", s.Problem))
+	case s.BadLines > 0:
+		l.write(slog.LevelWarn, "feed loaded", file, entries, slog.Int("bad_lines", s.BadLines), slog.Int("first_bad_line", s.FirstBadLine))
+	default:
+		l.write(slog.LevelInfo, "feed loaded", file, entries)
+	}
 }
 
 // NeedsRestart names a setting that a reload cannot change.

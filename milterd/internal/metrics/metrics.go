@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/feeds"
 	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 )
@@ -28,6 +29,8 @@ type Daemon struct {
 	Check func(context.Context) error
 	// SlowMessages counts the messages in the slow lane and in its queue.
 	SlowMessages func() int
+	// Feeds describes the files of links.blocked_files.
+	Feeds func() []feeds.Status
 	// Backlog counts the held messages. oldest is zero if there are none.
 	Backlog func(context.Context) (count int, oldest time.Time, err error)
 }
@@ -49,7 +52,7 @@ type Metrics struct {
 // New returns a handler for /metrics and /health.
 func New(daemon Daemon) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newBacklog(daemon))
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), newBacklog(daemon), newFeedGauges(daemon))
 	m := newCounters(promauto.With(registry))
 	registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "pdfverdict_slow_lane_messages", Help: "Messages in the slow lane and in its queue.",

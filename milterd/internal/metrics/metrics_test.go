@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/feeds"
 	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/policy"
 )
@@ -18,6 +19,9 @@ func daemonWith(trouble error) Daemon {
 	return Daemon{
 		Check:        func(context.Context) error { return trouble },
 		SlowMessages: func() int { return 4 },
+		Feeds: func() []feeds.Status {
+			return []feeds.Status{{Path: "/a", Entries: 7, BadLines: 2}, {Path: "/b", Problem: "it is empty"}}
+		},
 		Backlog: func(context.Context) (int, time.Time, error) {
 			return 3, time.Now().Add(-250000 * time.Second), trouble
 		},
@@ -53,6 +57,7 @@ func TestEventsAreCounted(t *testing.T) {
 		"pdfverdict_scan_seconds_sum 1", "pdfverdict_deferred_total 1", "pdfverdict_worker_restarts_total 1",
 		`pdfverdict_slow_lane_total{outcome="deferred"} 1`, `pdfverdict_slow_lane_total{outcome="judged"} 0`, "pdfverdict_slow_lane_messages 4",
 		`pdfverdict_ocr_runs_total{outcome="overran"} 1`, `pdfverdict_ocr_runs_total{outcome="read"} 0`,
+		`pdfverdict_feed_ok{file="/a"} 1`, `pdfverdict_feed_ok{file="/b"} 0`, `pdfverdict_feed_entries{file="/a"} 7`, `pdfverdict_feed_bad_lines{file="/a"} 2`,
 		"pdfverdict_held_messages 3", "pdfverdict_oldest_held_seconds 2500", "pdfverdict_store_up 1")
 }
 

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/feeds"
 )
 
 // Status is what a daemon is running with. It holds no secret.
@@ -29,6 +30,8 @@ type Status struct {
 	Settings    Settings `json:"settings"`
 	Model       string   `json:"model"`
 	MonitorOnly bool     `json:"monitor_only"`
+
+	Feeds []feeds.Status `json:"feeds,omitempty"`
 
 	Started time.Time `json:"started"`
 	// Reloaded is the time of the last try, and ReloadError says why it failed.

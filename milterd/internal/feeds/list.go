@@ -1,0 +1,142 @@
+package feeds
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pdfverdict/features/link"
+)
+
+// maxLine is far above the length of any URL that a browser would send.
+const maxLine = 64 << 10
+
+// list is one version of a file. An entry costs the eight bytes of its key.
+type list struct {
+	keys     []link.Key // sorted
+	size     int64
+	badLines int
+	firstBad int // the number of the first bad line
+
+	// unfinished says that the last line has no line break. Its keys are then
+	// kept apart, since "bank.example" may be the start of "bank.example.evil.test".
+	unfinished bool
+	lastKeys   []link.Key
+}
+
+func (l list) has(key link.Key) bool {
+	_, found := slices.BinarySearch(l.keys, key)
+	return found || slices.Contains(l.lastKeys, key)
+}
+
+func (l list) entries() int { return len(l.keys) + len(l.lastKeys) }
+
+// readList fails for a file that is no list at all.
+func readList(path string) (list, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return list{}, err
+	case !info.Mode().IsRegular():
+		return list{}, errors.New("it is not a regular file")
+	case info.Size() == 0:
+		return list{}, errors.New("it is empty, as after a failed download; a list without entries needs a comment line")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return list{}, err
+	}
+	defer file.Close()
+	l, err := parseList(file)
+	l.size = info.Size()
+	return l, err
+}
+
+func parseList(in io.Reader) (l list, err error) {
+	var split splitter
+	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(make([]byte, 2*maxLine), 2*maxLine)
+	lines.Split(split.line)
+	reader := newLineReader()
+	for number := 1; lines.Scan(); number++ {
+		if number == 1 {
+			if err := checkStart(lines.Bytes()); err != nil {
+				return list{}, err
+			}
+		}
+		l.unfinished = split.unfinished
+		if split.tooLong || !l.add(reader.entries(lines.Text())) {
+			if l.badLines++; l.badLines == 1 {
+				l.firstBad = number
+			}
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return list{}, err
+	}
+	if l.entries() == 0 && l.badLines > 0 {
+		return list{}, fmt.Errorf("none of its lines is a URL or a host, starting with line %d", l.firstBad)
+	}
+	slices.Sort(l.keys)
+	l.keys = slices.Clone(slices.Compact(l.keys)) // without the room that append left
+	return l, nil
+}
+
+// checkStart names the usual results of a download that went wrong.
+func checkStart(line []byte) error {
+	switch {
+	case bytes.HasPrefix(line, []byte("PK\x03\x04")) || bytes.HasPrefix(line, []byte("\x1f\x8b")):
+		return errors.New("it is compressed; unpack it after the download")
+	case bytes.HasPrefix(bytes.ToLower(line), []byte("<!doctype")) || bytes.HasPrefix(bytes.ToLower(line), []byte("<html")):
+		return errors.New("it is a web page, perhaps the error page of a failed download")
+	}
+	return nil
+}
+
+func (l *list) add(entries []string) (allGood bool) {
+	allGood = true
+	for _, entry := range entries {
+		switch key, ok := keyOf(entry); {
+		case !ok:
+			allGood = false
+		case l.unfinished:
+			l.lastKeys = append(l.lastKeys, key)
+		default:
+			l.keys = append(l.keys, key)
+		}
+	}
+	return allGood
+}
+
+// splitter ends a line at LF, CRLF or CR. Unlike bufio.ScanLines, it gets past a line that is too long.
+type splitter struct {
+	tooLong, unfinished bool // of the line that was returned last
+	skipping            bool
+}
+
+func (s *splitter) line(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	needsMore := !atEOF && (end < 0 || end == len(data)-1 && data[end] == '\r')
+	switch {
+	case needsMore && len(data) > maxLine+1:
+		s.skipping = true
+		return len(data) - 1, nil, nil // the byte that is left makes sure that the line is returned
+	case needsMore || len(data) == 0:
+		return 0, nil, nil
+	case end < 0:
+		s.unfinished, end, advance = true, len(data), len(data)
+	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+		advance = end + 2
+	default:
+		advance = end + 1
+	}
+	s.tooLong, s.skipping = s.skipping || end > maxLine, false
+	return advance, data[:end], nil
+}
