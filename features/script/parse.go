@@ -126,18 +126,29 @@ func parseModern(source string) (*js.AST, error) {
 	return nil, errors.New(syntax.Message)
 }
 
-var (
-	leadingZeros = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\s(,=<>+*?:\[-])0+(\d)`) })
-	forEach      = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bfor +each *\( *((?:var +)?\w+) +in\b`)
-	})
-)
+// forEach starts with plain text, which lets the search skip to it.
+var forEach = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`for +each *\( *((?:var +)?\w+) +in\b`)
+})
 
 // modernise rewrites two things that Acrobat takes and the parser does not.
 // Neither change can move the end of a string or comment.
 func modernise(source string) string {
-	source = leadingZeros().ReplaceAllString(source, "$1$2")
-	return forEach().ReplaceAllString(source, "for ($1 of")
+	return forEach().ReplaceAllString(withoutLeadingZeros(source), "for ($1 of")
+}
+
+// withoutLeadingZeros turns 007 into 7 where a number may start. A regular
+// expression for this took longer than parsing the script.
+func withoutLeadingZeros(source string) string {
+	const beforeNumber = " \t\n\f\r(,=<>+*?:[-"
+	kept := make([]byte, 0, len(source))
+	for i := range len(source) {
+		leading := source[i] == '0' && len(kept) > 0 && strings.IndexByte(beforeNumber, kept[len(kept)-1]) >= 0
+		if !leading || i+1 == len(source) || source[i+1] < '0' || source[i+1] > '9' {
+			kept = append(kept, source[i])
+		}
+	}
+	return string(kept)
 }
 
 func tooDeep(source string) bool {
