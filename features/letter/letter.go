@@ -49,6 +49,9 @@ type Reading struct {
 	Suspicion finding.Finding
 	// Ordinary says that the page has enough words to tell, and that they are not a lure's.
 	Ordinary bool
+	Asks     Asks
+	// Numbers are the digits of every phone number on the page, without leading zeros.
+	Numbers []string
 }
 
 // Reader reads letters. It is safe for concurrent use.
@@ -124,15 +127,16 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)
 	}
+	phones := f.phones
 	// The numbers in a letter from the brand that it names, or from a colleague, are theirs.
 	if f.sentByBrand() || f.sender.owner == recipient {
 		f.phones = nil
 	}
 	if f.link.owner == nobody && len(f.phones) == 0 {
-		return Reading{Ordinary: len(f.requests) > 0}
+		return Reading{Ordinary: len(f.requests) > 0, Asks: f.asks(phones, r.weights), Numbers: numbersOf(phones)}
 	}
 	f.judgeWording(r.weights)
-	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary()}
+	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary(), Asks: f.asks(phones, r.weights), Numbers: numbersOf(phones)}
 }
 
 // excused reports whether a request is not to be judged. Without its words,
@@ -145,15 +149,15 @@ func (f *facts) judgeWording(weights Weights) {
 		f.places = f.linkPlaces()
 		f.linkWording = weights.judge(f.text, whole, LinkModel, f.places)
 	}
-	if places := f.phonePlaces(); places != nil {
+	if places := placesOf(f.phones); places != nil {
 		f.places = append(f.places, places...)
 		f.callWording = weights.judge(f.text, whole, CallModel, places)
 	}
 }
 
 func (f *facts) ordinary() bool {
-	const enoughWords, even = 2, 50
-	return f.text.length >= enoughWords && f.linkWording.whole < even
+	const enoughWords = 2
+	return f.text.length >= enoughWords && f.linkWording.whole < likeALure
 }
 
 // LinksToStranger reports whether a letter has a link that nobody vouches for.

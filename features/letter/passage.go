@@ -38,8 +38,8 @@ func (f *facts) linkPlaces() (places []int) {
 	return places
 }
 
-func (f *facts) phonePlaces() (places []int) {
-	for _, p := range f.phones[:min(len(f.phones), maxPlaces)] {
+func placesOf(phones []phone) (places []int) {
+	for _, p := range phones[:min(len(phones), maxPlaces)] {
 		places = append(places, p.index)
 	}
 	return places

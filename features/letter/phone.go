@@ -1,6 +1,7 @@
 package letter
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,4 +110,32 @@ func isDate(written string) bool {
 		return written[first] == written[second] && strings.IndexByte("./-", written[first]) >= 0
 	}
 	return parted(4, 7) && written[:2] == "20" || parted(2, 5) && written[6:8] == "20" && isDigit(written[8])
+}
+
+// digits returns the number as it is dialled, without disguise and without leading zeros.
+func (p phone) digits() string {
+	var digits []byte
+	written := strings.Replace(p.written, "(0)", " ", 1) // as in +44 (0)20, where it is not dialled
+	for group := range strings.FieldsFuncSeq(written, func(r rune) bool { return !inWord(r) }) {
+		if named := slices.IndexFunc(digitNames[:], func(name string) bool { return strings.EqualFold(name, group) }); named >= 0 {
+			digits = append(digits, byte('0'+named))
+			continue
+		}
+		for _, r := range group {
+			digits = append(digits, '0'+digitValue(r))
+		}
+	}
+	return strings.TrimLeft(string(digits), "0")
+}
+
+// digitValue relies on Unicode keeping the digits of each script in a row from zero.
+func digitValue(r rune) byte {
+	if r == 'I' || r == 'l' {
+		return 1
+	}
+	value := 0
+	for unicode.IsDigit(r) && unicode.IsDigit(r-rune(value)-1) {
+		value++
+	}
+	return byte(value % 10)
 }

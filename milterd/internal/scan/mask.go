@@ -26,6 +26,12 @@ func (r *Result) mask() {
 		p.Inside = slices.Clone(p.Inside) // PDFs of one container share it
 		all(p.Inside, p.Links, p.Doubts)
 		one(&p.Name)
+		// A masked address is none, so it is left out.
+		secret := func(text string) bool { return Mask(text, r.Passwords) != text }
+		p.Asks.Hosts, p.Asks.URLs = slices.DeleteFunc(p.Asks.Hosts, secret), slices.DeleteFunc(p.Asks.URLs, secret)
+		if secret(p.Asks.Number) {
+			p.Asks.Number = ""
+		}
 		one(&p.Unread)
 		one(&p.Suspicion.Detail)
 		one(&p.Suspicion.Excerpt)

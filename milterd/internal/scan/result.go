@@ -5,6 +5,7 @@ import (
 
 	"pdfverdict/features/brand"
 	"pdfverdict/features/finding"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 )
 
@@ -72,6 +73,9 @@ type PDF struct {
 	Suspicion finding.Finding
 	// Ordinary says that the words on its first pages are not a lure's.
 	Ordinary bool
+	// Asks are what those pages ask their reader to use, and Numbers all their phone numbers.
+	Asks    letter.Asks
+	Numbers []string
 
 	// Locked says that no password opened it; the rest is what was visible.
 	Locked bool

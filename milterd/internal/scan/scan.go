@@ -141,7 +141,7 @@ func (j *job) readPDF(found mime.PDF) {
 	j.result.PDFs = append(j.result.PDFs, PDF{
 		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
 		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links, Targets: doc.Targets,
-		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary,
+		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary, Asks: doc.Reading.Asks, Numbers: doc.Reading.Numbers,
 		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
 	if j.Found != nil {
