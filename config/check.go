@@ -65,13 +65,13 @@ func (m *mistakes) checkException(path string, rule Exception, findings []string
 	if m.checkEmptyLists(path, rule) {
 		return
 	}
-	knowsClient := len(rule.Networks)+len(rule.Users) > 0
+	knowsClient := len(rule.Networks)+len(rule.Users)+len(rule.SignedBy) > 0
 	switch {
 	case slices.Contains(rule.Users, ""):
 		m.add(join(path, "users"), "an empty name would match every client that did not log in; remove it")
 	case knowsClient:
 	case slices.ContainsFunc(rule.Senders, func(a Address) bool { return a != wildcard }):
-		m.add(join(path, "senders"), "anyone can forge a sender; add networks or users to the rule")
+		m.add(join(path, "senders"), "anyone can forge a sender; add networks or users to the rule, or signed_by")
 	}
 }
 

@@ -25,6 +25,8 @@ type Config struct {
 	Store         Store               `toml:"store" comment:"Where the cases of held messages are kept. Another folder or database needs a restart."`
 	Quarantine    HeldMail            `toml:"quarantine" comment:"Looking after held mail."`
 	Review        Review              `toml:"review" comment:"The page that 'milterd review' serves."`
+	Rules         Rules               `toml:"rules" comment:"The rules that allowing and blocking make. 'milterd rules list' shows them."`
+	DKIM          DKIM                `toml:"dkim" comment:"Checking signatures, for rules about senders. Only mail that would be stopped is checked."`
 	Brands        []Brand             `toml:"brands,omitempty" comment:"A name that lures may imitate, such as your own or your bank's, and the domains that are really its own."`
 	Domains       []Domain            `toml:"domains,omitempty" comment:"Thresholds and actions for the recipients of one domain. Keys left out keep their general value."`
 	Exceptions    []Exception         `toml:"exceptions,omitempty" comment:"Mail to deliver whatever its verdict. Every key that a rule sets must match, and a list matches by any entry."`

@@ -43,6 +43,9 @@ func (m *mistakes) objectToWildcard(path string, addresses []Address) {
 
 // conditions returns the keys by which a rule tells one message from another.
 func conditions(rule Exception) (keys []string) {
+	if rule.Covers("malicious") && rule.Covers("uncertain") && rule.Covers("unscanned") {
+		rule.Verdicts = nil
+	}
 	for key, field := range keysOf(reflect.TypeOf(rule)) {
 		if key != "name" && key != "until" && !reflect.ValueOf(rule).FieldByIndex(field.Index).IsZero() {
 			keys = append(keys, key)
