@@ -27,20 +27,20 @@ func (m *message) addRecipient(address string) {
 }
 
 // addHeader restores the header's line. MTAs send a folded value with bare line feeds.
-func (m *message) addHeader(name, value string) {
+func (m *message) addHeader(name, colon, value string) {
 	switch {
 	case m.Subject == "" && strings.EqualFold(name, "Subject"):
-		m.Subject = value
+		m.Subject = strings.TrimPrefix(value, " ")
 	case m.From == "" && strings.EqualFold(name, "From"):
-		m.From = value
+		m.From = strings.TrimPrefix(value, " ")
 	case m.MessageID == "" && strings.EqualFold(name, "Message-ID"):
-		m.MessageID = value
+		m.MessageID = strings.TrimPrefix(value, " ")
 	default:
 		m.forged.note(name)
 	}
 	value = strings.ReplaceAll(strings.ReplaceAll(value, "\r\n", "\n"), "\n", "\r\n")
-	space := m.Extend(len(name) + len(": ") + len(value) + len("\r\n"))
-	for _, piece := range []string{name, ": ", value, "\r\n"} {
+	space := m.Extend(len(name) + len(colon) + len(value) + len("\r\n"))
+	for _, piece := range []string{name, colon, value, "\r\n"} {
 		space = space[copy(space, piece):]
 	}
 }

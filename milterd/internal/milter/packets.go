@@ -18,9 +18,10 @@ const (
 )
 
 // Steps that we ask the MTA to leave out, and steps that it should not wait after.
+// We also ask for the space after a header's colon, which a DKIM signature may cover.
 const wantedSteps = gomilter.OptNoHelo | gomilter.OptNoEOH | gomilter.OptNoData | gomilter.OptNoUnknown |
 	gomilter.OptNoConnReply | gomilter.OptNoMailReply | gomilter.OptNoRcptReply |
-	gomilter.OptNoHeaderReply | gomilter.OptNoBodyReply
+	gomilter.OptNoHeaderReply | gomilter.OptNoBodyReply | gomilter.OptHeaderLeadingSpace
 
 // stepsOffset is where the steps stand in an offer and in its answer, after
 // the version and the actions.
@@ -105,6 +106,14 @@ func (c *packetConn) flush() error {
 		binary.BigEndian.PutUint32(reply[stepsOffset:], uint32(c.agreed))
 	}
 	return c.session.mta.Send(reply)
+}
+
+// headerSpace is what the MTA leaves to us after the colon of a header that we add.
+func (c *packetConn) headerSpace() string {
+	if c.agreed&gomilter.OptHeaderLeadingSpace != 0 {
+		return " "
+	}
+	return ""
 }
 
 // awaitsReply reports whether the MTA waits for an answer to the current packet.

@@ -13,10 +13,10 @@ import (
 
 // reply carries out an outcome. The class of each code must match that of its
 // enhanced status, or the MTA applies its default action.
-func reply(outcome *maillog.Message, forged *forgedHeaders, contact string, changes *gomilter.Modifier) (gomilter.Response, error) {
+func reply(outcome *maillog.Message, forged *forgedHeaders, contact, headerSpace string, changes *gomilter.Modifier) (gomilter.Response, error) {
 	switch outcome.Action {
 	case config.Accept, config.Quarantine:
-		return gomilter.RespAccept, mark(outcome, forged, changes)
+		return gomilter.RespAccept, mark(outcome, forged, headerSpace, changes)
 	case config.Discard:
 		return gomilter.RespDiscard, nil
 	case config.Reject:
@@ -33,13 +33,13 @@ func reply(outcome *maillog.Message, forged *forgedHeaders, contact string, chan
 
 // mark makes the changes to a message that the MTA keeps. A hold is one of
 // them, and is followed by an accept.
-func mark(outcome *maillog.Message, forged *forgedHeaders, changes *gomilter.Modifier) error {
+func mark(outcome *maillog.Message, forged *forgedHeaders, headerSpace string, changes *gomilter.Modifier) error {
 	if err := forged.remove(changes); err != nil {
 		return err
 	}
 	// Ours go to the very top, above the MTA's Received, where no sender can write.
 	for _, h := range slices.Backward(verdictHeaders(&outcome.Report)) {
-		if err := changes.InsertHeader(0, h.name, h.value); err != nil {
+		if err := changes.InsertHeader(0, h.name, headerSpace+h.value); err != nil {
 			return err
 		}
 	}

@@ -96,7 +96,11 @@ func (s *session) RcptTo(recipient string, m *gomilter.Modifier) (gomilter.Respo
 
 func (s *session) Header(name, value string, m *gomilter.Modifier) (gomilter.Response, error) {
 	clear(m.Headers) // go-milter's copy has no limit
-	s.message().addHeader(name, value)
+	colon := ":"
+	if s.conn.headerSpace() == "" { // then the MTA has dropped it
+		colon = ": "
+	}
+	s.message().addHeader(name, colon, value)
 	return s.proceed(m)
 }
 
@@ -116,7 +120,7 @@ func (s *session) Body(m *gomilter.Modifier) (gomilter.Response, error) {
 		message.Refusal = fmt.Sprintf("more than %d forged verdict headers", maxForged)
 	}
 	outcome, contact := s.mta.Finish()
-	return reply(outcome, &message.forged, contact, m)
+	return reply(outcome, &message.forged, contact, s.conn.headerSpace(), m)
 }
 
 func (s *session) Abort(*gomilter.Modifier) error {

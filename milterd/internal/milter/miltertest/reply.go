@@ -2,6 +2,7 @@ package miltertest
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,12 @@ func (m *MTA) End(lastChunk []byte) (Reply, error) {
 	var reply Reply
 	for m.err == nil && reply.Action == 0 {
 		reply.add(m.read())
+	}
+	for i, h := range reply.Added {
+		var spaced bool
+		if reply.Added[i].Value, spaced = strings.CutPrefix(h.Value, " "); spaced != (m.Steps&gomilter.OptHeaderLeadingSpace != 0) {
+			return reply, fmt.Errorf("the header %s would not have one space after its colon", h.Name)
+		}
 	}
 	return reply, m.err
 }
