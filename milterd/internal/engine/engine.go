@@ -13,6 +13,7 @@ import (
 
 	"pdfverdict/classify"
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/dkim"
 	"pdfverdict/milterd/internal/feeds"
 	"pdfverdict/milterd/internal/policy"
 	"pdfverdict/milterd/internal/scan"
@@ -32,6 +33,10 @@ type Engine struct {
 	Feeds *feeds.Set
 	// Lacking lists the protections that this kernel cannot give the workers.
 	Lacking []string
+	// Rules, if set before the first message, returns the store's rules as they are now.
+	Rules func() *policy.RuleSet
+
+	signatures *dkim.Verifier
 }
 
 // New returns an engine with one lane, as suits a command: each file
@@ -49,7 +54,7 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 	slackenTimers()
 	settings := WorkerSettings(cfg)
 	settings.Lanes = lanes
-	e := &Engine{Config: cfg, Workers: worker.NewPool(settings), Feeds: new(feeds.Set)}
+	e := &Engine{Config: cfg, Workers: worker.NewPool(settings), Feeds: new(feeds.Set), signatures: dkim.NewVerifier(cfg.DKIM)}
 	warmed := make(chan error)
 	go func() { // while the model loads
 		var err error
@@ -62,7 +67,7 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 		e.Close()
 		return nil, err
 	}
-	e.Policy = &policy.Policy{Config: cfg, Classifier: e.Classifier, ModelID: e.Model.ID()}
+	e.Policy = &policy.Policy{Config: cfg, Classifier: e.Classifier, ModelID: e.Model.ID(), Now: time.Now()}
 	return e, nil
 }
 
@@ -82,16 +87,22 @@ func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.En
 	if input.Message && !mime.MayHoldPDF(input.Data) {
 		return e.Policy.Judge(scan.Result{}, envelope), nil
 	}
-	input.WantTargets = input.WantTargets || e.Feeds.InUse()
+	p := e.policyNow()
+	input.WantTargets = input.WantTargets || e.Feeds.InUse() || p.Rules.BlocksLinks()
 	read, err := e.Workers.Scan(ctx, input, envelope.Client)
 	if err != nil {
 		return policy.Report{}, err
 	}
 	e.Feeds.Mark(read.PDFs)
-	return e.Policy.Judge(read, envelope), nil
+	report := p.Judge(read, envelope)
+	if report.Action != config.Accept && (input.Message || mime.LooksLikeMessage(input.Data)) {
+		report = e.withSignature(ctx, &p, input.Data, envelope, report)
+	}
+	return report, nil
 }
 
 // JudgeUnread is for a message that was refused before it reached a worker.
 func (e *Engine) JudgeUnread(reason string, envelope policy.Envelope) policy.Report {
-	return e.Policy.Judge(scan.Result{Unread: []string{reason}}, envelope)
+	p := e.policyNow()
+	return p.Judge(scan.Result{Unread: []string{reason}}, envelope)
 }

@@ -18,21 +18,25 @@ type weighing struct {
 	standing []finding.Finding // without those that the operator lowered to a note or exempted
 	// exception names the rule that made one a note, if any did.
 	exception string
+	// dangerous says that a standing one is dangerous, or was before the operator weighed it.
+	dangerous bool
 }
 
-func (p *Policy) weigh(r rules, file scan.PDF) weighing {
+func (p *Policy) weigh(exceptions exceptions, file scan.PDF) weighing {
 	w := weighing{reported: []finding.Finding{}}
 	var waivedLinks []string
 	for _, found := range p.withoutOff(file.Findings) {
 		setting := p.Config.Findings[found.ID]
+		builtIn := found.Severity
 		found.Severity = cmp.Or(finding.Severity(setting), found.Severity)
-		rule, exempt := r.exemptsFinding(found.ID, file.SHA256)
+		rule, exempt := exceptions.liftFinding(found, file.SHA256)
 		if exempt && found.Severity != finding.Note {
 			found.Severity, w.exception = finding.Note, rule
 		}
 		w.reported = append(w.reported, found)
 		if !exempt && setting != config.Severity(finding.Note) {
 			w.standing = append(w.standing, found)
+			w.dangerous = w.dangerous || builtIn == finding.Dangerous || found.Severity == finding.Dangerous
 		} else if found.ID == twoLinkNotes {
 			waivedLinks = append(waivedLinks, found.Excerpt)
 		}

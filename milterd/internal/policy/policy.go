@@ -1,13 +1,15 @@
 // Package policy turns what was read of a message into a Report. It is pure:
-// the same result, envelope, model and configuration give the same report.
+// the same result, envelope and Policy give the same report.
 //
 // Start with Policy.Judge. pdf.go judges one file by its findings (findings.go)
-// and the model (model.go), opinion.go holds the second opinion, and rules.go
-// finds the settings that apply to each recipient.
+// and the model (model.go), opinion.go holds the second opinion, and settings.go
+// finds what applies to each recipient: among it the configuration's exceptions
+// (exceptions.go) and the store's rules (rule.go, matches.go).
 package policy
 
 import (
 	"slices"
+	"time"
 
 	"pdfverdict/classify"
 	"pdfverdict/config"
@@ -24,6 +26,9 @@ type Policy struct {
 	Config     *config.Config
 	Classifier Classifier
 	ModelID    string
+	// Rules may be nil. Now is the time by which they and the exceptions expire.
+	Rules *RuleSet
+	Now   time.Time
 }
 
 // Judge returns the verdict on a message and the action to take.
@@ -41,7 +46,7 @@ func (p *Policy) Judge(read scan.Result, envelope Envelope) Report {
 		}
 	}
 	report.Unmarked = envelope.Login != "" && !p.Config.Authenticated.Headers
-	report.Read = read
+	report.Signature, report.Read = envelope.Signature, read
 	return report
 }
 
@@ -50,18 +55,27 @@ func (p *Policy) Judge(read scan.Result, envelope Envelope) Report {
 func (p *Policy) judgeForAll(read scan.Result, envelope Envelope) Report {
 	var worst Report
 	var actions []config.Action
-	for _, rules := range p.rulesFor(envelope) {
-		report := p.judgeBy(rules, read)
+	var hits []*Rule
+	for _, settings := range p.settingsFor(read, envelope) {
+		report := p.judgeBy(settings, read)
 		if actions == nil || report.Verdict.worseThan(worst.Verdict) ||
 			report.Verdict == worst.Verdict && report.Action.StricterThan(worst.Action) {
 			worst = report
 		}
-		actions = append(actions, report.Action)
+		actions, hits = append(actions, report.Action), append(hits, report.Hits...)
 	}
 	if action := settle(actions); action != worst.Action {
 		worst.Action, worst.Exception = action, ""
 	}
+	worst.Hits = effective(hits, worst.Action)
 	return worst
+}
+
+// effective lists each rule once, and none that allows a message which is stopped all the same.
+func effective(hits []*Rule, action config.Action) []*Rule {
+	hits = slices.DeleteFunc(hits, func(r *Rule) bool { return r.Kind.Allows() && action != config.Accept })
+	slices.SortFunc(hits, func(a, b *Rule) int { return a.compareAge(*b) })
+	return slices.Compact(hits)
 }
 
 // settle picks the strictest action, but destroys or refuses mail only when
@@ -78,32 +92,45 @@ func settle(actions []config.Action) config.Action {
 	return settled
 }
 
-func (p *Policy) judgeBy(r rules, read scan.Result) Report {
+func (p *Policy) judgeBy(s settings, read scan.Result) Report {
 	report := Report{PDFs: make([]PDF, 0, len(read.PDFs))}
 	message := newTally()
 	for _, file := range read.PDFs {
-		pdf, action := p.judgePDF(r, file)
+		pdf, result := p.judgePDF(s, file)
 		report.PDFs = append(report.PDFs, pdf)
-		message.add(pdf.Verdict, pdf.Name+": "+pdf.Reason, action)
-		if pdf.Exception != "" {
-			report.Exception = pdf.Exception
-		}
+		message.addPart(pdf.Name+": ", result)
 	}
-	for _, note := range lockedNotes(read.Locked) {
-		message.add(Encrypted, note, r.actions.Encrypted)
-	}
-	for _, reason := range read.Unread {
-		message.add(Unscanned, reason, r.actions.Unscanned)
+	for _, result := range s.judgeRest(read) {
+		message.addPart("", result)
+		report.StoppedOutsidePDFs = report.StoppedOutsidePDFs || result.action != config.Accept
 	}
 	report.Verdict, report.Reason, report.Action = message.verdict, message.reason, message.action
+	report.Exception, report.Hits = message.exception, message.hits
 	if message.action != config.Accept {
 		_, id, _ := Report{Verdict: message.stopVerdict, Reason: message.stopReason, PDFs: report.PDFs}.sentence()
 		report.Cause = Cause{message.stopVerdict, id}
 	}
-	if rule, exempt := r.exemptsMessage(); exempt && report.Action != config.Accept {
-		report.Action, report.Exception = config.Accept, rule
+	if message.action != config.Accept && !message.beyondSender {
+		report.SenderReasons = slices.Compact(slices.Sorted(slices.Values(message.senderReasons)))
 	}
 	return report
+}
+
+// judgeRest judges the archives that are locked, and the parts that were not read.
+func (s settings) judgeRest(read scan.Result) (results []tally) {
+	add := func(verdict Verdict, reason string, senderReasons ...string) {
+		result := newTally()
+		s.add(&result, verdict, reason, "")
+		result.allowSender(s.matches, senderReasons, senderReasons)
+		results = append(results, result)
+	}
+	for _, note := range lockedNotes(read.Locked) {
+		add(Encrypted, note, encryptedReason)
+	}
+	for _, reason := range read.Unread {
+		add(Unscanned, reason)
+	}
+	return results
 }
 
 func lockedNotes(names []string) []string {
@@ -112,36 +139,4 @@ func lockedNotes(names []string) []string {
 		notes = append(notes, name+": "+needsPassword)
 	}
 	return notes
-}
-
-// tally keeps the worst verdict and, apart from it, the strictest action: an
-// operator may treat a milder verdict more strictly.
-type tally struct {
-	verdict Verdict
-	reason  string
-	action  config.Action
-	// These are of the worst verdict whose action is not accept.
-	stopVerdict Verdict
-	stopReason  string
-}
-
-func newTally() tally {
-	return tally{verdict: None, action: config.Accept}
-}
-
-func (t *tally) add(verdict Verdict, reason string, action config.Action) {
-	if verdict.worseThan(t.verdict) {
-		t.verdict, t.reason = verdict, reason
-	}
-	if action != config.Accept && verdict.worseThan(t.stopVerdict) {
-		t.stopVerdict, t.stopReason = verdict, reason
-	}
-	t.action = stricter(t.action, action)
-}
-
-func stricter(a, b config.Action) config.Action {
-	if b.StricterThan(a) {
-		return b
-	}
-	return a
 }

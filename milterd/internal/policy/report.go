@@ -5,6 +5,7 @@ import (
 
 	"pdfverdict/config"
 	"pdfverdict/features/finding"
+	"pdfverdict/features/letter"
 	"pdfverdict/milterd/internal/scan"
 )
 
@@ -15,6 +16,8 @@ type Envelope struct {
 	Login      string
 	Sender     string
 	Recipients []string
+	// Signature is the engine's to fill in, where it matters.
+	Signature Signature
 }
 
 // Report is the judgement of a message or file. Its JSON form is what
@@ -30,6 +33,14 @@ type Report struct {
 	PDFs      []PDF  `json:"pdfs"`
 	// Notes tell what was not read, whether or not it changed the verdict.
 	Notes []string `json:"notes,omitempty"`
+	// Signature is checked only for a message that a rule on its sender could deliver.
+	Signature Signature `json:"signature,omitzero"`
+	// SenderReasons are what such a rule would have to cover. There are none if it cannot.
+	SenderReasons []string `json:"sender_reasons,omitempty"`
+	// StoppedOutsidePDFs says that allowing all its PDFs would not deliver it.
+	StoppedOutsidePDFs bool `json:"stopped_outside_pdfs,omitempty"`
+	// Hits are the stored rules that delivered or held it.
+	Hits []*Rule `json:"-"`
 	// Cause is why the action is not accept.
 	Cause Cause `json:"-"`
 	// Unmarked says that the message goes without our headers.
@@ -65,6 +76,8 @@ type PDF struct {
 	Findings []finding.Finding `json:"findings"`
 	// Links are as the file has them: defang them for a person.
 	Links []string `json:"links"`
+	// Asks are what it asks its reader to use.
+	Asks letter.Asks `json:"asks,omitzero"`
 	// SecondOpinion says what became of the model's doubt.
 	SecondOpinion string `json:"second_opinion,omitempty"`
 	// Exception names the rule that exempts this PDF.

@@ -1,110 +1,80 @@
 package policy
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"pdfverdict/config"
+	"pdfverdict/milterd/internal/scan"
 )
 
-// rules are the settings that apply to one recipient of a message.
-type rules struct {
+// settings are all that applies to one recipient of a message.
+type settings struct {
 	thresholds config.Thresholds
 	actions    config.Actions
-	exceptions []exception // those that match the envelope
+	exceptions exceptions // those that match the envelope
+	matches    matches    // the stored rules that match the message
 }
 
-type exception struct {
-	*config.Exception
-	index int
-}
-
-// rulesFor returns each distinct set of rules among the recipients.
-func (p *Policy) rulesFor(envelope Envelope) []rules {
+// settingsFor returns each distinct set of settings among the recipients.
+func (p *Policy) settingsFor(read scan.Result, envelope Envelope) []settings {
 	recipients := envelope.Recipients
 	if len(recipients) == 0 {
 		recipients = []string{""}
 	}
-	var distinct []rules
+	matched := p.Rules.match(read, envelope.Signature, p.Now)
+	var distinct []settings
 	for _, recipient := range recipients {
-		if r := p.rulesForRecipient(envelope, recipient); !slices.ContainsFunc(distinct, r.equal) {
-			distinct = append(distinct, r)
+		if s := p.settingsForRecipient(envelope, recipient, matched); !slices.ContainsFunc(distinct, s.equal) {
+			distinct = append(distinct, s)
 		}
 	}
 	return distinct
 }
 
-func (p *Policy) rulesForRecipient(envelope Envelope, recipient string) rules {
-	r := rules{thresholds: p.Config.Thresholds, actions: p.Config.Actions}
+func (p *Policy) settingsForRecipient(envelope Envelope, recipient string, matched matches) settings {
 	domain := config.DomainOf(recipient)
+	s := settings{thresholds: p.Config.Thresholds, actions: p.Config.Actions, matches: matched.in(domain)}
 	for _, entry := range p.Config.Domains {
 		if entry.Name == domain {
-			r.thresholds, r.actions = entry.Thresholds.Over(r.thresholds), entry.Actions.Over(r.actions)
+			s.thresholds, s.actions = entry.Thresholds.Over(s.thresholds), entry.Actions.Over(s.actions)
 		}
 	}
 	if envelope.Login != "" {
-		r.actions = p.Config.Authenticated.Actions.Over(r.actions)
+		s.actions = p.Config.Authenticated.Actions.Over(s.actions)
 	}
 	for i := range p.Config.Exceptions {
-		if e := (exception{&p.Config.Exceptions[i], i}); e.matches(envelope, recipient) {
-			r.exceptions = append(r.exceptions, e)
+		if e := (exception{&p.Config.Exceptions[i], i}); !e.Until.Past(p.Now) && e.matches(envelope, recipient) {
+			s.exceptions = append(s.exceptions, e)
 		}
 	}
-	return r
+	return s
 }
 
-func (r rules) equal(other rules) bool {
-	return r.thresholds == other.thresholds && r.actions == other.actions && slices.Equal(r.exceptions, other.exceptions)
+func (s settings) equal(other settings) bool {
+	return s.thresholds == other.thresholds && s.actions == other.actions &&
+		slices.Equal(s.exceptions, other.exceptions) && slices.Equal(s.matches, other.matches)
 }
 
-func (r rules) actionFor(verdict Verdict) config.Action {
+func (s settings) actionFor(verdict Verdict) config.Action {
 	switch verdict {
 	case Malicious:
-		return r.actions.Malicious
+		return s.actions.Malicious
 	case Uncertain:
-		return r.actions.Uncertain
+		return s.actions.Uncertain
 	case Unscanned:
-		return r.actions.Unscanned
+		return s.actions.Unscanned
 	case Encrypted:
-		return r.actions.Encrypted
+		return s.actions.Encrypted
 	}
 	return config.Accept
 }
 
-func (r rules) exemptsMessage() (name string, exempt bool) {
-	return r.find(func(e exception) bool { return len(e.SHA256)+len(e.Findings) == 0 })
-}
-
-func (r rules) exemptsPDF(sha256 string) (name string, exempt bool) {
-	return r.find(func(e exception) bool {
-		return len(e.Findings) == 0 && slices.Contains(e.SHA256, config.Digest(sha256))
-	})
-}
-
-func (r rules) exemptsFinding(id, sha256 string) (name string, exempt bool) {
-	return r.find(func(e exception) bool {
-		return slices.Contains(e.Findings, id) && unsetOrAny(e.SHA256, func(d config.Digest) bool { return string(d) == sha256 })
-	})
-}
-
-func (r rules) find(wanted func(exception) bool) (name string, found bool) {
-	i := slices.IndexFunc(r.exceptions, wanted)
-	if i < 0 {
-		return "", false
+// add counts a verdict with the action that it calls for, unless an exception
+// lifts that. The hash is empty for a verdict on something other than a PDF.
+func (s settings) add(t *tally, verdict Verdict, reason, sha256 string) {
+	action := s.actionFor(verdict)
+	if name, exempt := s.exceptions.lift(verdict, sha256); exempt && action != config.Accept {
+		action, t.exception = config.Accept, name
 	}
-	return cmp.Or(r.exceptions[i].Name, fmt.Sprintf("exception %d", r.exceptions[i].index+1)), true
-}
-
-func (e exception) matches(envelope Envelope, recipient string) bool {
-	client := envelope.Client.Unmap().WithZone("")
-	return unsetOrAny(e.Networks, func(n config.Network) bool { return n.Contains(client) }) &&
-		unsetOrAny(e.Users, func(user string) bool { return strings.EqualFold(user, envelope.Login) }) &&
-		unsetOrAny(e.Senders, func(a config.Address) bool { return a.Matches(envelope.Sender) }) &&
-		unsetOrAny(e.Recipients, func(a config.Address) bool { return a.Matches(recipient) })
-}
-
-func unsetOrAny[T any](list []T, matches func(T) bool) bool {
-	return len(list) == 0 || slices.ContainsFunc(list, matches)
+	t.add(verdict, reason, action)
 }

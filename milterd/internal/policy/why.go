@@ -119,6 +119,9 @@ func Sentence(f finding.Finding) string {
 	if words, known := findingSentences[f.ID]; known {
 		return "The PDF " + words + "."
 	}
+	if f.ID == blockFinding {
+		return "The PDF is like one that was reported here: " + strings.TrimSuffix(f.Detail, ".") + "."
+	}
 	if strings.HasPrefix(f.ID, "lure-") {
 		return "The PDF looks like phishing. " + asSentence(f.Detail)
 	}
@@ -129,8 +132,6 @@ func Sentence(f finding.Finding) string {
 // its wording. Such mail is made to convince its recipient.
 func (r Report) MayBeLure() bool {
 	return slices.ContainsFunc(r.PDFs, func(pdf PDF) bool {
-		return slices.ContainsFunc(pdf.Findings, func(f finding.Finding) bool {
-			return strings.HasPrefix(f.ID, "lure-") || strings.HasPrefix(f.ID, "link-")
-		})
+		return slices.ContainsFunc(pdf.Findings, isAboutLure)
 	})
 }
