@@ -13,26 +13,28 @@ import (
 	"pdfverdict/milterd/e2e/rig"
 )
 
-// signer is OpenDKIM with a new key for example.org.
-type signer struct{ socket, verifying string }
+const keyName = "test._domainkey.example.org"
 
-func startSigner(t *testing.T) signer {
+// signer is OpenDKIM with a new key for example.org.
+type signer struct{ socket, verifying, key string }
+
+func startSigner(t *testing.T, canonicalisation string) signer {
 	dir, address := rig.Dir(t), rig.Address(t)
 	rig.Run(t, "opendkim-genkey", "-D", dir, "-d", "example.org", "-s", "test")
 	zone, err := os.ReadFile(filepath.Join(dir, "test.txt"))
 	rig.Check(t, err)
-	record := "test._domainkey.example.org "
+	record := ""
 	for i, piece := range strings.Split(string(zone), `"`) {
 		if i%2 == 1 {
 			record += piece
 		}
 	}
 	signing := rig.WriteFile(t, dir, "sign.conf", "Mode s\nDomain example.org\nSelector test\n"+
-		"Canonicalization simple/simple\nRequireSafeKeys no\nKeyFile "+dir+"/test.private\n")
+		"Canonicalization "+canonicalisation+"/"+canonicalisation+"\nRequireSafeKeys no\nKeyFile "+dir+"/test.private\n")
 	rig.Start(t, exec.Command("opendkim", "-f", "-x", signing, "-p", "inet:"+rig.Port(address)+"@127.0.0.1")).
 		AwaitSocket("tcp", address)
-	keys := rig.WriteFile(t, dir, "keys", record+"\n")
-	return signer{"inet:" + address, rig.WriteFile(t, dir, "verify.conf", "Mode v\nTestPublicKeys "+keys+"\n")}
+	keys := rig.WriteFile(t, dir, "keys", keyName+" "+record+"\n")
+	return signer{"inet:" + address, rig.WriteFile(t, dir, "verify.conf", "Mode v\nTestPublicKeys "+keys+"\n"), record}
 }
 
 func (s signer) verifies(t *testing.T, message []byte) bool {
@@ -42,7 +44,7 @@ func (s signer) verifies(t *testing.T, message []byte) bool {
 }
 
 func TestDKIMVerifiesAfterDeliveryAndAfterRelease(t *testing.T) {
-	dkim := startSigner(t)
+	dkim := startSigner(t, "simple")
 	origin := rig.StartPostfix(t, dkim.socket)
 	forEachMTA(t, "", func(t *testing.T, _ *rig.Daemon, mta *rig.MTA) {
 		clean, held := cleanMail(forgeries[0]), maliciousMail(forgeries[0])

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"pdfverdict/milterd/internal/dkim/dkimtest"
 )
 
 // Daemon is a private milterd with its own configuration, port and store.
@@ -20,6 +22,8 @@ type Daemon struct {
 	Socket     string
 	ConfigPath string
 	StateDir   string
+	// DNS is the only server that it asks for DKIM keys.
+	DNS *dkimtest.Server
 
 	t testing.TB
 }
@@ -40,6 +44,7 @@ func NewDaemon(t testing.TB, settings string) *Daemon {
 		Socket:     "inet:" + Address(t),
 		ConfigPath: filepath.Join(dir, "milterd.toml"),
 		StateDir:   filepath.Join(dir, "state"),
+		DNS:        dkimtest.Start(t),
 		t:          t,
 	}
 	Check(t, os.Mkdir(d.StateDir, 0o755))
@@ -47,14 +52,15 @@ func NewDaemon(t testing.TB, settings string) *Daemon {
 	return d
 }
 
-// Configure writes the configuration, adding milter.listen and store.state_dir
-// where the settings lack them.
+// Configure writes the configuration, adding milter.listen, store.state_dir and
+// dkim.resolver where the settings lack them.
 func (d *Daemon) Configure(settings string) {
 	d.t.Helper()
 	tables := map[string]any{}
 	Check(d.t, toml.Unmarshal([]byte(settings), &tables))
 	d.Socket = setDefault(tables, "milter", "listen", d.Socket)
 	d.StateDir = setDefault(tables, "store", "state_dir", d.StateDir)
+	setDefault(tables, "dkim", "resolver", d.DNS.Address)
 	text, err := toml.Marshal(tables)
 	Check(d.t, err)
 	Check(d.t, os.WriteFile(d.ConfigPath, text, 0o644))

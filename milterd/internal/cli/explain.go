@@ -23,7 +23,7 @@ columns that moved its score. Links are defanged. FILE may be - for standard inp
 		Example: "  milterd explain invoice.pdf\n  sudo milterd quarantine export 4F2A91C0D3 | milterd explain -",
 		Args:    needs(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.withEngine(func(e *engine.Engine) error {
+			return a.withRules(cmd, func(e *engine.Engine) error {
 				return e.JudgePaths(cmd.Context(), paths, func(path string, report policy.Report) error {
 					x := explanation{engine: e}
 					x.report(path, report)
@@ -62,6 +62,9 @@ func (x *explanation) report(path string, report policy.Report) {
 	}
 	if report.Exception != "" {
 		x.line("Exception", "%s", report.Exception)
+	}
+	if signature := report.Signature.Sentence(); signature != "" {
+		x.line("Signature", "%s", signature)
 	}
 	x.list("Not read", report.Notes)
 	for _, pdf := range report.PDFs {

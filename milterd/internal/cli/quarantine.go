@@ -26,7 +26,7 @@ release, delete and keep print a line for each id, and exit with 2 if any failed
 		Example: "  sudo milterd quarantine list\n  sudo milterd quarantine release 4F2A81C0D3",
 	}
 	return group(cmd, a.listCommand(), a.showCommand(), a.releaseCommand(), a.deleteCommand(), a.keepCommand(),
-		a.previewCommand(), a.exportCommand(), a.applyCommand(), a.digestCommand())
+		a.allowCommand(), a.blockCommand(), a.previewCommand(), a.exportCommand(), a.applyCommand(), a.digestCommand())
 }
 
 // surveyed is what a subcommand of quarantine starts from.

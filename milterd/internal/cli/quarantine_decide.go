@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -14,14 +15,24 @@ import (
 
 func (a *app) releaseCommand() *cobra.Command {
 	order := &quarantine.Order{Order: cases.Order{Decision: cases.Release}}
-	cmd := a.decisionCommand(order, &cobra.Command{
-		Use:     "release ID...",
-		Short:   "Deliver held messages",
-		Long:    "Delivers held messages. Training learns from them only if you add --benign.",
-		Example: "  sudo milterd quarantine release 4F2A81C0D3",
-	}, cases.Benign)
+	cmd := &cobra.Command{
+		Use:   "release ID...",
+		Short: "Deliver held messages",
+		Long: `Delivers held messages. Training learns from them only if you add --benign.
+--allow also makes the narrowest rule that delivers such mail from now on. It
+shows the rule first, and asks if it runs on a terminal.`,
+		Example: "  sudo milterd quarantine release 4F2A81C0D3\n  sudo milterd quarantine release --allow 4F2A81C0D3",
+	}
+	allow, maker := cmd.Flags().Bool("allow", false, "deliver such mail from now on"), newRuleMaker(cmd)
 	cmd.Flags().BoolVar(&order.Unjudged, "unjudged", false, "also release mail that pdfverdict never judged")
-	return cmd
+	return a.decisionCommand(order, cmd, func(s surveyed, ids []string, host string) error {
+		if *allow {
+			return maker.releaseAndAllow(s, ids, host, *order)
+		} else if maker.dryRun || maker.why != "" {
+			return errors.New("--dry-run and --why need --allow")
+		}
+		return s.DecideEach(cmd.Context(), ids, host, *order, printOutcomes(cmd))
+	}, cases.Benign)
 }
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -30,7 +41,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		Short:   "Delete held messages",
 		Long:    "Deletes held messages for good. Neither sender nor recipient is told.",
 		Example: "  sudo milterd quarantine delete --malicious 4F2A81C0D3",
-	}, cases.Malicious)
+	}, nil, cases.Malicious)
 }
 
 func (a *app) keepCommand() *cobra.Command {
@@ -41,13 +52,14 @@ func (a *app) keepCommand() *cobra.Command {
 held. A flag gives it another label. It also labels closed cases, and those
 of monitor_only.`,
 		Example: "  sudo milterd quarantine keep 4F2A81C0D3\n  sudo milterd quarantine keep --benign 4F2A81C0D3",
-	}, cases.Benign, cases.Malicious)
+	}, nil, cases.Benign, cases.Malicious)
 	cmd.MarkFlagsMutuallyExclusive(string(cases.Benign), string(cases.Malicious))
 	return cmd
 }
 
-// decisionCommand gives the command a flag for each of the labels.
-func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command, labels ...cases.Label) *cobra.Command {
+// decisionCommand gives the command a flag for each of the labels. If decide
+// is not nil, it takes the place of simply giving the order.
+func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command, decide func(s surveyed, ids []string, host string) error, labels ...cases.Label) *cobra.Command {
 	host := addHostFlag(cmd)
 	blamed := map[cases.Label]string{cases.Benign: "PDFs", cases.Malicious: "worst PDF"}
 	for _, label := range labels {
@@ -62,6 +74,9 @@ func (a *app) decisionCommand(order *quarantine.Order, cmd *cobra.Command, label
 			}
 		}
 		return a.withPartialSurvey(cmd, func(s surveyed) error {
+			if decide != nil {
+				return decide(s, ids, *host)
+			}
 			return s.DecideEach(cmd.Context(), ids, *host, *order, printOutcomes(cmd))
 		})
 	}

@@ -18,8 +18,9 @@ import (
 // caseJSON is the line of `quarantine show --json`.
 type caseJSON struct {
 	heldJSON
-	PDFs    []policy.PDF  `json:"pdfs"`
-	History []cases.Event `json:"history"`
+	Signature policy.Signature `json:"signature,omitzero"`
+	PDFs      []policy.PDF     `json:"pdfs"`
+	History   []cases.Event    `json:"history"`
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -39,7 +40,8 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			if *asJSON {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(caseJSON{
-					heldJSON: newHeldJSON(details.Case), PDFs: neverNull(details.Report.PDFs), History: neverNull(details.Events),
+					heldJSON: newHeldJSON(details.Case), Signature: details.Report.Signature,
+					PDFs: neverNull(details.Report.PDFs), History: neverNull(details.Events),
 				})
 			}
 			explain, err := newRowExplainer(s.cfg)
@@ -80,6 +82,7 @@ func printCase(w io.Writer, d cases.Details, explain func(cases.Row) []string) {
 	}
 	p.field("From", cmp.Or(d.Sender, "<>"))
 	p.field("From header", d.From)
+	p.field("Signature", d.Report.Signature.Sentence())
 	p.field("To", strings.Join(d.Recipients, ", "))
 	p.field("Subject", d.Subject)
 	p.fact("Client", d.Client)

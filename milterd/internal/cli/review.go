@@ -87,7 +87,7 @@ func newReviewSite(cfg *config.Config, store *cases.Store, log *slog.Logger) (ht
 	}
 	return review.New(review.Options{
 		Store: store, Explain: explain, PublicURL: *public, Log: log, MinAgreement: cfg.Thresholds.MinAgreement,
-		Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
+		Config: cfg, Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
 	})
 }
 

@@ -36,7 +36,7 @@ read, such as mail that Dovecot has encrypted.`,
 		Example: "  milterd scan invoice.pdf\n  sudo milterd scan --stopped /var/vmail\n  milterd scan --json ~/Maildir",
 		Args:    needs(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.withEngine(func(e *engine.Engine) error { return flags.scan(cmd, e, paths) })
+			return a.withRules(cmd, func(e *engine.Engine) error { return flags.scan(cmd, e, paths) })
 		},
 	}
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print a line of JSON for each file or message")

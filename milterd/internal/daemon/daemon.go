@@ -17,6 +17,7 @@ import (
 	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/report"
+	"pdfverdict/milterd/internal/held/rules"
 	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/maillog"
 	"pdfverdict/milterd/internal/metrics"
@@ -44,11 +45,14 @@ type daemon struct {
 
 	recorder     *report.Recorder
 	stopRecorder func() // writes the last counts
+	rules        *rules.Watcher
+	stopRules    func() // writes the last hits
 }
 
 // startDaemon serves until ctx ends.
 func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log *maillog.Log) (*daemon, error) {
 	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg), feeds: &feeds.Set{OnChange: log.Feed}}
+	d.rules = rules.NewWatcher(d.store, cases.StateDir(cfg.Store.StateDir), log)
 	first, err := d.newEngine(cfg)
 	if err != nil {
 		return nil, err
@@ -65,6 +69,7 @@ func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log
 		return nil, err
 	}
 
+	d.stopRules = d.rules.Start()
 	d.recorder = report.NewRecorder(d.store, log.Warning)
 	d.stopRecorder = d.recorder.Start()
 	d.server = intake.NewServer(intakeSettings(first), log, intake.Hooks{Held: d.record, Observe: d.observe})
@@ -90,7 +95,7 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
 		return nil, err
 	}
 	d.feeds.Use(cfg.Links.BlockedFiles)
-	e.Feeds = d.feeds
+	e.Feeds, e.Rules = d.feeds, d.rules.Rules
 	e.Workers.OnLoss = func(cause error) {
 		d.log.Warning("a worker was lost", cause)
 		d.metrics.WorkerLost()
@@ -135,6 +140,7 @@ func (d *daemon) stop() {
 	d.running.Wait()
 	d.engine.Load().Close()
 	d.stopRecorder()
+	d.stopRules()
 	d.store.Close()
 	d.log.Stopped()
 }
@@ -149,4 +155,5 @@ func (d *daemon) observe(m *maillog.Message) {
 	}
 	d.metrics.Judged(m.Report, m.Took)
 	d.count(m)
+	d.rules.Count(m.Report)
 }

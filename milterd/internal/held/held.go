@@ -4,8 +4,10 @@
 package held
 
 import (
+	"context"
 	"os"
 	"slices"
+	"time"
 
 	"pdfverdict/config"
 	"pdfverdict/features"
@@ -13,11 +15,21 @@ import (
 	"pdfverdict/milterd/internal/held/mta"
 	"pdfverdict/milterd/internal/held/notice"
 	"pdfverdict/milterd/internal/held/quarantine"
+	"pdfverdict/milterd/internal/policy"
 )
 
 // NewStore cannot fail: the store connects when it is first used.
 func NewStore(cfg *config.Config) *cases.Store {
 	return cases.New(cases.Options{Dir: cfg.Store.StateDir, Postgres: string(cfg.Store.Postgres), Columns: slices.Clone(features.Columns)})
+}
+
+// PeekRules reads the rules for a command that must not create or upgrade the store.
+func PeekRules(ctx context.Context, cfg *config.Config) (*policy.RuleSet, error) {
+	const patience = 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	rules, err := NewStore(cfg).PeekRules(ctx)
+	return policy.NewRuleSet(rules), err
 }
 
 // FindQueue returns the queue of the MTA on this host.

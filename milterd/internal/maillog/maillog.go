@@ -66,6 +66,11 @@ func (l *Log) Feed(s feeds.Status) {
 	}
 }
 
+// RulesLoaded says that other rules are in force, and where they were read.
+func (l *Log) RulesLoaded(count int, source string) {
+	l.write(slog.LevelInfo, "rules loaded", slog.Int("rules", count), slog.String("source", source))
+}
+
 // NeedsRestart names a setting that a reload cannot change.
 func (l *Log) NeedsRestart(setting string) {
 	l.write(slog.LevelWarn, "a changed setting needs a restart", slog.String("setting", setting))

@@ -3,6 +3,7 @@ package cases
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -110,7 +111,7 @@ func (s *Store) update(ctx context.Context, ids []ID, actor, what string, change
 	return nil
 }
 
-// Prune drops the cases that were closed before a time, and the counts. Labelled rows stay.
+// Prune drops the cases that were closed before a time, the counts, and expired rules. Labelled rows stay.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	old := fmt.Sprintf(`(SELECT id FROM cases WHERE closed_at < $1 AND state <> 'held' ORDER BY closed_at, id LIMIT %d)`, BatchSize)
 	for more := true; more; {
@@ -133,5 +134,5 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 			return err
 		}
 	}
-	return s.pruneCounts(ctx, before)
+	return errors.Join(s.pruneCounts(ctx, before), s.pruneRules(ctx, before))
 }

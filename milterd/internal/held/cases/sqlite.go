@@ -31,9 +31,9 @@ type sqlite struct {
 	file    fs.FileInfo // as opened
 }
 
-// stateDir returns the folder of the SQLite store, given the setting. Every
+// StateDir returns the folder of the SQLite store, given the setting. Every
 // command finds the same one.
-func stateDir(setting string) string {
+func StateDir(setting string) string {
 	fromSystemd, _, _ := strings.Cut(os.Getenv("STATE_DIRECTORY"), ":")
 	switch {
 	case setting != "":
@@ -58,7 +58,7 @@ func stateDir(setting string) string {
 }
 
 func (s *sqlite) String() string {
-	path := filepath.Join(stateDir(s.setting), fileName)
+	path := filepath.Join(StateDir(s.setting), fileName)
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
 	}

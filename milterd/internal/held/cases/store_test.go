@@ -23,6 +23,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 		"labels": testLabels, "retention": testRetention, "notified once": testNotifiedOnce, "reviewers": testReviewers,
 		"search": testSearch, "claims": testClaims, "domains": testDomains, "requests": testRequests, "previews": testPreviews,
 		"monitored": testMonitored, "counts": testCounts, "word index": testWordIndex,
+		"rules": testRules, "rules of domains": testRulesOfDomains,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, casetest.Open(t, fresh(t))) })
 	}
@@ -40,6 +41,7 @@ func testBackend(t *testing.T, fresh func(*testing.T) cases.Options) {
 		}
 	})
 	t.Run("store of 0.1.0", func(t *testing.T) { testUpgrade(t, fresh(t)) })
+	t.Run("peeking at rules", func(t *testing.T) { testPeekingChangesNothing(t, fresh(t)) })
 	t.Run("newer schema", func(t *testing.T) {
 		options := fresh(t)
 		store := casetest.Open(t, options)

@@ -23,6 +23,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"pdfverdict/config"
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/report"
@@ -35,6 +36,8 @@ var assets embed.FS
 // Options are what the page needs.
 type Options struct {
 	Store *cases.Store
+	// Config says how long new rules last, and whose addresses are never blocked.
+	Config *config.Config
 	// Explain says in words what the model makes of a PDF.
 	Explain func(cases.Row) []string
 	// Previews allows the logins with that right to see them.
@@ -72,6 +75,8 @@ func (s *server) site() (http.Handler, error) {
 		"verified": func(c cases.Check) bool { return c.Verified(s.TrustedServers) },
 		"ago":      humanize.Time,
 		"date":     func(t time.Time) string { return t.Format("2006-01-02 15:04:05 MST") },
+		"day":      func(t time.Time) string { return t.Format(time.DateOnly) },
+		"rulekey":  ruleKey,
 		"bytes":    func(n int) string { return humanize.IBytes(uint64(n)) },
 		"count":    func(n int) string { return humanize.Comma(int64(n)) },
 		"messages": func(n int) string { return humanize.Comma(int64(n)) + " " + english.PluralWord(n, "message", "") },
@@ -87,6 +92,10 @@ func (s *server) site() (http.Handler, error) {
 	mux.HandleFunc("GET /report", s.loggedIn(s.showReport))
 	mux.HandleFunc("POST /decide", s.loggedIn(s.decide))
 	mux.HandleFunc("POST /confirm", s.loggedIn(s.confirm))
+	mux.HandleFunc("GET /rules", s.loggedIn(s.showRules))
+	mux.HandleFunc("POST /propose", s.proposing(s.showProposal))
+	mux.HandleFunc("POST /make-rules", s.proposing(s.makeRules))
+	mux.HandleFunc("POST /remove-rule", s.loggedIn(s.removeRule))
 	mux.HandleFunc("POST /logout", s.logout)
 	mux.HandleFunc("GET /request", s.ticketed(s.requestForm))
 	mux.HandleFunc("POST /request", s.ticketed(s.request))

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"pdfverdict/config"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/cases/casetest"
 )
@@ -35,7 +36,7 @@ func newVisitor(t testing.TB) *visitor {
 	v := &visitor{t: t, store: casetest.Store(t)}
 	var err error
 	v.server = &server{Options: Options{
-		Previews: true, TrustedServers: []string{"MX1"},
+		Config: config.Default(), Previews: true, TrustedServers: []string{"MX1"},
 		Store: v.store, Log: slog.New(slog.DiscardHandler), PublicURL: url.URL{Scheme: "https", Host: "review.example.com"},
 		Explain: func(row cases.Row) []string { return []string{fmt.Sprint("explained ", row.Columns)} },
 	}}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"pdfverdict/config"
+	"pdfverdict/features/address"
+	"pdfverdict/features/brand"
+	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/policy"
+)
+
+// BlockCase proposes the rules that hold the next copies of a case's mail.
+func (p *Proposal) BlockCase(d cases.Details) error {
+	if len(d.Report.PDFs) == 0 {
+		return errors.New("its case has no PDF, so there is nothing to block")
+	}
+	p.block(d.Report, originOf(d))
+	return nil
+}
+
+// BlockReported does the same for a message or a file that was just judged.
+func (p *Proposal) BlockReported(path string, report policy.Report) {
+	if len(report.PDFs) == 0 {
+		p.note("%s has no PDF that could be read.", path)
+	}
+	p.block(report, origin{why: "reported in " + path})
+}
+
+func (p *Proposal) block(report policy.Report, from origin) {
+	add := func(kind policy.RuleKind, target string) {
+		p.add(policy.Rule{Kind: kind, Target: target}, p.Config.Rules.BlockLife, from)
+	}
+	highest := highestSuspicion(report)
+	for i, pdf := range report.PDFs {
+		name := cmp.Or(pdf.Name, "A PDF without a name")
+		if suspicion(report, i) < highest {
+			p.note("%s is left out, since an attack may travel with honest files. To block it too, give that file alone to 'milterd rules block'.", name)
+			continue
+		}
+		add(policy.BlockFile, pdf.SHA256)
+		hosts := slices.DeleteFunc(slices.Clone(pdf.Asks.Hosts), p.coversKnownDomain)
+		urls := slices.DeleteFunc(slices.Clone(pdf.Asks.URLs), func(url string) bool { return address.Parse(url).Under(p.ownDomains()...) })
+		for _, host := range hosts {
+			add(policy.BlockHost, host)
+		}
+		for _, url := range urls {
+			add(policy.BlockURL, url)
+		}
+		if pdf.Asks.Number != "" {
+			add(policy.BlockNumber, pdf.Asks.Number)
+		} else if len(hosts)+len(urls) == 0 && len(pdf.Links) > 0 {
+			p.note("No link of %s is blocked: each is a brand's, trusted or your own, or the page does not ask its reader to use it.", name)
+		}
+	}
+}
+
+// suspicion ranks a PDF among those of its message. Only the highest are blocked.
+func suspicion(report policy.Report, i int) int {
+	pdf := report.PDFs[i]
+	asks := len(pdf.Asks.Hosts)+len(pdf.Asks.URLs) > 0 || pdf.Asks.Number != ""
+	switch {
+	case pdf.Verdict != policy.Clean && pdf.Verdict != policy.Encrypted:
+		return 3
+	case asks && i < len(report.Read.PDFs) && !report.Read.PDFs[i].Ordinary:
+		return 2
+	case asks || pdf.Verdict == policy.Encrypted:
+		return 1
+	}
+	return 0
+}
+
+func highestSuspicion(report policy.Report) (highest int) {
+	for i := range report.PDFs {
+		highest = max(highest, suspicion(report, i))
+	}
+	return highest
+}
+
+// coversKnownDomain reports whether a block on a host and its subdomains would
+// hit the operator or a brand. The reading of the PDF has left out most of these,
+// but it knew only that message's recipients, and the settings of that time.
+func (p *Proposal) coversKnownDomain(host string) bool {
+	known := p.ownDomains()
+	for _, b := range brand.Known().All() {
+		known = append(known, b.Domains...)
+	}
+	return address.ParseHost(host).Under(known...) ||
+		slices.ContainsFunc(known, func(domain string) bool { return address.Server{Host: domain}.Under(host) })
+}
+
+// ownDomains are all that the configuration names as the operator's, or as trusted.
+func (p *Proposal) ownDomains() (domains []string) {
+	cfg := p.Config
+	listed, mail := slices.Clone(cfg.Links.Trusted), slices.Clone(cfg.Quarantine.NotifyRecipients)
+	for _, entry := range cfg.Brands {
+		listed = append(listed, entry.Domains...)
+	}
+	for _, entry := range cfg.Domains {
+		mail = append(mail, entry.Name)
+	}
+	for _, domain := range listed {
+		domains = append(domains, string(domain))
+	}
+	for _, domain := range append(mail, config.DomainOf(string(cfg.Quarantine.NoticeFrom))) {
+		if domain != "" {
+			domains = append(domains, address.ParseHost(string(domain)).Site)
+		}
+	}
+	return domains
+}
