@@ -1,10 +1,14 @@
 // Package inflate undoes deflate (RFC 1951) for data that is all in memory.
 // Start with Decoder.Reset, then Decoder.Append.
 //
-// Inflating is the largest cost of reading a PDF. The libraries stream, so
-// they fetch their input by the byte and pass their output through a window.
-// Working on two slices is about twice as fast. The tests hold this package
-// to the results of compress/flate.
+// The libraries stream, so they fetch their input by the byte and pass their
+// output through a window. Working on two slices is about twice as fast
+// (BenchmarkPageContent). With klauspost/compress in its place, in paired runs of
+// the worker and the model, a message with a PDF of text took 6 to 8% more CPU time
+// and a manual of 6.5 MB took 20% more. The worker has no time to spare within
+// half of what rspamd takes for a PDF, so this package stays until it has.
+//
+// The tests hold this package to the results of compress/flate.
 package inflate
 
 import (
