@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/dataset"
+	"pdfverdict/classify/train/learn"
 	"pdfverdict/classify/train/measure"
 	"pdfverdict/classify/train/table"
 )
@@ -46,9 +48,9 @@ func (cv CrossValidation) Run(tables []*table.Table) ([]measure.Trial, error) {
 		return nil, err
 	}
 	trials := make([][]measure.Trial, len(folds))
-	err = inParallel(len(folds), func(i int) (err error) {
+	err = learn.InParallel(len(folds), func(i int) (err error) {
 		name := fmt.Sprintf("fold %d", i+1)
-		seen, unseen := subTables(pick(places, folds[i].Train)), subTables(pick(places, folds[i].Test))
+		seen, unseen := subTables(dataset.Pick(places, folds[i].Train)), subTables(dataset.Pick(places, folds[i].Test))
 		if trials[i], err = cv.try(views, seen, unseen, name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -62,7 +64,7 @@ func (cv CrossValidation) try(views []classify.View, seen, unseen []*table.Table
 	if err != nil {
 		return nil, err
 	}
-	model, err := Fit(materials, cv.Recipe, cv.Options.within(name))
+	model, err := Fit(materials, cv.Recipe, cv.Options.Within(name))
 	if err != nil {
 		return nil, err
 	}

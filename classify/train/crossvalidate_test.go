@@ -7,6 +7,7 @@ import (
 
 	"pdfverdict/classify/train/measure"
 	"pdfverdict/classify/train/table"
+	"pdfverdict/classify/train/traintest"
 )
 
 func crossValidate(t *testing.T, cv CrossValidation, tables ...*table.Table) measure.Summary {
@@ -17,7 +18,7 @@ func crossValidate(t *testing.T, cv CrossValidation, tables ...*table.Table) mea
 	}
 	var outcomes []measure.Outcome
 	for _, trial := range trials {
-		outcomes = append(outcomes, trial.Outcomes(defaultThresholds(), cv.By)...)
+		outcomes = append(outcomes, trial.Outcomes(traintest.DefaultThresholds(), cv.By)...)
 	}
 	return measure.Summarise(outcomes)
 }
@@ -31,7 +32,7 @@ func TestGroupedFoldsExposeRemembering(t *testing.T) {
 		tables[i%2].Rows = append(tables[i%2].Rows, row, row, row, row, row, table.Row{Values: row.Values})
 	}
 	for by, remembers := range map[measure.Grouping]bool{measure.ByRow: true, measure.ByFamily: false, measure.BySource: false} {
-		s := crossValidate(t, CrossValidation{Recipe: "forest", Folds: 5, By: by, Options: Options{trees: 11}}, tables...)
+		s := crossValidate(t, CrossValidation{Recipe: "forest", Folds: 5, By: by, Options: Options{Trees: 11}}, tables...)
 		if s.Benign.Total() != 150 || s.Malicious.Total() != 150 {
 			t.Errorf("by %s, the rows counted are %+v and %+v", by, s.Benign, s.Malicious)
 		}

@@ -11,8 +11,12 @@ import (
 	"testing"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/augment"
+	"pdfverdict/classify/train/dataset"
+	"pdfverdict/classify/train/learn"
 	"pdfverdict/classify/train/measure"
 	"pdfverdict/classify/train/table"
+	"pdfverdict/classify/train/traintest"
 	"pdfverdict/features/raw"
 )
 
@@ -72,14 +76,14 @@ type study struct {
 
 func newStudy(t *testing.T, name string) *study {
 	t.Helper()
-	view := defaultView(t, name)
+	view := traintest.DefaultView(t, name)
 	tables := slices.Concat(publicTables(t, name+"/*"), mustRead(t, "producers/producers.csv", "producers/debian.csv.gz"))
 	tables = append(tables, documentsTable(t))
 	materials, err := Gather(tables, []classify.View{*view})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &study{Material: materials[0], groups: materials[0].Set.families()}
+	s := &study{Material: materials[0], groups: materials[0].Set.Families()}
 	for _, from := range tables {
 		for _, row := range from.Rows {
 			if from.Name == "modern-ben" || isOurs(from.Name) {
@@ -92,7 +96,7 @@ func newStudy(t *testing.T, name string) *study {
 		t.Fatal(err)
 	}
 	s.models, s.opinions = make([]*classify.Model, len(s.folds)), make([]classify.Opinion, len(s.Set.X))
-	if err := inParallel(len(s.folds), s.fitFold); err != nil {
+	if err := learn.InParallel(len(s.folds), s.fitFold); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -104,7 +108,7 @@ func (s *study) fitFold(i int) (err error) {
 		return err
 	}
 	for _, row := range s.folds[i].Test {
-		s.opinions[row] = defaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(s.Set.X[row]))
+		s.opinions[row] = traintest.DefaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(s.Set.X[row]))
 	}
 	return nil
 }
@@ -114,8 +118,7 @@ func isOurs(name string) bool { return name == "producers" || name == "debian" |
 
 // public tells whether a row is a PDF of the public tables, with the given label.
 func (s *study) public(row int, malicious bool) bool {
-	r := records(s.Set.Columns)(s.Set.X[row])
-	return s.Set.Y[row] == malicious && !isOurs(s.origin[row]) && (malicious || r.get("count_obj")+r.get("obj") > 0)
+	return s.Set.Y[row] == malicious && !isOurs(s.origin[row]) && (malicious || hasObjects(s.Set, row))
 }
 
 func (s *study) count(rows []int) (v measure.Verdicts) {
@@ -128,7 +131,7 @@ func (s *study) count(rows []int) (v measure.Verdicts) {
 // modern counts the real files of today: those of repositories and of Debian.
 func (s *study) modern() measure.Verdicts {
 	tables := []string{"modern-ben", "documents", "debian"}
-	return s.count(s.Set.where(func(row int) bool { return slices.Contains(tables, s.origin[row]) }))
+	return s.count(s.Set.Where(func(row int) bool { return slices.Contains(tables, s.origin[row]) }))
 }
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
@@ -165,14 +168,13 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 	s := newStudy(t, "layout")
 	families := map[string][]int{}
 	var outcomes, scripted []measure.Outcome
-	wrap := records(s.Set.Columns)
 	for row, malicious := range s.Set.Y {
 		if malicious {
 			families[s.groups[row]] = append(families[s.groups[row]], row)
 		}
 		if outcome := (measure.Outcome{Malicious: malicious, Opinion: s.opinions[row]}); s.public(row, malicious) {
 			outcomes = append(outcomes, outcome)
-			if !malicious || wrap(s.Set.X[row]).scripted() {
+			if !malicious || s.Set.Value(row, "count_javascript")+s.Set.Value(row, "count_javascript_obs") > 0 {
 				scripted = append(scripted, outcome)
 			}
 		}
@@ -182,10 +184,10 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 		meanStopped += stopped(s.count(rows)) / float64(len(families))
 	}
 	atLeast(t, "families stopped", meanStopped, 95)
-	atLeast(t, "malicious rows stopped", stopped(s.count(s.Set.where(func(row int) bool { return s.Set.Y[row] }))), 97.6)
+	atLeast(t, "malicious rows stopped", stopped(s.count(s.Set.Where(func(row int) bool { return s.Set.Y[row] }))), 97.6)
 	atLeast(t, "malicious rows detected at 0.08% false positives", detected(t, outcomes, 0.0008), 97.6)
 	atLeast(t, "the same, of malware with a script", detected(t, scripted, 0.0008), 97.6)
-	atMost(t, "benign rows called malicious", condemned(s.count(s.Set.where(func(row int) bool { return s.public(row, false) }))), 0.08)
+	atMost(t, "benign rows called malicious", condemned(s.count(s.Set.Where(func(row int) bool { return s.public(row, false) }))), 0.08)
 	atMost(t, "modern files stopped", stopped(s.modern()), 1.6)
 	atMost(t, "modern files called malicious", condemned(s.modern()), 0.08)
 	atLeast(t, "padded copies stopped", stopped(s.paddedVerdicts()), 98)
@@ -194,9 +196,9 @@ func TestLayoutViewOnUnseenFamiliesAndSources(t *testing.T) {
 
 func (s *study) paddedVerdicts() (v measure.Verdicts) {
 	for i, fold := range s.folds {
-		copies := paddedEveryWay(prepare(s.Set.Subset(fold.Test)), 700, Options{}.random("unseen", i))
+		copies := augment.Padded(prepare(s.Set.Subset(fold.Test)), 700, Options{}.Random("unseen", i))
 		for _, row := range copies.X {
-			v.Add(defaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(row)).Verdict, 1)
+			v.Add(traintest.DefaultThresholds().Judge(s.models[i].Views[0].Predictor.Predict(row)).Verdict, 1)
 		}
 	}
 	return v
@@ -205,15 +207,16 @@ func (s *study) paddedVerdicts() (v measure.Verdicts) {
 func TestKeywordsViewOnUnseenFamiliesAndSources(t *testing.T) {
 	s := newStudy(t, "keywords")
 	var active, other, benign []int
-	seen, wrap := map[string]bool{}, records(s.Set.Columns)
+	seen := map[string]bool{}
 	for row, values := range s.Set.X {
-		r, key := wrap(values), fingerprint(append(slices.Clone(values), target(s.Set.Y[row])))
+		count := func(name string) float64 { return s.Set.Value(row, name) }
+		key := dataset.Fingerprint(append(slices.Clone(values), learn.Target(s.Set.Y[row])))
 		switch {
 		case seen[key]:
 		case s.public(row, false):
 			benign = append(benign, row)
 		case !s.Set.Y[row]:
-		case r.get("JavaScript")+r.get("Launch")+r.get("XFA")+r.get("EmbeddedFile")+r.get("RichMedia") > 0:
+		case count("JavaScript")+count("Launch")+count("XFA")+count("EmbeddedFile")+count("RichMedia") > 0:
 			active = append(active, row)
 		default:
 			other = append(other, row)
@@ -235,7 +238,7 @@ func TestKeywordsViewOnUnseenFamiliesAndSources(t *testing.T) {
 func (s *study) expectRetrainingToHelp(t *testing.T) {
 	before, after := map[string]int{}, map[string]int{} // by table
 	var greatestLoss float64
-	thresholds := defaultThresholds()
+	thresholds := traintest.DefaultThresholds()
 	for i, fold := range s.folds {
 		sources := map[string][]int{}
 		for _, row := range fold.Test {
@@ -243,12 +246,12 @@ func (s *study) expectRetrainingToHelp(t *testing.T) {
 				sources[s.groups[row]] = append(sources[s.groups[row]], row)
 			}
 		}
-		malware := s.Set.Subset(fold.Test).class(true).distinct().X
+		malware := s.Set.Subset(fold.Test).Class(true).Distinct().X
 		for name, rows := range sources {
 			if s.count(rows).Stopped() < 5 {
 				continue
 			}
-			added, rest := holdOut(s.Set.Subset(rows), 0.5, Options{}.random(name, 0))
+			added, rest := dataset.HoldOut(s.Set.Subset(rows), 0.5, Options{}.Random(name, 0))
 			materials := []Material{{View: s.View, Set: added}}
 			improved, err := Improve(s.models[i], materials, Options{})
 			if err = cmp.Or(err, Harm(Compare(s.models[i], improved, materials, thresholds))); err != nil {
@@ -287,7 +290,7 @@ func TestDefaultModelStopsPublishedEvasions(t *testing.T) {
 		}
 		var scenario measure.Verdicts
 		for _, row := range trial.Table.Rows {
-			verdict := trial.Classifier.Classify(row.Values, defaultThresholds()).Verdict
+			verdict := trial.Classifier.Classify(row.Values, traintest.DefaultThresholds()).Verdict
 			scenario.Add(verdict, 1)
 			all.Add(verdict, 1)
 		}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/dataset"
 	"pdfverdict/classify/train/table"
 )
 
 // Material is the rows that one view learns from.
 type Material struct {
 	View string
-	Set  Set
+	Set  dataset.Set
 	// Inputs has a line for each table that gave rows.
 	Inputs []string
 }
@@ -59,7 +60,7 @@ func (m *Material) add(t *table.Table, view classify.View) {
 	families := t.Families()
 	count := map[table.Label]int{}
 	for i, row := range t.Rows {
-		values := pick(row.Values, places)
+		values := dataset.Pick(row.Values, places)
 		if row.Label == table.Unlabelled || !view.Judges(values) {
 			continue
 		}
@@ -68,7 +69,7 @@ func (m *Material) add(t *table.Table, view classify.View) {
 		if row.Label == table.Malicious {
 			group = families[i]
 		}
-		m.Set.add(values, row.Label == table.Malicious)
+		m.Set.Add(values, row.Label == table.Malicious)
 		m.Set.Group = append(m.Set.Group, group)
 	}
 	if len(count) > 0 {

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/dataset"
+	"pdfverdict/classify/train/traintest"
 )
 
 func boxModel(t *testing.T, recipe string) *classify.Model {
 	t.Helper()
-	model, err := Fit([]Material{{View: "box", Set: boxSet(600, 1)}}, recipe, Options{trees: 15})
+	model, err := Fit([]Material{{View: "box", Set: traintest.BoxSet(600, 1)}}, recipe, Options{Trees: 15})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -18,8 +20,8 @@ func boxModel(t *testing.T, recipe string) *classify.Model {
 }
 
 // oddSource lies inside the malicious box, but has more noise than any row before it.
-func oddSource(seed uint64) Set {
-	set := boxSet(100, seed).class(true)
+func oddSource(seed uint64) dataset.Set {
+	set := traintest.BoxSet(100, seed).Class(true)
 	for row := range set.X {
 		set.X[row][3] += 3
 		set.Y[row] = false
@@ -28,7 +30,7 @@ func oddSource(seed uint64) Set {
 }
 
 func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
-	thresholds := defaultThresholds()
+	thresholds := traintest.DefaultThresholds()
 	for _, recipe := range []string{"forest", "pair"} {
 		old, materials := boxModel(t, recipe), []Material{{View: "box", Set: oddSource(2), Inputs: []string{"odd rows"}}}
 		before, _ := old.Encode()
@@ -36,7 +38,7 @@ func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		unseen, malware := oddSource(3).X, boxSet(600, 4).class(true).X
+		unseen, malware := oddSource(3).X, traintest.BoxSet(600, 4).Class(true).X
 		was, now := &old.Views[0], &improved.Views[0]
 		if a, b := verdicts(was, unseen, thresholds), verdicts(now, unseen, thresholds); a.Stopped() < 10 || b.Stopped() > a.Stopped()/5 {
 			t.Errorf("%s: the source's other rows were %+v and are %+v", recipe, a, b)
@@ -51,8 +53,8 @@ func TestImproveLearnsASourceAndKeepsDetection(t *testing.T) {
 }
 
 func TestNewMalwareIsCondemnedThoughTheMLPPassesIt(t *testing.T) {
-	campaign := func(seed uint64) Set { // far outside the malicious box
-		set := boxSet(40, seed)
+	campaign := func(seed uint64) dataset.Set { // far outside the malicious box
+		set := traintest.BoxSet(40, seed)
 		for row, values := range set.X {
 			set.X[row], set.Y[row] = []float64{values[0] / 2, values[1] / 2, values[2] / 2, values[3]}, true
 		}
@@ -63,7 +65,7 @@ func TestNewMalwareIsCondemnedThoughTheMLPPassesIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	was, now := verdicts(&old.Views[0], unseen, defaultThresholds()), verdicts(&improved.Views[0], unseen, defaultThresholds())
+	was, now := verdicts(&old.Views[0], unseen, traintest.DefaultThresholds()), verdicts(&improved.Views[0], unseen, traintest.DefaultThresholds())
 	if was.Clean != 40 || now.Malicious < 32 {
 		t.Errorf("the campaign's other rows were %+v and are %+v", was, now)
 	}
@@ -72,14 +74,14 @@ func TestNewMalwareIsCondemnedThoughTheMLPPassesIt(t *testing.T) {
 func TestWrongLabelsAreFoundHarmful(t *testing.T) {
 	old := boxModel(t, "forest")
 	for want, malicious := range map[string]bool{"wreck detection": true, "hold ordinary mail": false} {
-		set := boxSet(600, 2).class(malicious)
+		set := traintest.BoxSet(600, 2).Class(malicious)
 		set.Y = slices.Repeat([]bool{!malicious}, len(set.X))
 		materials := []Material{{View: "box", Set: set}}
 		improved, err := Improve(old, materials, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := Harm(Compare(old, improved, materials, defaultThresholds())); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Harm(Compare(old, improved, materials, traintest.DefaultThresholds())); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

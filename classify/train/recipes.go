@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/dataset"
+	"pdfverdict/classify/train/forest"
+	"pdfverdict/classify/train/mlp"
+	"pdfverdict/classify/train/stack"
+	"pdfverdict/classify/train/svm"
 )
-
-// A Recipe fits a predictor. It does not change the set.
-type Recipe func(set Set, o Options) (classify.Predictor, error)
 
 // DefaultRecipe is the name of the recipe behind the embedded model.
 const DefaultRecipe = "pair"
@@ -22,10 +24,10 @@ type namedRecipe struct {
 func recipes() []namedRecipe {
 	return []namedRecipe{
 		{DefaultRecipe, Pair},
-		{"forest", Forest},
-		{"mlp", MLP},
-		{"stack", Stack},
-		{"svm", SVM},
+		{"forest", forest.Fit},
+		{"mlp", mlp.Fit},
+		{"stack", stack.Fit},
+		{"svm", svm.Fit},
 	}
 }
 
@@ -45,7 +47,7 @@ func Named(name string) (Recipe, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("there is no recipe %q: choose one of %s", name, strings.Join(RecipeNames(), ", "))
 	}
-	return func(set Set, o Options) (classify.Predictor, error) {
+	return func(set dataset.Set, o Options) (classify.Predictor, error) {
 		return recipes()[i].recipe(prepare(set), o)
 	}, nil
 }

@@ -7,16 +7,19 @@ import (
 	"testing"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train/dataset"
 	"pdfverdict/classify/train/measure"
+	"pdfverdict/classify/train/svm"
+	"pdfverdict/classify/train/traintest"
 )
 
-func baggedSVMs(set Set, o Options) (classify.Predictor, error) {
-	return fitSVMs(set, o, svmMembers, func(all Set, rng *rand.Rand) (Set, []int) {
-		return all.Subset(newUrn(Set{X: all.X}).draw(len(all.X), rng)), someColumns(len(all.Columns), 1, rng)
+func baggedSVMs(set dataset.Set, o Options) (classify.Predictor, error) {
+	return svm.FitEnsemble(set, o, svm.Members, func(all dataset.Set, rng *rand.Rand) (dataset.Set, []int) {
+		return all.Subset(dataset.NewSampler(dataset.Set{X: all.X}).Draw(len(all.X), rng)), dataset.SomeColumns(len(all.Columns), 1, rng)
 	})
 }
 
-func layoutSet(t *testing.T, pattern string) Set {
+func layoutSet(t *testing.T, pattern string) dataset.Set {
 	t.Helper()
 	columns := publicTables(t, "layout/modern-ben.csv.gz")[0].Columns
 	materials, err := Gather(publicTables(t, pattern), []classify.View{{Columns: columns}})
@@ -26,9 +29,9 @@ func layoutSet(t *testing.T, pattern string) Set {
 	return materials[0].Set
 }
 
-func countVerdicts(p classify.Predictor, set Set) (verdicts measure.Verdicts) {
+func countVerdicts(p classify.Predictor, set dataset.Set) (verdicts measure.Verdicts) {
 	for _, row := range set.X {
-		verdicts.Add(defaultThresholds().Judge(p.Predict(row)).Verdict, 1)
+		verdicts.Add(traintest.DefaultThresholds().Judge(p.Predict(row)).Verdict, 1)
 	}
 	return verdicts
 }
@@ -36,13 +39,13 @@ func countVerdicts(p classify.Predictor, set Set) (verdicts measure.Verdicts) {
 // The gdkde rows are a gradient attack on an SVM. They are only ever measured.
 func TestSVMEnsemblesOnTheGradientAttack(t *testing.T) {
 	all, attacks := layoutSet(t, "layout/*"), layoutSet(t, "evasion/*_gdkde.csv.gz")
-	folds, err := measure.Folds(all.Y, all.families(), 5, 1)
+	folds, err := measure.Folds(all.Y, all.Families(), 5, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen, ordinary := prepare(all.Subset(folds[0].Train)), prepare(all.Subset(folds[0].Test)).class(false)
+	seen, ordinary := prepare(all.Subset(folds[0].Train)), prepare(all.Subset(folds[0].Test)).Class(false)
 	stopped := map[string]int{}
-	for name, recipe := range map[string]Recipe{"one": oneSVM, "bagged": baggedSVMs, "subsets": SVM} {
+	for name, recipe := range map[string]Recipe{"one": oneSVM, "bagged": baggedSVMs, "subsets": svm.Fit} {
 		p, err := recipe(seen, Options{Seed: 1})
 		if err != nil {
 			t.Fatal(err)
@@ -57,4 +60,10 @@ func TestSVMEnsemblesOnTheGradientAttack(t *testing.T) {
 	if stopped["subsets"] < max(stopped["one"], stopped["bagged"]) {
 		t.Errorf("column subsets do not stop the most: %v", stopped)
 	}
+}
+
+func oneSVM(set dataset.Set, o Options) (classify.Predictor, error) {
+	return svm.FitEnsemble(set, o, 1, func(all dataset.Set, rng *rand.Rand) (dataset.Set, []int) {
+		return all, dataset.SomeColumns(len(all.Columns), 1, rng)
+	})
 }
