@@ -56,7 +56,7 @@ func (m *ruleMaker) make(store *cases.Store, p *rules.Proposal) error {
 
 func (m *ruleMaker) agree(p *rules.Proposal, question string) (bool, error) {
 	for _, r := range p.Rules {
-		fmt.Fprintln(m.cmd.OutOrStdout(), "A new rule", describeRule(r.Rule))
+		fmt.Fprintf(m.cmd.OutOrStdout(), "A new rule %s\n  %s\n", describeRule(r.Rule), quoted(r.Why))
 	}
 	for _, note := range p.Notes {
 		fmt.Fprintln(m.cmd.OutOrStdout(), quoted(note))

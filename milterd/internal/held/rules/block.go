@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -17,7 +16,7 @@ func (p *Proposal) BlockCase(d cases.Details) error {
 	if len(d.Report.PDFs) == 0 {
 		return errors.New("its case has no PDF, so there is nothing to block")
 	}
-	p.block(d.Report, originOf(d))
+	p.block(d.Report, func(pdf policy.PDF) origin { return inCase(d, pdf) })
 	return nil
 }
 
@@ -26,34 +25,35 @@ func (p *Proposal) BlockReported(path string, report policy.Report) {
 	if len(report.PDFs) == 0 {
 		p.note("%s has no PDF that could be read.", path)
 	}
-	p.block(report, origin{why: "reported in " + path})
+	p.block(report, func(pdf policy.PDF) origin { return origin{why: nameOf(pdf) + ", reported in " + path} })
 }
 
-func (p *Proposal) block(report policy.Report, from origin) {
-	add := func(kind policy.RuleKind, target string) {
-		p.add(policy.Rule{Kind: kind, Target: target}, p.Config.Rules.BlockLife, from)
-	}
+func (p *Proposal) block(report policy.Report, originOf func(policy.PDF) origin) {
 	highest := highestSuspicion(report)
 	for i, pdf := range report.PDFs {
-		name := cmp.Or(pdf.Name, "A PDF without a name")
-		if suspicion(report, i) < highest {
-			p.note("%s is left out, since an attack may travel with honest files. To block it too, give that file alone to 'milterd rules block'.", name)
-			continue
+		if suspicion(report, i) == highest {
+			p.blockPDF(pdf, originOf(pdf))
+		} else {
+			p.note("%s is left out, since an attack may travel with honest files. To block it too, give that file alone to 'milterd rules block'.", nameOf(pdf))
 		}
-		add(policy.BlockFile, pdf.SHA256)
-		hosts := slices.DeleteFunc(slices.Clone(pdf.Asks.Hosts), p.coversKnownDomain)
-		urls := slices.DeleteFunc(slices.Clone(pdf.Asks.URLs), func(url string) bool { return address.Parse(url).Under(p.ownDomains()...) })
-		for _, host := range hosts {
-			add(policy.BlockHost, host)
+	}
+}
+
+func (p *Proposal) blockPDF(pdf policy.PDF, from origin) {
+	add := func(kind policy.RuleKind, targets ...string) {
+		for _, target := range targets {
+			p.add(policy.Rule{Kind: kind, Target: target}, p.Config.Rules.BlockLife, from)
 		}
-		for _, url := range urls {
-			add(policy.BlockURL, url)
-		}
-		if pdf.Asks.Number != "" {
-			add(policy.BlockNumber, pdf.Asks.Number)
-		} else if len(hosts)+len(urls) == 0 && len(pdf.Links) > 0 {
-			p.note("No link of %s is blocked: each is a brand's, trusted or your own, or the page does not ask its reader to use it.", name)
-		}
+	}
+	hosts := slices.DeleteFunc(slices.Clone(pdf.Asks.Hosts), p.coversKnownDomain)
+	urls := slices.DeleteFunc(slices.Clone(pdf.Asks.URLs), func(url string) bool { return address.Parse(url).Under(p.ownDomains()...) })
+	add(policy.BlockFile, pdf.SHA256)
+	add(policy.BlockHost, hosts...)
+	add(policy.BlockURL, urls...)
+	if pdf.Asks.Number != "" {
+		add(policy.BlockNumber, pdf.Asks.Number)
+	} else if len(hosts)+len(urls) == 0 && len(pdf.Links) > 0 {
+		p.note("No link of %s is blocked: each is a brand's, trusted or your own, or the page does not ask its reader to use it.", nameOf(pdf))
 	}
 }
 

@@ -38,9 +38,12 @@ type origin struct {
 	caseID cases.ID
 }
 
-func originOf(d cases.Details) origin {
-	return origin{fmt.Sprintf("case %s: %s", d.QueueID, d.Why), d.ID}
+// inCase is the origin of a rule about one of a case's PDFs.
+func inCase(d cases.Details, pdf policy.PDF) origin {
+	return origin{fmt.Sprintf("%s in case %s: %s", nameOf(pdf), d.QueueID, pdf.Why()), d.ID}
 }
+
+func nameOf(pdf policy.PDF) string { return cmp.Or(pdf.Name, "A PDF without a name") }
 
 // add takes a life of zero for a rule that never expires.
 func (p *Proposal) add(rule policy.Rule, life config.Duration, from origin) {
@@ -78,7 +81,8 @@ func (p *Proposal) Drop(targets ...string) error {
 func (p *Proposal) Allow(d cases.Details) error {
 	report := d.Report
 	if report.Signature.Proves() && len(report.SenderReasons) > 0 {
-		p.add(policy.Rule{Kind: policy.AllowSender, Target: report.Signature.From, Reasons: report.SenderReasons}, p.Config.Rules.SenderLife, originOf(d))
+		rule := policy.Rule{Kind: policy.AllowSender, Target: report.Signature.From, Reasons: report.SenderReasons}
+		p.add(rule, p.Config.Rules.SenderLife, origin{fmt.Sprintf("case %s: %s", d.QueueID, d.Why), d.ID})
 		p.note("%s Accounts get stolen, so the rule expires, and never covers a lure, a block, a dangerous finding or what could not be read.",
 			report.Signature.Sentence())
 		return nil
@@ -92,7 +96,7 @@ func (p *Proposal) Allow(d cases.Details) error {
 			"raise the limit that it passed, or add an exception to the configuration")
 	}
 	for _, pdf := range files {
-		p.add(policy.Rule{Kind: policy.AllowFile, Target: pdf.SHA256}, 0, originOf(d))
+		p.add(policy.Rule{Kind: policy.AllowFile, Target: pdf.SHA256}, 0, inCase(d, pdf))
 	}
 	p.note("%s So only exact copies are allowed, from any sender, and a new version may be held again.", whyNoSenderRule(report))
 	return nil
