@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdfverdict/config"
-	"pdfverdict/features"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held/preview"
 	"pdfverdict/milterd/internal/ocr"
@@ -87,11 +86,7 @@ Exit status: 0 fine; 1 scan would stop something; 2 an error.`,
 }
 
 func (a *app) config() (*config.Config, error) {
-	var ids []string
-	for _, kind := range features.Kinds() {
-		ids = append(ids, kind.ID)
-	}
-	return config.Load(a.configPath, ids)
+	return config.Load(a.configPath, engine.FindingIDs())
 }
 
 // configFile names the file that config reads, if it exists.

@@ -3,16 +3,15 @@ package cli
 import (
 	"encoding/csv"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"pdfverdict/classify/train/table"
 	"pdfverdict/features"
 	"pdfverdict/milterd/internal/engine"
-	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/training"
 )
 
 func (a *app) featuresCommand() *cobra.Command {
@@ -25,37 +24,21 @@ table for train and eval.`,
 		Example: "  milterd features invoices/ > invoices.csv",
 		Args:    needs(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.withEngine(func(e *engine.Engine) error {
-				table := csv.NewWriter(cmd.OutOrStdout())
-				if err := table.Write(append([]string{"filename"}, features.Columns...)); err != nil {
-					return err
-				}
-				err := e.JudgePaths(cmd.Context(), paths, func(path string, report policy.Report) error {
-					rows := featureRows(path, report)
-					if len(rows) == 0 && report.Verdict != policy.None {
-						fmt.Fprintf(cmd.ErrOrStderr(), "%s: no row: %s\n", printable(path), quoted(report.Reason))
-					}
-					return table.WriteAll(rows)
-				})
-				table.Flush()
-				return errors.Join(err, table.Error())
-			})
+			return a.withEngine(func(e *engine.Engine) error { return writeFeatures(cmd, e, paths) })
 		},
 	}
 }
 
-func featureRows(path string, report policy.Report) [][]string {
-	var rows [][]string
-	for _, pdf := range report.PDFs {
-		if len(pdf.Columns) == 0 {
-			continue
-		}
-		if len(pdf.Inside) == 0 && pdf.Name == filepath.Base(path) {
-			return [][]string{featureRow(path, pdf.Columns)} // the file is this PDF
-		}
-		rows = append(rows, featureRow(path+"!"+pdf.Name, pdf.Columns))
+func writeFeatures(cmd *cobra.Command, e *engine.Engine, paths []string) error {
+	out := csv.NewWriter(cmd.OutOrStdout())
+	if err := out.Write(append([]string{"filename"}, features.Columns...)); err != nil {
+		return err
 	}
-	return rows
+	err := training.Rows(cmd.Context(), e, paths, notesTo(cmd.ErrOrStderr()), func(row table.Row) error {
+		return out.WriteAll([][]string{featureRow(row.Name, row.Values)})
+	})
+	out.Flush()
+	return errors.Join(err, out.Error())
 }
 
 func featureRow(name string, columns []float64) []string {

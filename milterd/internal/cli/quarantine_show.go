@@ -12,6 +12,7 @@ import (
 
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/review"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -44,7 +45,7 @@ func (a *app) showCommand() *cobra.Command {
 					PDFs: neverNull(details.Report.PDFs), History: neverNull(details.Events),
 				})
 			}
-			explain, err := newRowExplainer(s.cfg)
+			explain, err := review.RowExplainer(s.cfg)
 			if err != nil {
 				return err
 			}

@@ -1,25 +1,13 @@
 package cli
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"log/slog"
-	"net"
-	"net/http"
-	"net/url"
-	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"pdfverdict/config"
-	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/review"
-	"pdfverdict/milterd/internal/policy"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -33,83 +21,10 @@ timer carries them out.`,
 		Args:    needs(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withStore(func(cfg *config.Config, store *cases.Store) error {
-				return serveReview(cmd.Context(), cfg, store, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+				return review.Serve(cmd.Context(), cfg, store, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 			})
 		},
 	}
 	cmd.AddCommand(a.passwdCommand(), a.grantCommand(), a.loginsCommand(), a.revokeCommand())
 	return cmd
-}
-
-func serveReview(ctx context.Context, cfg *config.Config, store *cases.Store, log *slog.Logger) error {
-	site, err := newReviewSite(cfg, store, log)
-	if err != nil {
-		return err
-	}
-	// An empty address would mean every interface.
-	if cfg.Review.Listen == "" {
-		return errors.New(`review.listen is empty; set it to a host and a port, such as "127.0.0.1:7373"`)
-	}
-	listener, err := net.Listen("tcp", string(cfg.Review.Listen))
-	if err != nil {
-		return fmt.Errorf("%w; stop the other server or change review.listen", err)
-	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	log.Info("review page ready", "url", "http://"+listener.Addr().String()+"/", "store", store.String())
-	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		log.Warn("the page is open to the network without TLS; let only a proxy that adds TLS reach it")
-	}
-	const patience = 30 * time.Second
-	server := &http.Server{
-		Handler:     http.TimeoutHandler(site, patience, "The case store is too slow to answer."),
-		ReadTimeout: patience, WriteTimeout: 2 * patience, MaxHeaderBytes: 64 << 10,
-		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-		return server.Shutdown(context.WithoutCancel(ctx))
-	}
-}
-
-func newReviewSite(cfg *config.Config, store *cases.Store, log *slog.Logger) (http.Handler, error) {
-	explain, err := newRowExplainer(cfg)
-	if err != nil {
-		return nil, err
-	}
-	public, err := url.Parse(string(cfg.Review.URL))
-	if err != nil {
-		return nil, err
-	}
-	return review.New(review.Options{
-		Store: store, Explain: explain, PublicURL: *public, Log: log, MinAgreement: cfg.Thresholds.MinAgreement,
-		Config: cfg, Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
-	})
-}
-
-// newRowExplainer asks today's model, which may not be the one that held the message.
-func newRowExplainer(cfg *config.Config) (func(cases.Row) []string, error) {
-	model, err := engine.LoadModel(cfg)
-	if err != nil {
-		return nil, err
-	}
-	thresholds := policy.ModelThresholds(cfg.Thresholds)
-	return func(row cases.Row) (lines []string) {
-		classifier, err := model.Bind(row.Columns)
-		if err != nil {
-			return []string{"The current model needs columns that this case lacks."}
-		}
-		explanation := classifier.Explain(row.Values, thresholds)
-		for _, reason := range explanation.Reasons {
-			lines = append(lines, reason.Text)
-		}
-		if explanation.DistanceText != "" {
-			lines = append(lines, explanation.DistanceText)
-		}
-		return lines
-	}, nil
 }

@@ -34,15 +34,8 @@ func (a *app) passwdCommand() *cobra.Command {
 					return err
 				}
 			}
-			logins, err := store.Reviewers(cmd.Context())
+			rights, err := review.SaveLogin(cmd.Context(), store, args[0], password, change())
 			if err != nil {
-				return err
-			}
-			rights, err := change(logins[args[0]].Rights)
-			if err != nil {
-				return err
-			}
-			if err := review.SetPassword(cmd.Context(), store, args[0], password, rights); err != nil {
 				return err
 			}
 			cmd.PrintErrf("The login %s is saved in %s. It %s.\n", args[0], store, describeRights(rights))
@@ -100,11 +93,7 @@ func (a *app) revokeCommand() *cobra.Command {
 		Args:    needs(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withStore(func(_ *config.Config, store *cases.Store) error {
-				removed, err := store.RemoveReviewer(cmd.Context(), args[0])
-				if !removed && err == nil {
-					return noSuchLogin(args[0])
-				}
-				return err
+				return review.Revoke(cmd.Context(), store, args[0])
 			})
 		},
 	}

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/review"
 )
 
 func (a *app) grantCommand() *cobra.Command {
@@ -23,53 +23,29 @@ func (a *app) grantCommand() *cobra.Command {
 	change := addRightsFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withStore(func(_ *config.Config, store *cases.Store) error {
-			logins, err := store.Reviewers(cmd.Context())
+			rights, err := review.Grant(cmd.Context(), store, args[0], change())
 			if err != nil {
 				return err
 			}
-			login, known := logins[args[0]]
-			if !known {
-				return noSuchLogin(args[0])
-			}
-			if login.Rights, err = change(login.Rights); err != nil {
-				return err
-			}
-			if err := store.SetReviewer(cmd.Context(), args[0], login); err != nil {
-				return err
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", args[0], describeRights(login.Rights))
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", args[0], describeRights(rights))
 			return nil
 		})
 	}
 	return cmd
 }
 
-func noSuchLogin(name string) error {
-	return fmt.Errorf("there is no login %q; 'milterd review logins' lists them", name)
-}
-
-// addRightsFlags returns a function that changes the rights whose flags were given.
-func addRightsFlags(cmd *cobra.Command) func(cases.Rights) (cases.Rights, error) {
+// addRightsFlags returns a function that gives the change, once the flags are parsed.
+func addRightsFlags(cmd *cobra.Command) func() review.RightsChange {
+	var change review.RightsChange
 	view := cmd.Flags().Bool("view", false, "let the login see the pages and text of held mail")
-	domains := cmd.Flags().StringArray("domain", nil, "limit the login to mail for this `domain`; may be repeated")
-	all := cmd.Flags().Bool("all-domains", false, "lift the limit to domains")
+	cmd.Flags().StringArrayVar(&change.Domains, "domain", nil, "limit the login to mail for this `domain`; may be repeated")
+	cmd.Flags().BoolVar(&change.AllDomains, "all-domains", false, "lift the limit to domains")
 	cmd.MarkFlagsMutuallyExclusive("domain", "all-domains")
-	return func(rights cases.Rights) (cases.Rights, error) {
+	return func() review.RightsChange {
 		if cmd.Flags().Changed("view") {
-			rights.View = *view
+			change.View = view
 		}
-		if *all || len(*domains) > 0 {
-			rights.Domains = nil
-		}
-		for _, text := range *domains {
-			var domain config.DomainName
-			if err := domain.UnmarshalText([]byte(text)); err != nil {
-				return rights, fmt.Errorf("--domain %q: %w", text, err)
-			}
-			rights.Domains = append(rights.Domains, string(domain))
-		}
-		rights.Domains = slices.Compact(slices.Sorted(slices.Values(rights.Domains)))
-		return rights, nil
+		return change
 	}
 }
 

@@ -4,28 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"pdfverdict/classify"
 	"pdfverdict/classify/train"
-	"pdfverdict/classify/train/table"
-	"pdfverdict/config"
-	"pdfverdict/milterd/internal/engine"
-	"pdfverdict/milterd/internal/labelled"
-	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/milterd/internal/training"
 )
 
-// trainFlags is what `train` was asked for.
-type trainFlags struct {
-	mail           labelled.Paths
-	cases, improve bool
-	recipe, output string
-	options        train.Options
-}
-
 func (a *app) trainCommand() *cobra.Command {
-	var f trainFlags
+	var f training.Request
 	cmd := &cobra.Command{
 		Use:   "train [TABLE...]",
 		Short: "Improve the model with your own mail, or fit a new one to tables",
@@ -37,121 +26,77 @@ Nothing uses the file until you name it in model.path.`,
   milterd train --recipe forest --output forest.model labelled.csv`,
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&f.output, "output", "o", "pdfverdict.model", "write the model to this `FILE`")
-	flags.BoolVar(&f.cases, "cases", false, "learn from the decisions on held mail")
-	flags.BoolVar(&f.improve, "improve", false, "improve the configured model even if only tables are given")
-	addLabelledFlags(cmd, &f.mail)
-	addRecipeFlags(cmd, &f.recipe, &f.options)
+	flags.StringVarP(&f.Output, "output", "o", "pdfverdict.model", "write the model to this `FILE`")
+	flags.BoolVar(&f.Cases, "cases", false, "learn from the decisions on held mail")
+	flags.BoolVar(&f.Improve, "improve", false, "improve the configured model even if only tables are given")
+	addLabelledFlags(cmd, &f.Mail)
+	addRecipeFlags(cmd, &f.Recipe, &f.Options)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := f.check(cmd, paths); err != nil {
+		f.Tables = paths
+		if err := checkTrainFlags(cmd, &f); err != nil {
 			return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 		}
-		f.options.Progress = trainingProgress(cmd.ErrOrStderr())
-		return a.train(cmd, &f, paths)
+		return a.train(cmd, f)
 	}
 	return cmd
 }
 
-// check also settles whether to improve or to start anew.
-func (f *trainFlags) check(cmd *cobra.Command, tables []string) error {
-	local, anew := f.cases || !f.mail.Empty(), cmd.Flags().Changed("recipe")
+// checkTrainFlags also settles whether to improve or to start anew.
+func checkTrainFlags(cmd *cobra.Command, f *training.Request) error {
+	local, anew := f.Cases || !f.Mail.Empty(), cmd.Flags().Changed("recipe")
 	switch {
-	case len(tables) == 0 && !local:
+	case len(f.Tables) == 0 && !local:
 		return errors.New("name a table, or give --benign, --malicious or --cases")
-	case f.improve && anew:
+	case f.Improve && anew:
 		return errors.New("--recipe fits a new model, so it cannot go with --improve")
 	}
-	f.improve = f.improve || local && !anew
-	return checkRecipe(f.recipe, f.options)
+	f.Improve = f.Improve || local && !anew
+	return checkRecipe(f.Recipe, f.Options)
 }
 
-func (a *app) train(cmd *cobra.Command, f *trainFlags, paths []string) error {
+func (a *app) train(cmd *cobra.Command, request training.Request) error {
 	cfg, err := a.config()
 	if err != nil {
 		return err
 	}
-	if err := checkModelPath(f.output); err != nil {
+	request.Options.Progress, request.Note = trainingProgress(cmd.ErrOrStderr()), notesTo(cmd.ErrOrStderr())
+	result, err := training.Run(cmd.Context(), cfg, request)
+	// The comparison also shows why a model was refused.
+	if err = cmp.Or(err, writeChanges(cmd.OutOrStdout(), result.Changes)); err != nil {
 		return err
 	}
-	tables, err := f.tables(cmd.Context(), cfg, paths, cmd.ErrOrStderr())
-	if err != nil {
-		return err
-	}
-	fit := f.fitNew
-	if f.improve {
-		fit = f.fitImproved
-	}
-	model, err := fit(cmd, cfg, tables)
-	if err != nil {
-		return err
-	}
-	return saveModel(cmd.OutOrStdout(), model, f.output, cfg)
+	return writeSaved(cmd.OutOrStdout(), result.Saved)
 }
 
-func (f *trainFlags) fitNew(cmd *cobra.Command, cfg *config.Config, tables []*table.Table) (*classify.Model, error) {
-	views, err := train.ViewsFor(tables, engine.Views())
-	if err != nil {
-		return nil, err
+// writeChanges shows the old model's verdicts beside the new one's.
+func writeChanges(out io.Writer, changes []train.Change) error {
+	if len(changes) == 0 {
+		return nil
 	}
-	materials, err := train.Gather(tables, views)
-	if err != nil {
-		return nil, err
-	}
-	model, err := train.Fit(materials, f.recipe, f.options)
-	if err != nil {
-		return nil, err
-	}
-	if warning := weakness(materials); warning != "" {
-		fmt.Fprintln(cmd.ErrOrStderr(), warning)
-	}
-	// A new model may be just what replaces one that no longer loads.
-	if old, err := engine.LoadModel(cfg); err == nil {
-		changes := train.Compare(old, model, materials, policy.ModelThresholds(cfg.Thresholds))
-		return model, writeChanges(cmd.OutOrStdout(), changes)
-	}
-	return model, nil
-}
-
-// weakness warns of a view with too few rows to learn from.
-func weakness(materials []train.Material) string {
-	for _, m := range materials {
-		if benign, malicious := m.Set.Count(); m.Weak() {
-			return fmt.Sprintf("warning: view %s has %d benign and %d malicious rows, and under %d of either makes a weak model: use --improve instead",
-				m.View, benign, malicious, train.EnoughRows)
+	grid := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(grid, "view\trows (old -> new)\tclean\tuncertain\tmalicious")
+	for _, c := range changes {
+		whose, label := "your", "benign"
+		if c.Reference {
+			whose = "reference"
 		}
+		if c.Malicious {
+			label = "malicious"
+		}
+		fmt.Fprintf(grid, "%s\t%s %s\t%d -> %d\t%d -> %d\t%d -> %d\n", c.View, whose, label,
+			c.Old.Clean, c.New.Clean, c.Old.Uncertain, c.New.Uncertain, c.Old.Malicious, c.New.Malicious)
 	}
-	return ""
+	fmt.Fprint(grid, "\nThe new model has seen your rows. It has not seen the reference rows, which are synthetic.\n\n")
+	return grid.Flush()
 }
 
-func (f *trainFlags) fitImproved(cmd *cobra.Command, cfg *config.Config, tables []*table.Table) (*classify.Model, error) {
-	old, err := engine.LoadModel(cfg)
-	if err != nil {
-		return nil, err
+// writeSaved says how to use the model.
+func writeSaved(out io.Writer, saved training.Saved) (err error) {
+	fmt.Fprintf(out, "Wrote model %s to %s\n%s\n\n", saved.Model.ID(), printable(saved.Path), printableLines(saved.Model.Describe()))
+	if saved.Usable {
+		_, err = fmt.Fprintf(out, "To use it, set path = %q under [model] and reload.\nTo go back, set path = %q and reload.\n", saved.Path, saved.Previous)
+	} else {
+		_, err = fmt.Fprintln(out, "It needs columns that milterd does not extract, so only 'milterd eval' can use it.")
 	}
-	if tables = separateLures(tables, cmd.ErrOrStderr()); len(tables) == 0 {
-		return nil, errors.New("nothing was written: no file is left to learn from")
-	}
-	materials, err := train.Gather(tables, old.Views)
-	if err != nil {
-		return nil, err
-	}
-	thresholds := policy.ModelThresholds(cfg.Thresholds)
-	twins, lessons := honestTwins(tables, old, thresholds), materials
-	if len(twins.Rows) > 0 {
-		if lessons, err = train.Gather(append(tables, twins), old.Views); err != nil {
-			return nil, err
-		}
-	}
-	model, err := train.Improve(old, lessons, f.options)
-	if err != nil {
-		return nil, err
-	}
-	changes := train.Compare(old, model, materials, thresholds)
-	if err := writeChanges(cmd.OutOrStdout(), changes); err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(train.Harm(changes), checkTwins(twins, model, thresholds)); err != nil {
-		return nil, fmt.Errorf("nothing was written: %w", err)
-	}
-	return model, nil
+	return err
 }

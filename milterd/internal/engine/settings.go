@@ -6,11 +6,20 @@ import (
 	"runtime"
 
 	"pdfverdict/config"
+	"pdfverdict/features"
 	"pdfverdict/features/brand"
 	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/milterd/internal/scan"
 	"pdfverdict/milterd/internal/worker"
 )
+
+// FindingIDs lists the findings that a configuration may name.
+func FindingIDs() (ids []string) {
+	for _, kind := range features.Kinds() {
+		ids = append(ids, kind.ID)
+	}
+	return ids
+}
 
 // WorkerSettings is what a worker needs to know of the configuration.
 func WorkerSettings(cfg *config.Config) worker.Settings {

@@ -5,25 +5,44 @@ package sample
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/emersion/go-message/mail"
 
 	"pdfverdict/classify"
 	"pdfverdict/features/letter"
-	"pdfverdict/features/pdftest"
 	"pdfverdict/features/raw"
 )
 
+const invoice = "BT /F1 12 Tf 72 720 Td (Invoice 1042: 3 hours of gardening, 120.00 EUR) Tj ET\n"
+
 // Clean returns an invoice.
-func Clean() []byte { return pdftest.Ordinary() }
+func Clean() []byte { return new(document).write(invoice) }
 
 // Malicious returns a PDF whose script unpacks itself, only to show an alert.
-func Malicious() []byte { return pdftest.PackedScript() }
+func Malicious() []byte {
+	var packed strings.Builder
+	for _, c := range []byte("app.alert('This is a harmless test.');") {
+		fmt.Fprintf(&packed, "%%%02x", c)
+	}
+	var d document
+	d.catalog = "/OpenAction " + d.add(`<< /S /JavaScript /JS (eval\(unescape\('`+packed.String()+`'\)\);) >>`)
+	return d.write(invoice)
+}
 
-// Lure returns a page that poses as a signing request.
-func Lure() []byte { return pdftest.Lure().Document().Bytes() }
+// Lure returns a page that poses as a signing request. Its link leads to a reserved name.
+func Lure() []byte {
+	var d document
+	d.annotate("<< /Type /Annot /Subtype /Link /Rect [68 668 300 688] /A << /S /URI /URI (https://bakery.example/view/8841) >> >>")
+	return d.write(`BT /F1 12 Tf 72 740 Td (DocuSign) Tj ET
+BT /F1 12 Tf 72 718 Td (You have received a document to review and sign.) Tj ET
+BT /F1 12 Tf 72 696 Td (This request expires in 24 hours.) Tj ET
+BT /F1 12 Tf 72 674 Td (Review document) Tj ET
+`)
+}
 
 // Uncertain returns a PDF on which the trees disagree under t, but which is
 // clean if min_agreement is zero. That depends on the model, so it is searched for.
@@ -45,18 +64,16 @@ func Uncertain(classifier *classify.Classifier, t classify.Thresholds) ([]byte, 
 
 // oddDocument has an action of no known type. It does nothing and raises no
 // finding, but the second opinion cannot vouch for it.
-func oddDocument(pages, fields int, scripted bool) []byte {
-	document := pdftest.New().OnOpen("<< /S /Sample >>")
-	for range pages {
-		document.AddPage()
-	}
+func oddDocument(blankPages, fields int, scripted bool) []byte {
+	d := document{blankPages: blankPages}
+	d.catalog = "/OpenAction " + d.add("<< /S /Sample >>")
 	for range fields {
-		document.Page().Annotate("<< /Subtype /Widget /FT /Tx /AA << /F << /S /JavaScript /JS (AFDate_Format\\(1\\)) >> >> >>")
+		d.annotate(`<< /Subtype /Widget /FT /Tx /AA << /F << /S /JavaScript /JS (AFDate_Format\(1\)) >> >> >>`)
 	}
 	if scripted {
-		document.Script("this.print();")
+		d.catalog += " /Names << /JavaScript << /Names [(print) " + d.add(`<< /S /JavaScript /JS (this.print\(\);) >>`) + "] >> >>"
 	}
-	return document.Bytes()
+	return d.write(invoice)
 }
 
 // Message returns a mail from and to address with the PDF attached.

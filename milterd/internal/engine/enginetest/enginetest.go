@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"pdfverdict/config"
-	"pdfverdict/features"
 	"pdfverdict/features/finding"
 	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/internal/engine"
@@ -41,11 +40,7 @@ func Main(m *testing.M) {
 // New returns an engine with the settings, which are the text of a configuration file.
 func New(t testing.TB, settings string) *engine.Engine {
 	t.Helper()
-	var ids []string
-	for _, kind := range features.Kinds() {
-		ids = append(ids, kind.ID)
-	}
-	cfg, err := config.Parse("", []byte(settings), ids)
+	cfg, err := config.Parse("", []byte(settings), engine.FindingIDs())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,35 +1,35 @@
-package cli
+package training
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
 // tables turns every kind of input into tables.
-func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []string, notes io.Writer) ([]*table.Table, error) {
-	tables, err := labelled.ReadTables(paths, notesTo(notes))
+func (r Request) tables(ctx context.Context, cfg *config.Config) ([]*table.Table, error) {
+	tables, err := labelled.ReadTables(r.Tables, r.Note)
 	if err != nil {
 		return nil, err
 	}
-	mail := &mailRows{notes: notes, byRoot: map[string][]table.Row{}, bySHA256: map[string]fileLabel{}}
-	if !f.mail.Empty() {
-		own, err := mail.read(ctx, cfg, f.mail)
+	mail := &mailRows{note: r.Note, byRoot: map[string][]table.Row{}, bySHA256: map[string]fileLabel{}}
+	if !r.Mail.Empty() {
+		own, err := mail.read(ctx, cfg, r.Mail)
 		if err != nil {
 			return nil, err
 		}
 		tables = append(tables, own...)
 	}
-	if !f.cases {
+	if !r.Cases {
 		return tables, nil
 	}
 	reviewed, err := labelled.Cases(ctx, cfg)
@@ -47,7 +47,7 @@ func (f *trainFlags) tables(ctx context.Context, cfg *config.Config, paths []str
 
 // mailRows collects a row for each PDF under --benign and --malicious.
 type mailRows struct {
-	notes    io.Writer
+	note     func(string)
 	byRoot   map[string][]table.Row
 	bySHA256 map[string]fileLabel
 }
@@ -81,7 +81,7 @@ func (m *mailRows) read(ctx context.Context, cfg *config.Config, mail labelled.P
 func (m *mailRows) add(item labelled.Item) error {
 	pdfs, label := lessonsOf(item)
 	if len(pdfs) == 0 && item.Report.Verdict != policy.None {
-		fmt.Fprintf(m.notes, "%s: left out: %s\n", printable(item.Path), quoted(item.Report.Reason))
+		m.note(item.Path + ": left out: " + link.Defang(item.Report.Reason))
 	}
 	for _, pdf := range pdfs {
 		if earlier, seen := m.bySHA256[pdf.SHA256]; seen && earlier.label != label {
@@ -100,7 +100,7 @@ func (m *mailRows) overrule(reviewed *table.Table) {
 		file, seen := m.bySHA256[row.Name]
 		contradicted := seen && file.label != row.Label
 		if contradicted {
-			fmt.Fprintf(m.notes, "%s: a case gives this PDF the other label, and is left out\n", printable(file.path))
+			m.note(file.path + ": a case gives this PDF the other label, and is left out")
 		}
 		return contradicted
 	})

@@ -1,8 +1,7 @@
-package cli
+package training
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"pdfverdict/classify"
@@ -17,7 +16,7 @@ import (
 
 // separateLures moves the malicious rows that have no active content into tables
 // that only the letter view can learn from.
-func separateLures(tables []*table.Table, notes io.Writer) (separated []*table.Table) {
+func separateLures(tables []*table.Table, note func(string)) (separated []*table.Table) {
 	for _, t := range tables {
 		rest := &table.Table{Name: t.Name, Columns: t.Columns}
 		lures := &table.Table{Name: t.Name, Columns: slices.Clone(letter.Columns)}
@@ -30,7 +29,7 @@ func separateLures(tables []*table.Table, notes io.Writer) (separated []*table.T
 				row.Values = features.LetterColumns(values)
 				lures.Rows = append(lures.Rows, row)
 			default:
-				fmt.Fprintf(notes, "%s: left out: it shows no script or attachment and asks for no link or call, so learning it would hold honest files from the same program\n", printable(row.Name))
+				note(row.Name + ": left out: it shows no script or attachment and asks for no link or call, so learning it would hold honest files from the same program")
 			}
 		}
 		separated = append(separated, rest, lures)
@@ -75,7 +74,7 @@ func honestTwins(tables []*table.Table, old *classify.Model, t classify.Threshol
 // would not: the second opinion clears it.
 func checkTwins(twins *table.Table, improved *classify.Model, t classify.Thresholds) error {
 	if i := slices.IndexFunc(twins.Rows, condemnedBy(improved, t)); i >= 0 {
-		return fmt.Errorf("learning %s would hold honest files from the same program: leave it out, or give some of those with --benign", printable(twins.Rows[i].Name))
+		return fmt.Errorf("learning %s would hold honest files from the same program: leave it out, or give some of those with --benign", twins.Rows[i].Name)
 	}
 	return nil
 }

@@ -1,8 +1,9 @@
-package cli
+package training
 
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,22 +12,35 @@ import (
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
+	"pdfverdict/features/pdftest"
+	"pdfverdict/milterd/internal/engine/enginetest"
+	"pdfverdict/milterd/internal/held"
 	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/held/cases/casetest"
 	"pdfverdict/milterd/internal/labelled"
 )
 
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+func tempFile(t *testing.T, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "input")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestALabelledFileOverrulesACase(t *testing.T) {
-	h := newMailHost(t)
-	pdf := h.run("", "sample", "clean")
-	h.write("invoice.pdf", pdf)
+	cfg, pdf := config.Default(), pdftest.Ordinary()
+	cfg.Store.StateDir = t.TempDir()
+	store := held.NewStore(cfg)
+	defer store.Close()
 	m := casetest.Message("AAAAAA")
-	m.Report.PDFs[0].SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(pdf)))
+	m.Report.PDFs[0].SHA256 = fmt.Sprintf("%x", sha256.Sum256(pdf))
 	m.Report.PDFs[0].Columns = make([]float64, len(features.Columns))
-	casetest.Decide(t, h.store, casetest.Hold(t, h.store, m), cases.Keep, cases.Malicious)
-	cfg := config.Default()
-	cfg.Store.StateDir = h.dir
-	file := []string{filepath.Join(h.dir, "invoice.pdf")}
+	casetest.Decide(t, store, casetest.Hold(t, store, m), cases.Keep, cases.Malicious)
+	file := []string{tempFile(t, pdf)}
 	for _, c := range []struct {
 		mail  labelled.Paths
 		want  []table.Label
@@ -36,7 +50,7 @@ func TestALabelledFileOverrulesACase(t *testing.T) {
 		{labelled.Paths{Malicious: file}, []table.Label{table.Malicious, table.Malicious}, false},
 	} {
 		var notes strings.Builder
-		tables, err := (&trainFlags{mail: c.mail, cases: true}).tables(t.Context(), cfg, nil, &notes)
+		tables, err := Request{Mail: c.mail, Cases: true, Note: func(note string) { notes.WriteString(note) }}.tables(t.Context(), cfg)
 		if err != nil {
 			t.Fatal(err)
 		}

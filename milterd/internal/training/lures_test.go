@@ -1,4 +1,4 @@
-package cli
+package training
 
 import (
 	"path/filepath"
@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"pdfverdict/classify"
+	"pdfverdict/classify/train"
 	"pdfverdict/classify/train/table"
 	"pdfverdict/config"
 	"pdfverdict/features"
 	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/internal/engine/enginetest"
+	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -22,15 +24,19 @@ func quietLure(lot, phone string) pdftest.Letter {
 }
 
 func TestLearningALureStopsItsKinAndSparesItsProducer(t *testing.T) {
-	h := newMailHost(t)
 	reported, kin := quietLure("41", "808 555 0142"), quietLure("77", "+1 415 555 0177")
 	if report := enginetest.JudgeFrom(t, enginetest.New(t, ""), kin.From, kin.Document().Bytes()); report.Verdict != policy.Clean {
 		t.Fatalf("the embedded model gives %s, so the test shows nothing", report.Verdict)
 	}
-	h.write("lure.eml", string(enginetest.MailFrom(reported.From, reported.Document().Bytes())))
-	path := filepath.Join(h.dir, "local.model")
-	if out := h.run("", "train", "--malicious", filepath.Join(h.dir, "lure.eml"), "-o", path); strings.Contains(out, "\nlayout ") || !strings.Contains(out, "\nletter ") {
-		t.Errorf("other views than the letter's have learnt:\n%s", out)
+	lure, path := tempFile(t, enginetest.MailFrom(reported.From, reported.Document().Bytes())), filepath.Join(t.TempDir(), "local.model")
+	result, err := Run(t.Context(), config.Default(), Request{
+		Mail: labelled.Paths{Malicious: []string{lure}}, Improve: true, Options: train.Options{Seed: 1}, Output: path, Note: func(string) {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Changes) == 0 || slices.ContainsFunc(result.Changes, func(c train.Change) bool { return c.View != classify.LetterView }) {
+		t.Errorf("other views than the letter's have learnt: %+v", result.Changes)
 	}
 	e := enginetest.New(t, "model.path = '"+path+"'")
 	if report := enginetest.JudgeFrom(t, e, kin.From, kin.Document().Bytes()); enginetest.LureFinding(report).ID != "lure-callback" {
