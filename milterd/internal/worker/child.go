@@ -121,6 +121,9 @@ func (c *child) converse(ctx context.Context, j *job) (scan.Result, error) {
 		if answer.Picture == nil {
 			return answer.Result, checkResult(answer.Result)
 		}
+		if err := c.codec.receivePixels(&answer); err != nil {
+			return scan.Result{}, err
+		}
 		began := time.Now()
 		if next, err = j.readPicture(ctx, answer.Picture); err != nil {
 			return scan.Result{}, err

@@ -73,7 +73,7 @@ func askForOCR(parent *codec, picture *image.Gray) (string, error) {
 	if err := ocr.CheckSize(picture); err != nil {
 		return "", err
 	}
-	if err := parent.send(reply{Picture: ocr.Prepare(picture)}); err != nil {
+	if err := parent.sendPicture(ocr.Prepare(picture)); err != nil {
 		return "", err
 	}
 	// Tesseract needs its 50 MB next, and takes a hundred times longer than this.
