@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"syscall"
@@ -15,8 +16,14 @@ import (
 	"pdfverdict/milterd/internal/scan"
 )
 
-// keptHeap is what a child may keep of the memory that a large input needed.
-const keptHeap = 64 << 20
+// After an input, a child keeps a heap of keptHeapFactor times the input's size,
+// within these bounds. So large files in a row reuse their memory, and the first
+// small one after them gives it back.
+const (
+	minKeptHeap    = 32 << 20
+	maxKeptHeap    = 64 << 20
+	keptHeapFactor = 16
+)
 
 // Main is the life of a child. It returns when the parent hangs up.
 func Main() error {
@@ -51,7 +58,6 @@ func serve(newScanner func(scan.Settings, ocrFunc) func(scan.Input) scan.Result)
 	err = parent.send(greeting{Lacking: sandbox.Confine(sandbox.Grant{Memory: settings.Memory})})
 	for err == nil {
 		err = answer(parent, sharedInput, read)
-		trimHeap()
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
@@ -65,6 +71,7 @@ func answer(parent *codec, sharedInput []byte, read func(scan.Input) scan.Result
 		return err
 	}
 	job.Input.Data = sharedInput[:job.Size:job.Size]
+	defer trimHeap(min(max(keptHeapFactor*job.Size, minKeptHeap), maxKeptHeap))
 	return parent.send(reply{Result: read(job.Input)})
 }
 
@@ -88,11 +95,13 @@ func askForOCR(parent *codec, picture *image.Gray) (string, error) {
 	return got.Text, nil
 }
 
-// trimHeap is needed because an idle process does not collect its garbage.
-func trimHeap() {
+// trimHeap empties a heap that is larger than kept. An idle process does not collect
+// its garbage, and a busy one would keep the readers' pooled buffers at their largest.
+func trimHeap(kept int) {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
 	metrics.Read(heap)
-	if heap[0].Value.Uint64()+heap[1].Value.Uint64() > keptHeap {
+	if heap[0].Value.Uint64()+heap[1].Value.Uint64() > uint64(kept) {
+		runtime.GC() // a sync.Pool is emptied only by the second collection
 		debug.FreeOSMemory()
 	}
 }
