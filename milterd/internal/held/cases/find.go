@@ -60,7 +60,9 @@ func (s *Store) where(f Filter) conditions {
 	c := conditions{sql: " WHERE TRUE"}
 	c.add(f.ID != 0, "id = $%d", f.ID)
 	c.add(f.QueueID != "", "queue_id = $%d", Plain(f.QueueID))
-	c.add(f.Host != "", "host = $%d", Plain(f.Host))
+	c.add(f.Host != "" && f.QueueID == "", "host = $%d", Plain(f.Host))
+	// As an expression, or SQLite would read all of the host's cases in place of the few with that id.
+	c.add(f.Host != "" && f.QueueID != "", "host || '' = $%d", Plain(f.Host))
 	c.add(f.State != "", "state = $%d", Plain(string(f.State)))
 	c.add(f.Verdict != "", "verdict = $%d", Plain(string(f.Verdict)))
 	c.add(f.Closed, "state <> 'held'")

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // wordIndex spares a search the reading of every case. It only proposes
@@ -31,8 +30,11 @@ func (noWordIndex) candidates(context.Context, querier, []term) ([]ID, bool, err
 	return nil, false, nil
 }
 
-// fts5 is SQLite's full-text index.
+// fts5 is SQLite's full-text index. Its keys are the first letters of words, since
+// asking it for a common prefix would take as long as reading every text.
 type fts5 struct{}
+
+const shortKey, longKey = 3, stemLength
 
 // maxCandidates is where a search is better off reading the newest texts, as it will soon have a page of hits.
 const maxCandidates = 2000
@@ -53,7 +55,8 @@ func (f fts5) createWords(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (fts5) addWords(ctx context.Context, tx *sql.Tx, id ID, text string) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO search_words (rowid, words) VALUES ($1, $2)`, id, strings.Join(indexedWords(text), " "))
+	keys := slices.Concat(wordStarts(text, shortKey), wordStarts(text, longKey))
+	_, err := tx.ExecContext(ctx, `INSERT INTO search_words (rowid, words) VALUES ($1, $2)`, id, strings.Join(keys, " "))
 	return err
 }
 
@@ -63,13 +66,11 @@ func (fts5) dropWords(ctx context.Context, tx *sql.Tx, ids string, args ...any) 
 }
 
 func (fts5) candidates(ctx context.Context, db querier, terms []term) (ids []ID, ok bool, err error) {
-	var prefixes []string
+	var keys []string
 	for _, t := range terms {
-		for _, word := range indexedWords(t.text) {
-			prefixes = append(prefixes, `"`+word+`"*`)
-		}
+		keys = slices.Concat(keys, wordStarts(t.text, shortKey), wordStarts(t.text, longKey))
 	}
-	if prefixes == nil {
+	if len(keys) == 0 {
 		return nil, false, nil
 	}
 	err = eachRow(ctx, db, func(rows *sql.Rows) error {
@@ -77,17 +78,20 @@ func (fts5) candidates(ctx context.Context, db querier, terms []term) (ids []ID,
 		err := rows.Scan(&id)
 		ids = append(ids, id)
 		return err
-	}, `SELECT rowid FROM search_words WHERE search_words MATCH $1 LIMIT $2`, strings.Join(prefixes, " "), maxCandidates+1)
+	}, `SELECT rowid FROM search_words WHERE search_words MATCH $1 LIMIT $2`, `"`+strings.Join(keys, `" "`)+`"`, maxCandidates+1)
 	return ids, len(ids) <= maxCandidates, err
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[" + letters + "]+|[" + digits + "]+") })
 
-// indexedWords splits a text where a term may begin, so each word of a term
-// starts a word of every text that has the term. Short words tell too little.
-func indexedWords(text string) []string {
-	const shortest = 3
-	words := slices.DeleteFunc(wordPattern().FindAllString(text, -1), func(w string) bool { return utf8.RuneCountInString(w) < shortest })
-	slices.Sort(words)
-	return slices.Compact(words)
+// wordStarts returns the first letters of each word that has so many. It splits
+// the text wherever a term may begin, so a text that has a term has all its keys.
+func wordStarts(text string, length int) (starts []string) {
+	for _, word := range wordPattern().FindAllString(text, -1) {
+		if runes := []rune(word); len(runes) >= length {
+			starts = append(starts, string(runes[:length]))
+		}
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
 }

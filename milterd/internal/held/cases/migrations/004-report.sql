@@ -25,4 +25,10 @@ ALTER TABLE cases ADD COLUMN passes_at TEXT NOT NULL DEFAULT '';
 -- These have all that the report reads of a case, so that it need not visit the table.
 DROP INDEX cases_with_label;
 CREATE INDEX cases_with_label ON cases (id, label, state, passes_at, domains) WHERE label <> '';
+CREATE INDEX cases_with_label_by_domains ON cases (domains, id, label, state, passes_at) WHERE label <> '';
 CREATE INDEX cases_released ON cases (state, id, held_at, closed_at, label, domains) WHERE state = 'released';
+
+-- This gives a limited login its newest cases, whatever their state.
+CREATE INDEX cases_by_domains_and_id ON cases (domains, id);
+
+-- For SQLite, the function createWords then makes the index for searches.
