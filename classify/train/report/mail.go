@@ -10,6 +10,7 @@ import (
 // A File is a file or message that the whole filter judged, not the model alone.
 type File struct {
 	Path    string `json:"path"`
+	Subject string `json:"subject,omitempty"`
 	Verdict string `json:"verdict"`
 	// Why is the reason as a sentence.
 	Why string `json:"why"`
@@ -67,7 +68,11 @@ func (m *mail) mistakes(most int) (tables []grid) {
 			g.Title += fmt.Sprintf(": the first %d of %d; --json and --report list all", most, len(files))
 		}
 		for _, file := range files[:min(len(files), most)] {
-			g.Rows = append(g.Rows, []string{visible(file.Path), file.Verdict, visible(file.Why)})
+			name := file.Path
+			if file.Subject != "" {
+				name += ` "` + file.Subject + `"`
+			}
+			g.Rows = append(g.Rows, []string{visible(name), file.Verdict, visible(file.Why)})
 		}
 		if len(files) > 0 {
 			tables = append(tables, g)

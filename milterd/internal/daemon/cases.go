@@ -24,10 +24,10 @@ func (d *daemon) count(m *maillog.Message) {
 }
 
 func (d *daemon) describe(m *maillog.Message) cases.Message {
-	e := d.engine.Load()
+	p := d.engine.Load().PolicyNow()
 	return cases.Message{
-		Host:    cmp.Or(e.Config.Store.Host, m.Host),
+		Host:    cmp.Or(p.Config.Store.Host, m.Host),
 		QueueID: m.QueueID, Subject: m.Subject, From: m.From, MessageID: m.MessageID, Envelope: m.Envelope, Report: m.Report,
-		PassesAt: report.PassesAt(e.Policy, m.Report, m.Envelope),
+		PassesAt: report.PassesAt(&p, m.Report, m.Envelope),
 	}
 }

@@ -87,7 +87,7 @@ func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.En
 	if input.Message && !mime.MayHoldPDF(input.Data) {
 		return e.Policy.Judge(scan.Result{}, envelope), nil
 	}
-	p := e.policyNow()
+	p := e.PolicyNow()
 	input.WantTargets = input.WantTargets || e.Feeds.InUse() || p.Rules.BlocksLinks()
 	read, err := e.Workers.Scan(ctx, input, envelope.Client)
 	if err != nil {
@@ -103,6 +103,6 @@ func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.En
 
 // JudgeUnread is for a message that was refused before it reached a worker.
 func (e *Engine) JudgeUnread(reason string, envelope policy.Envelope) policy.Report {
-	p := e.policyNow()
+	p := e.PolicyNow()
 	return p.Judge(scan.Result{Unread: []string{reason}}, envelope)
 }

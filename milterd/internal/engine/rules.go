@@ -9,8 +9,8 @@ import (
 	"pdfverdict/milterd/internal/policy"
 )
 
-// policyNow returns the policy with the rules and the time of this moment.
-func (e *Engine) policyNow() policy.Policy {
+// PolicyNow returns the policy with the rules and the time of this moment.
+func (e *Engine) PolicyNow() policy.Policy {
 	p := *e.Policy
 	if p.Now = time.Now(); e.Rules != nil {
 		p.Rules = e.Rules()

@@ -12,6 +12,7 @@ import (
 	"pdfverdict/features"
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/held/cases"
 	"pdfverdict/milterd/internal/labelled"
 	"pdfverdict/milterd/internal/policy"
 )
@@ -32,6 +33,7 @@ func (ev *Result) measureTablesAndMail(ctx context.Context, cfg *config.Config, 
 // Its score, votes and columns are those of its worst PDF.
 func (ev *Result) addMail(ctx context.Context, e *engine.Engine, mail labelled.Paths) error {
 	worstPDFs := &table.Table{Columns: features.Columns} // for the columns' importance
+	p := e.PolicyNow()
 	err := mail.Judge(ctx, e, func(item labelled.Item) error {
 		if item.Report.Verdict == policy.None {
 			ev.NoPDF++
@@ -45,8 +47,12 @@ func (ev *Result) addMail(ctx context.Context, e *engine.Engine, mail labelled.P
 			worstPDFs.Rows = append(worstPDFs.Rows, row)
 			outcome.Group = groupOf(row, ev.By)
 		}
-		ev.AddFile(item.Root, report.File{Path: item.Path, Verdict: string(item.Report.Verdict), Why: link.Defang(item.Report.Why())}, outcome)
-		ev.Sweep.Add(item.Malicious, func(t classify.Thresholds) classify.Verdict { return countedVerdict(judgeAgain(e, item.Report, t)) })
+		ev.AddFile(item.Root, report.File{
+			Path: item.Path, Subject: link.Defang(cases.Clip(item.Subject, 80)), Verdict: string(item.Report.Verdict), Why: link.Defang(item.Report.Why()),
+		}, outcome)
+		ev.Sweep.Add(item.Malicious, func(t classify.Thresholds) classify.Verdict {
+			return countedVerdict(p.JudgeAgain(item.Report, policy.Envelope{}, t))
+		})
 		return nil
 	})
 	ev.trials = append(ev.trials, measure.Trial{Table: worstPDFs, Classifier: e.Classifier})
@@ -68,10 +74,4 @@ func countedVerdict(r policy.Report) classify.Verdict {
 		return classify.Malicious
 	}
 	return classify.Uncertain
-}
-
-func judgeAgain(e *engine.Engine, r policy.Report, t classify.Thresholds) policy.Report {
-	cfg := *e.Config
-	cfg.Thresholds.MaliciousScore, cfg.Thresholds.MinAgreement = t.MaliciousScore, t.MinAgreement
-	return (&policy.Policy{Config: &cfg, Classifier: e.Classifier}).Judge(r.Read, policy.Envelope{})
 }

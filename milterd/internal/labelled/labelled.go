@@ -19,6 +19,7 @@ type Paths struct {
 type Item struct {
 	Root      string // as it was given on the command line
 	Path      string
+	Subject   string // empty for a file that is no message
 	Malicious bool
 	Report    policy.Report
 }
@@ -29,8 +30,8 @@ func (p Paths) Empty() bool { return len(p.Benign)+len(p.Malicious) == 0 }
 // Judge calls each for every file and message, the benign first.
 func (p Paths) Judge(ctx context.Context, e *engine.Engine, each func(Item) error) error {
 	for i, root := range slices.Concat(p.Benign, p.Malicious) {
-		err := e.JudgePaths(ctx, []string{root}, func(path string, report policy.Report) error {
-			return each(Item{root, path, i >= len(p.Benign), report})
+		_, err := e.Scan(ctx, []string{root}, func(j engine.Judged) error {
+			return each(Item{Root: root, Path: j.Path, Subject: j.Subject, Malicious: i >= len(p.Benign), Report: j.Report})
 		})
 		if err != nil {
 			return err

@@ -16,14 +16,21 @@ func (p *Policy) PassesAt(agreements []float64, report Report, envelope Envelope
 		}
 		return nil
 	}
-	other, cfg := *p, *p.Config
-	other.Config = &cfg
-	for _, cfg.Thresholds.MinAgreement = range agreements {
-		if other.Judge(report.Read, envelope).Action == config.Accept {
-			passing = append(passing, cfg.Thresholds.MinAgreement)
+	thresholds := ModelThresholds(p.Config.Thresholds)
+	for _, thresholds.MinAgreement = range agreements {
+		if p.JudgeAgain(report, envelope, thresholds).Action == config.Accept {
+			passing = append(passing, thresholds.MinAgreement)
 		}
 	}
 	return passing
+}
+
+// JudgeAgain returns the report that other thresholds would have given. A domain's own still apply.
+func (p *Policy) JudgeAgain(report Report, envelope Envelope, t classify.Thresholds) Report {
+	other, cfg := *p, *p.Config
+	cfg.Thresholds.MaliciousScore, cfg.Thresholds.MinAgreement = t.MaliciousScore, t.MinAgreement
+	other.Config, envelope.Signature = &cfg, report.Signature
+	return other.Judge(report.Read, envelope)
 }
 
 // isFirm reports whether the trees call every PDF harmless with at least this

@@ -42,8 +42,15 @@ func TestEveryKindOfReasonIsDescribed(t *testing.T) {
 		"unscanned":           {Unread: []string{"secret.zip: damaged"}},
 		"encrypted":           {Locked: []string{"secret.zip"}},
 	} {
-		if id := judge(t, "", result, Envelope{}).ReasonID(); id != want || DescribeReason(id) == "" {
+		if id := judge(t, "actions.encrypted = 'reject'", result, Envelope{}).Cause.ID; id != want || DescribeReason(id) == "" {
 			t.Errorf("got %q, %q, want %s", id, DescribeReason(id), want)
 		}
+	}
+}
+
+func TestPassesAtHeedsStoredRules(t *testing.T) {
+	p := &Policy{Config: config.Default(), Classifier: toyModel{}, Rules: NewRuleSet([]Rule{{Kind: AllowFile, Target: digest}})}
+	if got := p.PassesAt([]float64{0.5, 0.9}, p.Judge(read(file(40, 0, doubted)), Envelope{}), Envelope{}); len(got) != 2 {
+		t.Errorf("an allowed file passes only at %v", got)
 	}
 }

@@ -18,12 +18,6 @@ func (r Report) Why() string {
 	return sentence + " (" + id + ")"
 }
 
-// ReasonID is the id that Why gives. It quotes nothing from the message.
-func (r Report) ReasonID() string {
-	_, id, _ := r.sentence()
-	return id
-}
-
 func (r Report) sentence() (sentence, id, file string) {
 	for _, pdf := range r.PDFs {
 		if pdf.Verdict == r.Verdict && r.Reason == pdf.Name+": "+pdf.Reason {
@@ -35,14 +29,16 @@ func (r Report) sentence() (sentence, id, file string) {
 	return sentence, id, ""
 }
 
-// DescribeReason says what a ReasonID means for any message. It is empty for an unknown one.
+// DescribeReason says what the id of a Cause means for any message. It is empty for an unknown one.
 func DescribeReason(id string) string {
 	switch _, known := findingSentences[id]; {
 	case known:
 		return Sentence(finding.Finding{ID: id})
 	case strings.HasPrefix(id, "lure-"):
 		return "The PDF looks like phishing."
-	case id == "model":
+	case id == blockFinding:
+		return "The PDF is like one that was reported here."
+	case id == modelReason:
 		return "The PDF is built in an unusual way, or like known malicious files."
 	case id == string(Encrypted):
 		sentence, _ := unjudgedSentence(Encrypted, "message", "")

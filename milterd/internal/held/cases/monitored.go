@@ -21,7 +21,7 @@ type MonitoredCase struct {
 // Monitored keeps no more of the message than the store will.
 func (m Message) Monitored() (MonitoredCase, error) {
 	c := MonitoredCase{summary: m.Case(), report: m.Report}
-	c.summary.State, c.report.Read = Monitored, scan.Result{}
+	c.summary.State, c.report.Read, c.report.Hits = Monitored, scan.Result{}, nil
 	stored := []any{c.summary, c.report}
 	for _, pdf := range c.report.PDFs {
 		stored = append(stored, pdf.Columns)

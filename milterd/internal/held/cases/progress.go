@@ -111,6 +111,10 @@ func (s *Store) update(ctx context.Context, ids []ID, actor, what string, change
 	return nil
 }
 
+// prunePause lets Record in between two batches, which are slow because they erase
+// words from the index. SQLite tries a lock again after a tenth of a second at most.
+const prunePause = 120 * time.Millisecond
+
 // Prune drops the cases that were closed before a time, the counts, and expired rules. Labelled rows stay.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	old := fmt.Sprintf(`(SELECT id FROM cases WHERE closed_at < $1 AND state <> 'held' ORDER BY closed_at, id LIMIT %d)`, BatchSize)
@@ -132,6 +136,9 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 		})
 		if err != nil {
 			return err
+		}
+		if more {
+			time.Sleep(prunePause)
 		}
 	}
 	return errors.Join(s.pruneCounts(ctx, before), s.pruneRules(ctx, before))

@@ -44,7 +44,7 @@ func OutcomeOf(asked, taken config.Action, queued bool) Outcome {
 // What messages are counted by. These words are in the store.
 const (
 	kindMessage   cases.Kind = "message"    // the verdict and the outcome, as in "clean delivered"
-	kindReason    cases.Kind = "reason"     // policy.Report.ReasonID
+	kindReason    cases.Kind = "reason"     // the id of the policy.Cause
 	kindSender    cases.Kind = "sender"     // the envelope's sender
 	kindStoppedAt cases.Kind = "stopped at" // each of the agreements that would stop the message
 )
@@ -61,7 +61,7 @@ func counters(m cases.Message, outcome Outcome) []cases.Counter {
 	if outcome == Delivered {
 		return list
 	}
-	list = append(list, base.Named(kindReason, m.Report.ReasonID()))
+	list = append(list, base.Named(kindReason, cmp.Or(m.Report.Cause.ID, string(m.Report.Verdict))))
 	if len(m.Envelope.Recipients) > 0 { // without an envelope, an empty sender is no bounce
 		list = append(list, base.Named(kindSender, cmp.Or(strings.ToLower(m.Envelope.Sender), "<>")))
 	}

@@ -22,8 +22,8 @@ var stoppedExamples = []struct {
 	{"Your subscription was renewed", "billing@renewals.example.net", "lure-callback", policy.Uncertain},
 	{"Invoice 2291, due in 14 days", "accounts@supplier.example.org", "script-on-open", policy.Uncertain},
 	{"Your parcel is waiting", "noreply@delivery.example.org", "payload-program", policy.Malicious},
-	{"Timesheet for week 14", "hr@agency.example.net", "the model is in doubt", policy.Uncertain},
-	{"Scans from the site visit", "copier@example.com", "reading took more than limits.scan_time", policy.Unscanned},
+	{"Timesheet for week 14", "hr@agency.example.net", "model", policy.Uncertain},
+	{"Scans from the site visit", "copier@example.com", "limits.scan_time", policy.Unscanned},
 }
 
 // fillMonth counts a month of mail, and opens so many cases. The first week is under monitor_only.
@@ -54,9 +54,7 @@ func fillMonth(t testing.TB, store *cases.Store, stopped int) {
 		}
 		pdf := &m.Report.PDFs[0]
 		pdf.Reason, pdf.Verdict, m.Report.Reason, m.Report.Verdict = example.reason, example.verdict, pdf.Name+": "+example.reason, example.verdict
-		if !strings.Contains(pdf.Reason, " ") {
-			pdf.Findings[0].ID = pdf.Reason
-		}
+		pdf.Findings[0].ID, m.Report.Cause.ID = example.reason, example.reason
 		if m.HeldAt.Sub(start) < 7*24*time.Hour {
 			recorder.Count(m, report.Monitored)
 			casetest.Monitor(t, store, m)

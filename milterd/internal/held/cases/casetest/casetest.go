@@ -49,7 +49,7 @@ func Message(queueID string) cases.Message {
 		},
 		Report: policy.Report{
 			Verdict: policy.Uncertain, Action: config.Quarantine, Reason: "invoice.pdf: script-on-open",
-			PDFs: []policy.PDF{PDF("invoice.pdf", policy.Uncertain)},
+			PDFs: []policy.PDF{PDF("invoice.pdf", policy.Uncertain)}, Cause: policy.Cause{Verdict: policy.Uncertain, ID: "script-on-open"},
 		},
 	}
 }
