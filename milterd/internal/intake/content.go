@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// HeapSize is the most that is read of a message before it waits for its turn.
-	HeapSize = 128 << 10
+	// SmallSize is the most that is read of a message before it waits for its turn.
+	SmallSize = 128 << 10
 	// OrdinarySize covers most invoices. Such mail waits only briefly for its
 	// turn, and may use the memory that larger mail must leave free.
 	OrdinarySize = 2 << 20
@@ -45,7 +45,7 @@ func (c *content) extend(size int) (space []byte, err error) {
 	switch {
 	case old <= OrdinarySize && total > OrdinarySize:
 		c.turn.await(c.server.Tuning.Turn)
-	case old <= HeapSize && total > HeapSize:
+	case old <= SmallSize && total > SmallSize:
 		c.turn.await(c.server.Tuning.BriefTurn)
 	}
 	limit := c.limit

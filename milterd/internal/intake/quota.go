@@ -8,7 +8,7 @@ import (
 
 // quota bounds the memory that all the messages in flight take together.
 type quota struct {
-	// turns has a token for each message over HeapSize that is being read or judged.
+	// turns has a token for each message over SmallSize that is being read or judged.
 	// The others stay in the MTA's queue files, where they cost nothing, until a
 	// worker could take them.
 	turns chan struct{}

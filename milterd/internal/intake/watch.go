@@ -12,7 +12,7 @@ import (
 
 // Tuning holds the figures that are not settings.
 type Tuning struct {
-	Turns       int           // messages over HeapSize that are read or judged at once
+	Turns       int           // messages over SmallSize that are read or judged at once
 	Round       time.Duration // between looks at all connections
 	Progress    time.Duration // between signs of life during a scan
 	Turn        time.Duration // a large message's wait for its turn

@@ -60,14 +60,14 @@ func TestLargeMailLeavesMemoryForOrdinaryMail(t *testing.T) {
 
 func TestAPausedRefusalHoldsNothingAndEndsOnAStop(t *testing.T) {
 	settings := intaketest.Settings(func(_ context.Context, input scan.Input, _ policy.Envelope) (policy.Report, error) {
-		if len(input.Data) > intake.HeapSize {
+		if len(input.Data) > intake.SmallSize {
 			return policy.Report{}, &worker.SlowLaneError{Reason: "the lane is full", Pause: time.Hour}
 		}
 		return intaketest.Report(policy.None, config.Accept), nil
 	})
 	settings.Limits.Connections = 1
 	f := serve(t, settings)
-	refused := endLater(f.begin(messageOfSize(2 * intake.HeapSize)))
+	refused := endLater(f.begin(messageOfSize(2 * intake.SmallSize)))
 	f.AwaitLog("lane=slow")
 	want(t, f.send(f.dial(), plainMessage), "accept")
 	if used := f.Load().Bytes; used != 0 || len(refused) > 0 {
@@ -122,13 +122,13 @@ func oneTurn(patience time.Duration) func(*fixture) {
 
 func TestLargeMessagesTakeTurnsAndSmallOnesPass(t *testing.T) {
 	f := serve(t, intaketest.Passing(), oneTurn(time.Hour))
-	first := f.begin(messageOfSize(2 * intake.HeapSize))
-	second := f.begin(messageOfSize(intake.HeapSize))
+	first := f.begin(messageOfSize(2 * intake.SmallSize))
+	second := f.begin(messageOfSize(intake.SmallSize))
 	second.Body([]byte("x"))
 	waiting := endLater(second)
 
 	want(t, f.send(f.dial(), plainMessage), "accept")
-	if used := f.Load().Bytes; used != 3*intake.HeapSize || len(waiting) > 0 {
+	if used := f.Load().Bytes; used != 3*intake.SmallSize || len(waiting) > 0 {
 		t.Errorf("the second did not wait: %d bytes in use", used)
 	}
 	want(t, f.end(first), "accept")
@@ -137,8 +137,8 @@ func TestLargeMessagesTakeTurnsAndSmallOnesPass(t *testing.T) {
 
 func TestStuckConnectionDoesNotBlockLargeMessages(t *testing.T) {
 	f := serve(t, intaketest.Passing(), oneTurn(time.Millisecond))
-	f.begin(messageOfSize(2 * intake.HeapSize))
-	want(t, f.send(f.dial(), messageOfSize(2*intake.HeapSize)), "accept")
+	f.begin(messageOfSize(2 * intake.SmallSize))
+	want(t, f.send(f.dial(), messageOfSize(2*intake.SmallSize)), "accept")
 }
 
 func TestOrdinaryMailWaitsOnlyBrieflyAndALongScanLosesItsTurn(t *testing.T) {

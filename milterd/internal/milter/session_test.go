@@ -72,7 +72,7 @@ func TestMessageArrivesByteForByte(t *testing.T) {
 		[]byte("B: 1\r\nA: folded\r\n\tvalue\r\nEmpty: \r\nb: 2\r\n\r\nno colon here\r\n\x00\xff\n.\r\n"),
 		[]byte("Subject: no body\r\n\r\n"),
 	}
-	for _, size := range []int{intake.HeapSize - 1, intake.HeapSize, intake.HeapSize + 1, 3 << 20, 200_000, 100} {
+	for _, size := range []int{intake.SmallSize - 1, intake.SmallSize, intake.SmallSize + 1, 3 << 20, 200_000, 100} {
 		messages = append(messages, messageOfSize(size))
 	}
 	for _, message := range messages {

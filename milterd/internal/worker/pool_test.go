@@ -203,7 +203,7 @@ func TestAChildCannotSeeAnEarlierMessage(t *testing.T) {
 			t.Fatal("the child cannot see its own message")
 		}
 		if _, found := order(t, pool, "peek", "x"); found != "false" {
-			t.Errorf("a message of %d bytes was left in the mailbox", size)
+			t.Errorf("a message of %d bytes was left in shared memory", size)
 		}
 	}
 }
