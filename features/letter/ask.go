@@ -35,7 +35,9 @@ func (f *facts) asks(phones []phone, weights Weights) (a Asks) {
 	if len(f.phones) == 0 && len(phones) > 0 && !f.sentByBrand() {
 		callWording = weights.judge(f.text, nil, CallModel, placesOf(phones)).passage
 	}
-	if len(phones) > 0 && !f.sentByBrand() && (f.link.owner == nobody || callWording > linkWording) {
+	// Beside a button or a code, a number is only a help line unless its words are a lure's.
+	helpLine := callWording < likeALure && slices.ContainsFunc(f.requests, func(q request) bool { return !q.shown() })
+	if len(phones) > 0 && !f.sentByBrand() && !helpLine && (f.link.owner == nobody || callWording > linkWording) {
 		a.Number = numberAskedFor(phones, callWording >= likeALure)
 	}
 	// Beside a number, a link must be a request by itself. So must a home page that is spelt out, as on a letterhead.
