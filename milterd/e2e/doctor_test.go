@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -16,6 +17,9 @@ import (
 	"syscall"
 	"testing"
 
+	gomilter "github.com/emersion/go-milter"
+
+	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/e2e/rig"
 )
 
@@ -59,7 +63,7 @@ func TestDoctorComparesTheDaemonWithTheFile(t *testing.T) {
 	daemon.Configure(changed)
 	wantLines(t, ask(daemon), `^FAIL +daemon: milter.monitor_only is false in the daemon, and true in the file\n +fix: reload`)
 	daemon.Reload(changed)
-	wantLines(t, ask(daemon), `^FAIL +daemon: .*only monitors.*log.format is text in the daemon, and json in the file\n +fix: restart`)
+	wantLines(t, ask(daemon), `^note +daemon: .*only monitors.*, reloaded`, `^FAIL +daemon: log.format is text in the daemon, and json in the file\n +fix: restart`)
 
 	rig.WriteFile(t, filepath.Dir(daemon.ConfigPath), "milterd.toml", "store.postgres = postgres://u:swordfish@db/x")
 	daemon.Hangup()
@@ -74,6 +78,26 @@ func TestDoctorComparesTheDaemonWithTheFile(t *testing.T) {
 	daemon.Reload(base + fmt.Sprintf("milter.listen = 'inet:%s'", rig.Address(t)))
 	wantLines(t, ask(daemon), `^FAIL +daemon: .*milter.listen is inet:\S+ in the daemon.*\n +fix: restart`)
 	wantLines(t, fetchPage(t, "http://"+address+"/metrics"), `^pdfverdict_last_reload_successful 1`)
+}
+
+func TestDoctorNoticesANewModelAndASilentMilter(t *testing.T) {
+	t.Parallel()
+	dir := rig.Dir(t)
+	embedded, err := os.ReadFile("../../classify/default.model")
+	rig.Check(t, err)
+	model := rig.WriteFile(t, dir, "model", string(embedded))
+	daemon := rig.StartDaemon(t, fmt.Sprintf("ocr.enabled = false\nmodel.path = '%s'", model))
+	rig.Run(t, rig.Binary(), "--config", os.DevNull, "train", "--benign", rig.WriteFile(t, dir, "a.pdf", string(pdftest.Ordinary())), "--output", model)
+	wantLines(t, runDoctor(daemon.Command("doctor"), dir), `^FAIL +daemon: the model is \w+ in the daemon, and \w+ on disk\n +fix: reload`)
+
+	// Like release 0.1.0, this speaks the milter protocol and nothing else.
+	older := rig.NewDaemon(t, "ocr.enabled = false")
+	listener, err := net.Listen(older.Endpoint())
+	rig.Check(t, err)
+	defer listener.Close()
+	server := gomilter.Server{NewMilter: func() gomilter.Milter { return gomilter.NoOpMilter{} }}
+	go server.Serve(listener) //nolint:errcheck // it ends with the listener
+	wantLines(t, runDoctor(older.Command("doctor"), dir), `^ok +socket`, `^note +daemon: .*does not tell its version.*older than`)
 }
 
 // wantSameAnswer checks that the MTA holds a malicious message if it is sound,

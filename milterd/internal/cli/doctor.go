@@ -34,12 +34,15 @@ func (a *app) runDoctor(cmd *cobra.Command, _ []string) error {
 		}
 		for _, p := range result.Problems {
 			label := "note"
-			if !p.Unchecked {
+			if !p.IsNote {
 				label = "FAIL"
 				failures++
 			}
 			text := strings.ReplaceAll(printableLines(p.Text), "\n", "\n      ")
-			fmt.Fprintf(out, "%s  %s: %s\n      fix: %s\n", label, result.Name, text, printable(p.Fix))
+			fmt.Fprintf(out, "%s  %s: %s\n", label, result.Name, text)
+			if p.Fix != "" {
+				fmt.Fprintf(out, "      fix: %s\n", printable(p.Fix))
+			}
 		}
 	}
 	if failures > 0 {

@@ -13,7 +13,7 @@ import (
 // serveStatus lets doctor find the daemon by any of its sockets or by its
 // configuration file. Mail does not depend on it, so a failure is only logged.
 func (d *daemon) serveStatus(ctx context.Context, configFile string, listeners []intake.Listener) {
-	fixed := status.Status{Version: engine.Version, ConfigFile: status.RealPath(configFile), Started: time.Now()}
+	fixed := status.Status{Version: engine.Version, ConfigFile: status.RealPath(configFile), Store: d.store.String(), Started: time.Now()}
 	keys := map[status.Key]bool{status.FileKey(configFile): true}
 	for _, listener := range listeners {
 		socket := config.Socket{Network: listener.Addr().Network(), Address: listener.Addr().String()}

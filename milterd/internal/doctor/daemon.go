@@ -2,7 +2,10 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/user"
 	"slices"
 	"strconv"
@@ -13,6 +16,7 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/daemon/status"
 	"pdfverdict/milterd/internal/engine"
+	"pdfverdict/milterd/internal/held"
 )
 
 const (
@@ -31,7 +35,7 @@ func checkDaemon(ctx context.Context, file string, cfg *config.Config) (string, 
 		}
 		return "", []Problem{{Text: "several processes answer as this daemon: " + strings.Join(names, ", "), Fix: "stop all but one"}}
 	case len(daemons) == 0 && err != nil:
-		return "", []Problem{{Text: "it was not compared with the file: " + err.Error(), Fix: "run 'sudo milterd doctor'", Unchecked: true}}
+		return "", []Problem{{Text: "it was not compared with the file: " + err.Error(), Fix: "run 'sudo milterd doctor'", IsNote: true}}
 	case len(daemons) == 0:
 		return "", []Problem{noAnswer(cfg)}
 	}
@@ -41,7 +45,7 @@ func checkDaemon(ctx context.Context, file string, cfg *config.Config) (string, 
 		problems = append(problems, compareWithFile(ctx, d, file, cfg)...)
 	}
 	if len(problems) > 0 {
-		problems[0].Text = describe(d) + "; but " + problems[0].Text
+		problems = slices.Insert(problems, 0, Problem{Text: describe(d), IsNote: true})
 	}
 	return describe(d) + "; it agrees with the file", problems
 }
@@ -67,26 +71,31 @@ func listensOn(ctx context.Context, d status.Answer, socket config.Socket) bool 
 
 func noAnswer(cfg *config.Config) Problem {
 	if cfg == nil || greet(cfg.Milter.Listen) != nil {
-		return Problem{Text: "no running daemon was found to compare with the file", Fix: "fix the failure above first", Unchecked: true}
+		return Problem{Text: "no running daemon was found to compare with the file", Fix: "fix the failure above first", IsNote: true}
 	}
 	return Problem{
 		Text: fmt.Sprintf("the milter on %s does not tell its version and settings, so they were not compared with the file: "+
 			"it is older than release 0.2.0, or runs on another host or in a container", cfg.Milter.Listen),
-		Fix:       "after an upgrade, " + fixRestart + "; otherwise run doctor where the daemon runs",
-		Unchecked: true,
+		Fix:    "after an upgrade, " + fixRestart + "; otherwise run doctor where the daemon runs",
+		IsNote: true,
 	}
 }
 
 func describe(d status.Answer) string {
-	mode, reload := "takes the configured actions", "never reloaded"
+	file, mode, reload := d.ConfigFile, "takes the configured actions", "never reloaded"
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		file += " (which is absent)"
+	}
 	if d.MonitorOnly {
 		mode = "only monitors, and holds nothing"
 	}
-	if !d.Reloaded.IsZero() {
-		reload = "last reload " + humanize.Time(d.Reloaded)
+	if d.ReloadError != "" {
+		reload = "failed to reload " + humanize.Time(d.Reloaded)
+	} else if !d.Reloaded.IsZero() {
+		reload = "reloaded " + humanize.Time(d.Reloaded)
 	}
 	return fmt.Sprintf("version %s (%s) runs with %s and model %s, and %s; started %s, %s",
-		d.Version, processOf(d), d.ConfigFile, d.Model, mode, humanize.Time(d.Started), reload)
+		d.Version, processOf(d), file, d.Model, mode, humanize.Time(d.Started), reload)
 }
 
 func processOf(d status.Answer) string {
@@ -128,15 +137,35 @@ func compareWithFile(ctx context.Context, d status.Answer, file string, cfg *con
 			Fix:  "give pdfverdict.socket and milter.listen the same address",
 		})
 	}
-	// The check of the model reports one that cannot be loaded.
-	if model, err := engine.LoadModel(cfg); err == nil && model.ID() != d.Model {
-		fix := fixReload
-		if cfg.Model.Path == "" && !slices.Contains(differences, "model.path") {
-			fix = fixRestart // the embedded model came with a new program
-		}
-		problems = append(problems, Problem{Text: fmt.Sprintf("the model is %s in the daemon, and %s on disk", d.Model, model.ID()), Fix: fix})
+	if len(differences) > 0 { // another model or store may follow from them
+		return problems
 	}
-	return problems
+	return slices.Concat(problems, compareModel(d, cfg), compareStore(d, cfg))
+}
+
+func compareModel(d status.Answer, cfg *config.Config) []Problem {
+	model, err := engine.LoadModel(cfg)
+	if err != nil || model.ID() == d.Model { // checkModel reports the error
+		return nil
+	}
+	fix := fixReload
+	if cfg.Model.Path == "" {
+		fix = fixRestart // the embedded model came with a new program
+	}
+	return []Problem{{Text: fmt.Sprintf("the model is %s in the daemon, and %s on disk", d.Model, model.ID()), Fix: fix}}
+}
+
+// compareStore is for the default folder of the store, which depends on the user.
+func compareStore(d status.Answer, cfg *config.Config) []Problem {
+	store := held.NewStore(cfg)
+	defer store.Close()
+	if store.String() == d.Store {
+		return nil
+	}
+	return []Problem{{
+		Text: fmt.Sprintf("the daemon keeps its cases in %s, but this user's commands look in %s", d.Store, store),
+		Fix:  "set store.state_dir, so that 'milterd quarantine' can say why mail was held", IsNote: true,
+	}}
 }
 
 func difference(key string, running, inFile status.Value) Problem {

@@ -16,8 +16,8 @@ const checkTime = 15 * time.Second
 // Problem is something wrong and what to do about it.
 type Problem struct {
 	Text, Fix string
-	// Unchecked says that doctor could not tell. That is no failure.
-	Unchecked bool
+	// IsNote marks what is no failure: a thing that doctor could not check, or a plain fact, which has no Fix.
+	IsNote bool
 }
 
 // Result is the outcome of one check.

@@ -16,9 +16,9 @@ const fixNoMTA = "run 'sudo milterd doctor' on the mail host, or set quarantine.
 
 // servesClamd is what doctor can say of a daemon that another filter asks in the MTA's place.
 var servesClamd = Problem{
-	Text:      "no MTA on this host asks the milter, so mail is judged only if another filter sends it to clamd.listen",
-	Fix:       "send 'milterd sample malicious --to ADDRESS' through that filter, and see that it is stopped",
-	Unchecked: true,
+	Text:   "no MTA on this host asks the milter, so mail is judged only if another filter sends it to clamd.listen",
+	Fix:    "send 'milterd sample malicious --to ADDRESS' through that filter, and see that it is stopped",
+	IsNote: true,
 }
 
 func checkMTA(ctx context.Context, cfg *config.Config) (string, []Problem) {

@@ -49,12 +49,12 @@ func (p postfix) unjudged(e *entrance) []Problem {
 	case judging > 0:
 		return []Problem{{
 			Text: fmt.Sprintf("mail on %s is judged only after the filter %s, and not on every port that may take it back", e.name(), e.filter()),
-			Fix:  "make sure that this filter hands its mail to a port that asks pdfverdict", Unchecked: true,
+			Fix:  "make sure that this filter hands its mail to a port that asks pdfverdict", IsNote: true,
 		}}
 	case p.mayBeReturnPort(e):
 		return []Problem{{
 			Text: fmt.Sprintf("mail on %s is not judged; it looks like the way back from a filter, but no content_filter leads there", e.name()),
-			Fix:  "make sure that only mail that was judged before reaches this port", Unchecked: true,
+			Fix:  "make sure that only mail that was judged before reaches this port", IsNote: true,
 		}}
 	}
 	return e.gaps

@@ -70,7 +70,7 @@ func (e *entrance) addSMTPLists(ctx context.Context, cfg *config.Config) {
 		if table.Err != nil {
 			e.flaws = append(e.flaws, Problem{
 				Text: fmt.Sprintf("smtpd_milter_maps replaces smtpd_milters for the clients in %s, which cannot be listed: %v", table.Name, table.Err),
-				Fix:  "make sure that each of its results names pdfverdict", Unchecked: true,
+				Fix:  "make sure that each of its results names pdfverdict", IsNote: true,
 			})
 		}
 		for _, row := range table.Rows {

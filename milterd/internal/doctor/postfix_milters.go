@@ -66,7 +66,12 @@ func (l milterList) socketOf(milter string) (socket config.Socket, ok bool) {
 }
 
 func (l milterList) missing(cfg *config.Config) Problem {
-	p := Problem{Text: fmt.Sprintf("%s is not judged: %s does not reach %s", l.mail, l.source, cfg.Milter.Listen), Fix: l.endWithUs(cfg, l.milters)}
+	// An address that the daemon has left would defer all mail.
+	others := slices.DeleteFunc(slices.Clone(l.milters), func(milter string) bool {
+		target, _ := l.socketOf(milter)
+		return target == config.Default().Milter.Listen || strings.Contains(target.Address, "/pdfverdict/")
+	})
+	p := Problem{Text: fmt.Sprintf("%s is not judged: %s does not reach %s", l.mail, l.source, cfg.Milter.Listen), Fix: l.endWithUs(cfg, others)}
 	if strings.HasPrefix(l.ourAddress(cfg), "unix:/") && l.Chrooted {
 		p.Fix = "put the daemon's socket below " + l.Settings["queue_directory"] + ", as Postfix runs in a chroot there, and run doctor again"
 	}

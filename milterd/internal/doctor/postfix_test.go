@@ -107,6 +107,7 @@ var postfixCases = map[string]postfixCase{
 	"unlisted map":     {main: "smtpd_milter_maps = fail:database", want: "note: cannot be listed"},
 
 	"relative socket":          {config: inQueue, main: deferring + "smtpd_milters = unix:p/s\nnon_smtpd_milters = unix:/p/s"},
+	"address left behind":      {config: inQueue, main: deferring + "smtpd_milters = unix:p/s", want: "'non_smtpd_milters = { unix:p/s, default_action=tempfail }'"},
 	"socket beyond the chroot": {config: inQueue, main: deferring + "smtpd_milters = unix:/var/spool/postfix/p/s\nnon_smtpd_milters = unix:p/s", want: "{ unix:p/s, default_action=tempfail }"},
 }
 

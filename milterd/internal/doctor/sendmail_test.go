@@ -14,7 +14,7 @@ func expect(t *testing.T, problems []Problem, want string) {
 	t.Helper()
 	text, isNote := strings.CutPrefix(want, "note: ")
 	if want == "" && len(problems) > 0 ||
-		want != "" && (len(problems) != 1 || !strings.Contains(fmt.Sprint(problems), text) || problems[0].Unchecked != isNote) {
+		want != "" && (len(problems) != 1 || !strings.Contains(fmt.Sprint(problems), text) || problems[0].IsNote != isNote) {
 		t.Errorf("got %+v, want %q", problems, want)
 	}
 }

@@ -69,8 +69,9 @@ func (e *Engine) Scan(ctx context.Context, paths []string, each func(Judged) err
 func (e *Engine) startJobs(ctx context.Context, files []listedFile, jobs chan<- *job) {
 	defer close(jobs)
 	slots := semaphore.NewWeighted(int64(workerCount(e.Config)))
+	u := new(unpacker)
 	for _, file := range files {
-		for it := range readItems(file, int64(e.Config.Limits.MessageSize)) {
+		for it := range readItems(file, int64(e.Config.Limits.MessageSize), u) {
 			if slots.Acquire(ctx, 1) != nil {
 				return
 			}

@@ -33,7 +33,7 @@ type item struct {
 }
 
 // readItems yields a file, or each of its messages if it is an mbox or a dbox file.
-func readItems(listed listedFile, maxSize int64) iter.Seq[item] {
+func readItems(listed listedFile, maxSize int64, u *unpacker) iter.Seq[item] {
 	return func(yield func(item) bool) {
 		file, err := open(&listed)
 		if err != nil {
@@ -44,7 +44,7 @@ func readItems(listed listedFile, maxSize int64) iter.Seq[item] {
 			defer file.Close()
 		}
 		counted := &countingReader{Reader: file}
-		source := source{listedFile: listed, maxSize: maxSize}
+		source := source{listedFile: listed, unpacker: u, maxSize: maxSize}
 		if info, err := file.Stat(); err == nil {
 			source.size = info.Size()
 		}
@@ -88,6 +88,7 @@ func (r *countingReader) Read(p []byte) (int, error) {
 // source is a file that is being read.
 type source struct {
 	listedFile
+	*unpacker
 	size    int64 // 0 if it is not known
 	maxSize int64
 }
@@ -99,7 +100,7 @@ func (s source) items(file *bufio.Reader) iter.Seq[item] {
 	case !s.isNamed && dovecot.NamesIndex(s.path) && !mayBeMailOrPDF(head):
 		return only(item{path: s.path, isIndex: true})
 	}
-	content, isUnpacked, err := unpackMail(file)
+	content, isUnpacked, err := s.unpackMail(file)
 	if err != nil {
 		return only(item{path: s.path, err: err})
 	}
@@ -179,7 +180,7 @@ func (s source) dboxMessage(m dovecot.Message) item {
 	case startsMail(m.Data):
 		return item{input: scan.Input{Data: m.Data, Message: true}}
 	}
-	content, _, err := unpackMail(bufio.NewReaderSize(bytes.NewReader(m.Data), headSize))
+	content, _, err := s.unpackMail(bufio.NewReaderSize(bytes.NewReader(m.Data), headSize))
 	if err != nil {
 		return item{err: err}
 	}

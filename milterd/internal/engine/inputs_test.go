@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 
 	"pdfverdict/milterd/internal/policy"
@@ -85,6 +86,8 @@ func describeItem(it item, file string) string {
 }
 
 func TestWhatAFileYields(t *testing.T) {
+	shared := new(unpacker) // a failure must not spoil the next file
+	zstdNote := string(zstd.EncodeTo(nil, []byte(note)))
 	large, lz4Note := note+strings.Repeat("x", 5000), dovecotLZ4(note[:30], note[30:])
 	for name, c := range map[string]struct {
 		path, file string
@@ -96,6 +99,8 @@ func TestWhatAFileYields(t *testing.T) {
 		"archive of mail":    {"mail.tgz", gzipped(tarred(note)), []string{"as it is"}},
 		"bomb":               {inMaildir, gzipped(large), []string{"too large"}},
 		"cut gzip":           {inMaildir, gzipped(note)[:len(gzipped(note))-12], []string{"not read"}},
+		"zstd":               {inMaildir, zstdNote, []string{"note"}},
+		"cut zstd":           {inMaildir, zstdNote[:len(zstdNote)-9], []string{"not read"}},
 		"Dovecot's LZ4":      {"saved", lz4Note, []string{"note"}},
 		"cut LZ4":            {"saved", lz4Note[:len(lz4Note)-3], []string{"cannot be unpacked"}},
 		"encrypted":          {"saved", mailCrypt, []string{"mail_crypt"}},
@@ -115,7 +120,7 @@ func TestWhatAFileYields(t *testing.T) {
 			t.Chdir(t.TempDir())
 			writeFile(t, c.path, c.file)
 			var got []string
-			for it := range readItems(listedFile{path: c.path}, 4096) {
+			for it := range readItems(listedFile{path: c.path}, 4096, shared) {
 				got = append(got, describeItem(it, c.file))
 			}
 			if !slices.EqualFunc(got, c.want, strings.Contains) {
@@ -128,7 +133,7 @@ func TestWhatAFileYields(t *testing.T) {
 func TestMessageIsFoundAfterItsFlagsChange(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, inMaildir, note)
-	items := slices.Collect(readItems(listedFile{path: "new/1799079433.M1P2.host"}, 4096))
+	items := slices.Collect(readItems(listedFile{path: "new/1799079433.M1P2.host"}, 4096, new(unpacker)))
 	if len(items) != 1 || items[0].path != inMaildir || items[0].err != nil {
 		t.Errorf("got %+v", items)
 	}
@@ -164,7 +169,7 @@ func FuzzStoredMail(f *testing.F) {
 	f.Add([]byte(dovecotLZ4(fromLine, note)))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		const limit = 4096
-		for it := range (source{listedFile: listedFile{path: inMaildir}, maxSize: limit}).items(buffered(bytes.NewReader(file))) {
+		for it := range (source{listedFile: listedFile{path: inMaildir}, unpacker: new(unpacker), maxSize: limit}).items(buffered(bytes.NewReader(file))) {
 			if len(it.input.Data) > limit && !it.tooLarge {
 				t.Errorf("%d bytes came through", len(it.input.Data))
 			}

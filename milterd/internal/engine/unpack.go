@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/klauspost/compress/zstd"
+
 	"pdfverdict/milterd/internal/engine/dovecot"
 	"pdfverdict/mime"
 	"pdfverdict/mime/archive"
@@ -14,10 +16,18 @@ import (
 
 const fixByDovecot = "have Dovecot write a plain copy with '" + dovecot.CopyCommand + "', and scan that"
 
+// unpacker keeps its decompressors from one file for the next: to set one up
+// costs several times as much as to unpack a message. So a reader that it
+// returns is valid until the next call.
+type unpacker struct {
+	opener archive.Opener
+	zstd   *zstd.Decoder
+}
+
 // unpackMail undoes the compression of a message or an mbox, so that each
 // message is judged by itself and under the daemon's limits. Any other file
 // comes back as it is, for a worker to unpack.
-func unpackMail(file *bufio.Reader) (content *bufio.Reader, isUnpacked bool, err error) {
+func (u *unpacker) unpackMail(file *bufio.Reader) (content *bufio.Reader, isUnpacked bool, err error) {
 	switch head := headOf(file); {
 	case dovecot.IsEncrypted(head):
 		return nil, false, dovecot.ErrEncrypted
@@ -26,7 +36,7 @@ func unpackMail(file *bufio.Reader) (content *bufio.Reader, isUnpacked bool, err
 		return buffered(plain), true, notUnpacked(err)
 	case archive.IsCompressed("", head):
 		trial := &recorder{from: file, isOn: true}
-		if plain := decompress(bytes.Clone(head), trial); plain != nil && startsMail(headOf(plain)) {
+		if plain := u.decompress(bytes.Clone(head), trial); plain != nil && startsMail(headOf(plain)) {
 			trial.isOn = false
 			return plain, true, nil
 		}
@@ -36,8 +46,11 @@ func unpackMail(file *bufio.Reader) (content *bufio.Reader, isUnpacked bool, err
 }
 
 // decompress returns nil for a file that it cannot open.
-func decompress(head []byte, packed io.Reader) *bufio.Reader {
-	for member := range new(archive.Opener).Compressed("", head, packed) {
+func (u *unpacker) decompress(head []byte, packed io.Reader) *bufio.Reader {
+	if new(zstd.Header).Decode(head) == nil {
+		return u.decompressZstd(packed)
+	}
+	for member := range u.opener.Compressed("", head, packed) {
 		if plain, err := member.Open(); err == nil {
 			return buffered(plain)
 		}
@@ -45,22 +58,35 @@ func decompress(head []byte, packed io.Reader) *bufio.Reader {
 	return nil
 }
 
-func buffered(plain io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(&unpacker{plain: plain}, headSize)
+// decompressZstd starts no goroutines, so the decoder need not be closed.
+func (u *unpacker) decompressZstd(packed io.Reader) *bufio.Reader {
+	const largestWindow = 128 << 20 // as the zstd program allows
+	var err error
+	if u.zstd == nil {
+		u.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(largestWindow))
+	}
+	if err != nil || u.zstd.Reset(packed) != nil {
+		return nil
+	}
+	return buffered(u.zstd)
 }
 
-// unpacker repeats its first error. A look at the head uses one up, and after
+func buffered(plain io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&stickyReader{plain: plain}, headSize)
+}
+
+// stickyReader repeats its first error. A look at the head uses one up, and after
 // it a decompressor may act as if the file had ended well.
-type unpacker struct {
+type stickyReader struct {
 	plain io.Reader
 	err   error
 }
 
-func (u *unpacker) Read(p []byte) (n int, err error) {
-	if u.err == nil {
-		n, u.err = u.plain.Read(p)
+func (r *stickyReader) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.plain.Read(p)
 	}
-	return n, notUnpacked(u.err)
+	return n, notUnpacked(r.err)
 }
 
 func notUnpacked(err error) error {

@@ -29,6 +29,7 @@ type Status struct {
 	ConfigFile  string   `json:"config_file"`
 	Settings    Settings `json:"settings"`
 	Model       string   `json:"model"`
+	Store       string   `json:"store"`
 	MonitorOnly bool     `json:"monitor_only"`
 
 	Feeds []feeds.Status `json:"feeds,omitempty"`
