@@ -50,7 +50,10 @@ func (u *unpacker) decompress(head []byte, packed io.Reader) *bufio.Reader {
 	if new(zstd.Header).Decode(head) == nil {
 		return u.decompressZstd(packed)
 	}
-	for member := range u.opener.Compressed("", head, packed) {
+	for member, err := range u.opener.Compressed("", head, packed) {
+		if err != nil {
+			return nil
+		}
 		if plain, err := member.Open(); err == nil {
 			return buffered(plain)
 		}
