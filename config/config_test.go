@@ -50,6 +50,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		"[action]\nmalicious = reject":                    "line 1: action: unknown key; did you mean actions?",
 		"[[milter]]":                                      "line 1: milter: this is a table; write [milter]",
 		"[milter\nmonitor_only = true":                    "line 1: write one key = value or one [table]",
+		"[log]\rformat = 'json'\r":                        "line 1: the lines end with CR alone",
 		"; a comment":                                     "start a comment with #",
 		"[actions]\nmalicious = “reject”":                 "line 2: the line has curly quotes",
 		"[actions]\nmalicious =\u00a0'reject'":            "line 2: the line has the character U+00A0",

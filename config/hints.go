@@ -86,6 +86,8 @@ func (m *mistakes) addSyntaxError(offset int, complaint string) {
 	switch key := assignment.Find(line); {
 	case !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0:
 		hint = "the file is not UTF-8 text; save it as UTF-8"
+	case bytes.Contains(bytes.TrimRight(line, "\r"), []byte("\r")):
+		hint = "the lines end with CR alone; save the file with LF or CRLF"
 	case bytes.ContainsAny(line, "“”„‘’«»"):
 		hint = `the line has curly quotes; type "straight quotes"`
 	case stray > '~' && stray != utf8.RuneError:

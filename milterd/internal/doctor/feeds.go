@@ -42,20 +42,24 @@ func describeFeeds(all []feeds.Status) (fine string, problems []Problem) {
 		if feed.Problem != "" {
 			problems = append(problems, Problem{
 				Text: fmt.Sprintf("%s: %s (old entries in force: %d)", feed.Path, feed.Problem, feed.Entries),
-				Fix:  "download it again, and let the daemon's user read it" + adviceOnPlace(feed.Path),
+				Fix:  fixForFeed(feed),
 			})
 		}
 	}
 	return strings.Join(summaries, "; "), problems
 }
 
-func adviceOnPlace(path string) string {
-	if !filepath.IsAbs(path) {
-		return "; give its whole path, since the daemon starts in another folder"
+func fixForFeed(feed feeds.Status) string {
+	const again = "download it again, as a file that the daemon's user can read"
+	target, _ := filepath.EvalSymlinks(feed.Path) // empty if the file is missing
+	isHidden := func(folder string) bool { return strings.HasPrefix(cmp.Or(target, feed.Path), folder) }
+	switch {
+	case feed.Entries > 0: // it has been read from there before
+		return again
+	case !filepath.IsAbs(feed.Path):
+		return "give its whole path, since the daemon starts in another folder"
+	case slices.ContainsFunc(hiddenFolders, isHidden):
+		return again + "; the systemd unit hides this folder, so use one under /var/lib or /etc"
 	}
-	target, _ := filepath.EvalSymlinks(path) // empty if the file is missing
-	if slices.ContainsFunc(hiddenFolders, func(folder string) bool { return strings.HasPrefix(cmp.Or(target, path), folder) }) {
-		return "; the systemd unit hides this folder, so use one under /var/lib or /etc"
-	}
-	return ""
+	return again
 }

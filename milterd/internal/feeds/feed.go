@@ -77,7 +77,7 @@ func (f *feed) load(now time.Time) (news bool) {
 	f.read = stampOf(f.path)
 	f.seen = f.read
 	before := f.problem
-	next, err := readList(f.path)
+	next, err := readList(f.path, f.good.entries())
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err, f.read = failure.Err, stamp{} // so that it is tried again
 	}

@@ -34,8 +34,11 @@ func (r *lineReader) entries(line string) []string {
 		return nil
 	}
 	if r.separator != 0 {
-		if row := r.row(line, r.separator); len(row) == r.columns {
+		switch row := r.row(line, r.separator); {
+		case len(row) == r.columns || len(row) > max(r.column, 1) && isURL(row[r.column]):
 			return []string{strings.TrimSpace(row[r.column])}
+		case len(row) > 1 && !isURL(line):
+			return []string{""} // a broken row, whose other URLs are not meant to be blocked
 		}
 	}
 	line = strings.TrimRight(withoutComment(line), ",; \t")

@@ -38,8 +38,9 @@ func (l list) has(key link.Key) bool {
 
 func (l list) entries() int { return len(l.keys) + len(l.lastKeys) }
 
-// readList fails for a file that is no list at all.
-func readList(path string) (list, error) {
+// readList fails for a file that is no list at all. Room for the expected number
+// of entries spares the copies that a growing list would leave in memory.
+func readList(path string, expected int) (list, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -54,12 +55,13 @@ func readList(path string) (list, error) {
 		return list{}, err
 	}
 	defer file.Close()
-	l, err := parseList(file)
+	l, err := parseList(file, expected)
 	l.size = info.Size()
 	return l, err
 }
 
-func parseList(in io.Reader) (l list, err error) {
+func parseList(in io.Reader, expected int) (l list, err error) {
+	l.keys = make([]link.Key, 0, expected+expected/16)
 	var split splitter
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 2*maxLine), 2*maxLine)
@@ -85,7 +87,9 @@ func parseList(in io.Reader) (l list, err error) {
 		return list{}, fmt.Errorf("none of its lines is a URL or a host, starting with line %d", l.firstBad)
 	}
 	slices.Sort(l.keys)
-	l.keys = slices.Clone(slices.Compact(l.keys)) // without the room that append left
+	if l.keys = slices.Compact(l.keys); len(l.keys) < cap(l.keys)/2 {
+		l.keys = slices.Clone(l.keys)
+	}
 	return l, nil
 }
 

@@ -20,7 +20,7 @@ func (l list) blocks(url string) bool {
 
 func parse(t *testing.T, text string) list {
 	t.Helper()
-	l, err := parseList(strings.NewReader(text))
+	l, err := parseList(strings.NewReader(text), 0)
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
@@ -99,12 +99,19 @@ func TestBadLineIsCountedAndSkipped(t *testing.T) {
 	}
 }
 
+func TestBrokenRowBlocksNoOtherColumn(t *testing.T) {
+	l := parse(t, "id,date,url,tags,page\n1,today,https://evil.example/a,\"two\nlines\",https://feed.example/1\n")
+	if !l.blocks("https://evil.example/a") || l.entries() != 1 || l.badLines != 1 {
+		t.Errorf("got %+v", l)
+	}
+}
+
 func TestEncodingsAndLineEnds(t *testing.T) {
 	const text = "a.example\n?\nb.example\n"
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	for _, variant := range []string{crlf, "\ufeff" + crlf, utf16, strings.ReplaceAll(text, "\n", "\r"), "a.example\n?\n\ufeffb.example\n"} {
-		l, err := parseList(iotest.OneByteReader(strings.NewReader(variant)))
+		l, err := parseList(iotest.OneByteReader(strings.NewReader(variant)), 0)
 		if want := parse(t, text); err != nil || !slices.Equal(l.keys, want.keys) || l.firstBad != 2 || l.unfinished {
 			t.Errorf("%q gives %+v, %v", variant, l, err)
 		}
@@ -114,7 +121,7 @@ func TestEncodingsAndLineEnds(t *testing.T) {
 func FuzzParseList(f *testing.F) {
 	f.Add("# id,url\n\"1\",\"hxxp://a[.]example/b\"\r\n0.0.0.0 a.example\n*.b.example")
 	f.Fuzz(func(t *testing.T, text string) {
-		l, _ := parseList(strings.NewReader(text))
+		l, _ := parseList(strings.NewReader(text), 0)
 		if !slices.IsSorted(l.keys) || l.blocks("http://localhost/") {
 			t.Errorf("got %+v", l)
 		}
@@ -132,15 +139,15 @@ func urls(count int) string {
 func BenchmarkLoadAMillion(b *testing.B) {
 	text := urls(1e6)
 	for b.Loop() {
-		if _, err := parseList(strings.NewReader(text)); err != nil {
+		if _, err := parseList(strings.NewReader(text), 0); err != nil {
 			b.Fatal(err)
 		}
 	}
 }
 
-// BenchmarkLink covers both the worker's part and the daemon's.
+// BenchmarkLinkAgainstAMillion covers both the worker's part and the daemon's.
 func BenchmarkLinkAgainstAMillion(b *testing.B) {
-	l, _ := parseList(strings.NewReader(urls(1e6)))
+	l, _ := parseList(strings.NewReader(urls(1e6)), 0)
 	rules, feeds := link.NewRules(nil, nil, nil), []feed{{good: l}}
 	for i := 0; b.Loop(); i++ {
 		listing(feeds, rules.Targets([]link.Link{{URL: fmt.Sprintf("https://www.shop%d.example/orders/7?lang=en", i)}})[0])
