@@ -81,8 +81,8 @@ func (d *Desk) Survey(ctx context.Context) *Survey {
 	open, err := d.Store.Find(ctx, cases.Filter{State: cases.Held})
 	s.StoreErr = err
 
-	strays := s.pair(mail, open)
-	s.identify(ctx, strays, open)
+	unmatched := s.pair(mail, open)
+	s.identify(ctx, unmatched, open)
 	s.addUnseen(ctx, open, started.Add(-commitTime))
 	slices.SortFunc(s.Entries, func(a, b Entry) int {
 		return cmp.Or(a.HeldAt.Compare(b.HeldAt), cmp.Compare(a.ID, b.ID), cmp.Compare(a.QueueID, b.QueueID))
@@ -114,7 +114,7 @@ func byQueueID(all []cases.Case) map[string][]*cases.Case {
 }
 
 // pair adds the messages that have a case of this host, and returns the others.
-func (s *Survey) pair(mail []mta.Message, open []cases.Case) (strays []mta.Message) {
+func (s *Survey) pair(mail []mta.Message, open []cases.Case) (unmatched []mta.Message) {
 	index := byQueueID(open)
 	s.Entries = make([]Entry, 0, len(mail))
 	for i, m := range mail {
@@ -123,12 +123,12 @@ func (s *Survey) pair(mail []mta.Message, open []cases.Case) (strays []mta.Messa
 			return c.Host == s.host && s.arrivedInTime(c, m) && sameAddress(c.QueueSender, m.Sender)
 		})
 		if at < 0 {
-			strays = append(strays, m)
+			unmatched = append(unmatched, m)
 			continue
 		}
 		s.Entries = append(s.Entries, Entry{*candidates[at], &mail[i]})
 	}
-	return strays
+	return unmatched
 }
 
 func (s *Survey) arrivedInTime(c *cases.Case, m mta.Message) bool {

@@ -22,8 +22,8 @@ type confirmPage struct {
 	Cases   []cases.Case // the first of them
 	More    int
 	LeftOut []outcome
-	// Grave says that malicious mail is among them.
-	Grave                                 bool
+	// HasMalicious says that malicious mail is among them.
+	HasMalicious                          bool
 	States, Verdicts, Senders, Recipients tally
 }
 
@@ -34,9 +34,9 @@ func (s *server) askToConfirm(w http.ResponseWriter, r *http.Request, who *user,
 	body := confirmPage{
 		Action: p.action, Benign: r.PostForm.Has("benign"), Back: p.back, Cancel: cancelLink(p.back, r.PostForm),
 		Count: len(chosen), Cases: chosen[:min(len(chosen), pageSize)], More: max(0, len(chosen)-pageSize),
-		LeftOut: slices.DeleteFunc(outcomes(p.order, expected), func(o outcome) bool { return !o.Refused }),
-		Grave:   slices.ContainsFunc(chosen, cases.Case.IsMalicious),
-		States:  tally{}, Verdicts: tally{}, Senders: tally{}, Recipients: tally{},
+		LeftOut:      slices.DeleteFunc(outcomes(p.order, expected), func(o outcome) bool { return !o.Refused }),
+		HasMalicious: slices.ContainsFunc(chosen, cases.Case.IsMalicious),
+		States:       tally{}, Verdicts: tally{}, Senders: tally{}, Recipients: tally{},
 	}
 	p.seen = nil
 	for _, c := range chosen {

@@ -102,7 +102,7 @@ func accepted(results []cases.Result) (list []cases.Case) {
 	return list
 }
 
-// needsConfirming says whether a slip of the hand would do lasting harm.
+// needsConfirming says whether a wrong click would do lasting harm.
 func needsConfirming(o cases.Order, chosen []cases.Case, unseen bool) bool {
 	if len(chosen) == 0 {
 		return false

@@ -19,8 +19,8 @@ type requestPage struct {
 	Recipient, Sender, Subject, Why string
 	Files                           []string
 	HeldAt                          time.Time
-	// Standing is set when there is nothing left to do.
-	Standing          string
+	// FinalStatus is set when there is nothing left to do.
+	FinalStatus       string
 	Asked, MayRelease bool
 }
 
@@ -40,10 +40,10 @@ func (s *server) ticketed(next func(http.ResponseWriter, *http.Request, notice.T
 		case err == nil:
 			next(w, r, ticket, details)
 		case errors.Is(err, notice.ErrBadTicket) || errors.Is(err, cases.ErrNoCase):
-			s.showRecipient(w, http.StatusNotFound, requestPage{Standing: "This link has expired or is incomplete. Reply to the notice instead."})
+			s.showRecipient(w, http.StatusNotFound, requestPage{FinalStatus: "This link has expired or is incomplete. Reply to the notice instead."})
 		default:
 			s.Log.Error("the store failed", "error", err)
-			s.showRecipient(w, http.StatusServiceUnavailable, requestPage{Standing: "This page cannot be used just now. Please try again later."})
+			s.showRecipient(w, http.StatusServiceUnavailable, requestPage{FinalStatus: "This page cannot be used just now. Please try again later."})
 		}
 	}
 }
@@ -56,11 +56,11 @@ func (s *server) showRecipient(w http.ResponseWriter, status int, p requestPage)
 func (s *server) requestForm(w http.ResponseWriter, r *http.Request, t notice.Ticket, d cases.Details) {
 	s.showRecipient(w, http.StatusOK, requestPage{
 		Ticket: r.FormValue("t"), Recipient: t.Recipient, Sender: d.Author(), Subject: d.Subject, Why: d.Why, Files: d.Files(),
-		HeldAt: d.HeldAt, Standing: standing(d.Case), Asked: d.AskedBy(t.Recipient), MayRelease: s.mayRelease(t, d),
+		HeldAt: d.HeldAt, FinalStatus: finalStatus(d.Case), Asked: d.AskedBy(t.Recipient), MayRelease: s.mayRelease(t, d),
 	})
 }
 
-func standing(c cases.Case) string {
+func finalStatus(c cases.Case) string {
 	switch {
 	case c.State == cases.Released || c.State == cases.Monitored:
 		return "This message has been delivered."
@@ -88,18 +88,18 @@ func (s *server) mayRelease(t notice.Ticket, d cases.Details) bool {
 func (s *server) request(w http.ResponseWriter, r *http.Request, t notice.Ticket, d cases.Details) {
 	var err error
 	switch action := r.PostFormValue("action"); {
-	case standing(d.Case) != "":
+	case finalStatus(d.Case) != "":
 	case action == "ask":
 		err = s.Store.Ask(r.Context(), d.ID, t.Recipient, r.PostFormValue("note"))
 	case action == "release" && s.mayRelease(t, d):
 		_, err = s.Store.Decide(r.Context(), cases.Order{Actor: cases.RecipientActor(t.Recipient), Decision: cases.Release}, d.Seen())
 	default:
-		s.showRecipient(w, http.StatusForbidden, requestPage{Standing: "Only a reviewer can release this message. Open the link again to ask for that."})
+		s.showRecipient(w, http.StatusForbidden, requestPage{FinalStatus: "Only a reviewer can release this message. Open the link again to ask for that."})
 		return
 	}
 	if err != nil {
 		s.Log.Error("the store failed", "error", err)
-		s.showRecipient(w, http.StatusServiceUnavailable, requestPage{Standing: "Nothing was recorded. Please try again later."})
+		s.showRecipient(w, http.StatusServiceUnavailable, requestPage{FinalStatus: "Nothing was recorded. Please try again later."})
 		return
 	}
 	redirect(w, "request?"+url.Values{"t": {r.FormValue("t")}}.Encode())

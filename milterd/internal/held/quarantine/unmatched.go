@@ -13,8 +13,8 @@ import (
 // Their case may bear another name of this host, or the sender as it was before
 // the MTA rewrote it. It may have been closed after a listing that missed the
 // message. Or there is none, because the store was down or the hold is not ours.
-func (s *Survey) identify(ctx context.Context, strays []mta.Message, open []cases.Case) {
-	if len(strays) == 0 {
+func (s *Survey) identify(ctx context.Context, unmatched []mta.Message, open []cases.Case) {
+	if len(unmatched) == 0 {
 		return
 	}
 	var gone []cases.Case
@@ -23,16 +23,16 @@ func (s *Survey) identify(ctx context.Context, strays []mta.Message, open []case
 	}
 	var headers map[string]mta.Header
 	if s.desk.Privileged {
-		headers = s.queue.Headers(ctx, strays)
+		headers = s.queue.Headers(ctx, unmatched)
 	}
 	index := byQueueID(slices.Concat(open, gone))
-	for i, m := range strays {
+	for i, m := range unmatched {
 		header := headers[m.ID]
 		at := slices.IndexFunc(index[m.ID], func(c *cases.Case) bool { return s.describes(c, m, header) })
 		if at >= 0 {
-			s.Entries = append(s.Entries, Entry{s.reattach(ctx, *index[m.ID][at], m), &strays[i]})
+			s.Entries = append(s.Entries, Entry{s.reattach(ctx, *index[m.ID][at], m), &unmatched[i]})
 		} else {
-			s.Entries = append(s.Entries, Entry{s.restore(ctx, m, header), &strays[i]})
+			s.Entries = append(s.Entries, Entry{s.restore(ctx, m, header), &unmatched[i]})
 		}
 	}
 }
