@@ -31,6 +31,7 @@ func letterTerms() map[string]term {
 
 		"letter_brands":          {"brands named", asCount},
 		"letter_claim":           {"prominence of a brand's name, up to 9", asCount},
+		"letter_claim_title":     {"the page has a brand's name as its heading", asAnswer},
 		"letter_claim_near":      {"a brand is named shortly before the link or number", asAnswer},
 		"letter_claim_documents": {"it names an office, file or staff service, or one of your own brands", asAnswer},
 		"letter_claim_consumer":  {"it names a shop, a payment service, a social network or security software", asAnswer},

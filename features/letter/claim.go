@@ -21,6 +21,8 @@ type mention struct {
 	sure bool
 	// heads says that one is in the letterhead, and signs that one is in the mail's From name or subject.
 	heads, signs bool
+	// titles says that one is a heading in the letterhead, where a logo would be.
+	titles bool
 }
 
 type brandName struct {
@@ -50,21 +52,56 @@ func (m *mentions) add(t *text, names phrases[brandName], cover bool) {
 		if name.Everyday && !capitalised(t.written(i), name.Text) {
 			return
 		}
-		at := slices.IndexFunc(*m, func(seen mention) bool { return seen.brand == name.owner })
-		if at < 0 {
-			at, *m = len(*m), append(*m, mention{brand: name.owner, name: name.Text})
-		}
-		seen := &(*m)[at]
+		seen := m.of(name.owner, name.Text)
 		if !t.words[i].brand && !cover { // "Microsoft Teams" is one mention
 			seen.count++
 		}
 		seen.sure = seen.sure || !name.Everyday
 		seen.heads = seen.heads || !cover && i < letterhead
 		seen.signs = seen.signs || cover
-		for k := range strings.Count(match.spelling, " ") {
+		length := strings.Count(match.spelling, " ")
+		seen.titles = seen.titles || !cover && i < letterhead && t.isHeading(i, length)
+		for k := range length {
 			t.words[i+k].brand = true
 		}
 	})
+}
+
+// addLogos counts a brand's bare domain in the letterhead, such as "amazon.com", as its name.
+func (m *mentions) addLogos(t *text, brands *brand.Table) {
+	for i, w := range t.words[:min(len(t.words), letterhead)] {
+		if w.kind != webAddress || strings.Contains(t.written(i), "/") {
+			continue
+		}
+		if owner := brands.Owner(strings.ToLower(t.written(i))); owner != nil {
+			seen := m.of(owner, owner.Name)
+			seen.count, seen.sure, seen.heads, t.words[i].brand = seen.count+1, true, true, true
+			seen.titles = seen.titles || t.isHeading(i, 1)
+		}
+	}
+}
+
+// of returns the mention of a brand, which it adds if it is the first.
+func (m *mentions) of(b *brand.Brand, name string) *mention {
+	at := slices.IndexFunc(*m, func(seen mention) bool { return seen.brand == b })
+	if at < 0 {
+		at, *m = len(*m), append(*m, mention{brand: b, name: name})
+	}
+	return &(*m)[at]
+}
+
+// isHeading reports whether some words start a line that has little else, as in "OneDrive for Business".
+func (t *text) isHeading(first, length int) bool {
+	const others = 2
+	startsLine := func(i int) bool {
+		return i == 0 || i >= len(t.words) || strings.Contains(t.source[t.words[i-1].to:t.words[i].from], "\n")
+	}
+	for next := first + length; next <= first+length+others; next++ {
+		if startsLine(next) {
+			return startsLine(first)
+		}
+	}
+	return false
 }
 
 // capitalised reports whether a word is written as a name. "Ups" is not "UPS".

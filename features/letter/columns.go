@@ -41,6 +41,7 @@ func cueColumns() (all []column) {
 var claimColumns = []column{
 	{"brands", func(f *facts) float64 { return float64(min(len(f.mentions), 5)) }},
 	{"claim", func(f *facts) float64 { return float64(f.claim.strength()) }},
+	{"claim_title", func(f *facts) float64 { return flag(f.claim.titles) }},
 	{"claim_near", func(f *facts) float64 { return flag(f.claimsNear()) }},
 	{"claim_documents", claims(brand.Documents, brand.Staff, brand.Local)},
 	{"claim_consumer", claims(brand.Security, brand.Shop, brand.Payment, brand.Social)},

@@ -122,6 +122,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	f.Mail = mail()
 	f.sender = r.senderOf(f.Mail)
 	f.mentions.add(f.text, r.names(), false)
+	f.mentions.addLogos(f.text, r.brands)
 	f.mentions.add(f.Mail.heading(), r.names(), true)
 	f.claim, f.requests = f.mentions.claim(), r.requests(f.Letter, f.sender)
 	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {

@@ -60,6 +60,8 @@ func LureLetters() []Letter {
 		{"payroll code, in Spanish", "lure-qr", stolen, "Recursos Humanos\nSu ajuste de salario ya está disponible.\nEscanee el código e inicie sesión hoy para verlo.\nQR", url},
 		{"sign-in code", "lure-brand", free, "Microsoft 365\nYour multi-factor authentication expires today.\nScan the code with your phone to keep your account.\nQR", url},
 		{"renewal", "lure-callback", free, "Geek Squad\nYour protection plan was renewed today.\n$429.99 will be debited within 24 hours.\nIf you did not authorize this, call +1 (8O8) 555-O142 to cancel.", ""},
+		{"shared file that names the stolen account's firm", "lure-brand", stolen, "OneDrive\nDental Studio has sent you 3 files.\n[Open]", url},
+		{"order under a domain as its logo", "lure-callback", free, "ebay.com\nOrder 22-90417\nGaming laptop $1,149.00, shipping to Reno, NV\nNot your order? Call +1 (808) 555-0142.", ""},
 		{"purchase, in Portuguese", "lure-callback", free, "Mercado Livre\nCompra aprovada no valor de R$ 3.480,00.\nSe você não reconhece esta compra,\nligue imediatamente para +1 808 555 0142 e cancele.", ""},
 	}
 }
@@ -72,6 +74,7 @@ func HonestLetters() []Letter {
 		{"our own staff notice", "", "it@northwind.example", "IT department\nPlease set up multi-factor authentication by Friday.\nScan the code and sign in.\nQR", "https://id.northwind.example/mfa"},
 		{"real renewal", "", "billing@mcafee.com", "McAfee\nYour subscription was renewed today.\nWe charged $89.99 to your Visa ending in 4417.\nTo cancel, call +1 (808) 555-0142.", ""},
 		{"sole trader", "", "tom.fixes@gmail.com", "Tom Ash Computer Help, 3 Kiln Road, Derby\nInvoice 118\nNew SSD fitted, Windows reinstalled £145.00\nAny trouble, ring me on 020 7946 0958.", ""},
+		{"a firm's own portal", "", "pay@linton-payroll.example", "Linton Payroll\nYour June payslip is in your secure inbox.\n[Log in to read it]", "https://my.linton-payroll.example/login"},
 		{"flyer", "", "chor@gmx.de", "Frühlingskonzert des Kirchenchors\nSonntag, 18 Uhr, Gemeindesaal\nEintritt frei. Programm und Anfahrt:\nQR", "https://kirchenchor-au.example/konzert"},
 	}
 }

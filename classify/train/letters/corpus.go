@@ -68,6 +68,8 @@ func showsASign(values []float64) bool {
 	value := func(column string) float64 { return values[slices.Index(letter.Columns, "letter_"+column)] }
 	wording := max(value("link_passage"), value("call_passage"))
 	switch words := value("words"); {
+	case value("link_senders")*value("link_named") == 1 && value("claim") == 0:
+		return false // a firm's own portal writes the same notices
 	case words < 10:
 		return true
 	case words < 100:

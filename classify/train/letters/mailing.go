@@ -32,6 +32,7 @@ func (c chance) mail(d draft, filler string) letter.Letter {
 	m.letter.Pages, m.letter.Mail.Recipients = 1, []string{recipient}
 	m.chooseBrandSite()
 	if d.lure {
+		m.calm(filler)
 		m.chooseLureSites()
 	} else {
 		m.chooseHonestSites()
@@ -55,6 +56,16 @@ func (c chance) mail(d draft, filler string) letter.Letter {
 	}
 	return m.letter
 }
+
+// calm sometimes leaves a lure only its brand's heading and its button, with idle words between them.
+func (m *mailing) calm(filler string) {
+	heading, _, _ := strings.Cut(m.text, "\n")
+	if button := buttonMark.FindString(m.text); button != "" && heading == m.brand && brand.Known().Named(m.brand) != nil && m.percent(15) {
+		m.text = heading + "\n" + m.excerpt(filler, 2+m.IntN(10)) + "\n" + button
+	}
+}
+
+var buttonMark = regexp.MustCompile(`\[[^\]\n]*\]`)
 
 // chooseBrandSite sometimes renames the brand, since no table knows them all.
 func (m *mailing) chooseBrandSite() {
@@ -92,9 +103,29 @@ func (m *mailing) chooseLureSites() {
 		m.fromSite, m.letter.Mail.FailsDMARC = ourSite, m.percent(60)
 	case m.brand != "" && m.percent(8):
 		m.fromSite, m.letter.Mail.FailsDMARC = m.brandSite, true
+	case m.percent(55) && !m.callsBack() && (m.brand != "" || m.kind == "share" || m.kind == "sign"):
+		m.nameStolenFirm()
 	}
-	if m.percent(8) && m.brand != "" { // a decoy
-		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + m.brandSite + "/privacy"})
+	m.plantHonestLink()
+}
+
+// nameStolenFirm puts the firm whose account sends the lure on the page, as a shared document's notice does.
+func (m *mailing) nameStolenFirm() {
+	firm := m.word()
+	if m.fromSite = firm + ".example"; m.percent(50) {
+		m.text += "\n" + firm
+	} else {
+		m.text = firm + "\n" + m.text
+	}
+}
+
+// plantHonestLink adds what costs a lure nothing, so that the view does not trust it.
+func (m *mailing) plantHonestLink() {
+	switch {
+	case m.brand != "" && m.percent(14):
+		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + m.brandSite + "/privacy", Printed: m.percent(50)})
+	case m.brand != "" && m.percent(14):
+		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + m.oneOf(ourSite, "linkedin.com", "play.google.com"), Printed: m.percent(50)})
 	}
 }
 
@@ -138,7 +169,7 @@ func (m *mailing) serviceSite() string {
 	return m.oneOf("stripe.com", "eventbrite.com", "zoom.us", "paypal.com")
 }
 
-var placeholder = regexp.MustCompile(`\[[^\]\n]*\]|\{[a-z]+\}`)
+var placeholder = regexp.MustCompile(buttonMark.String() + `|\{[a-z]+\}`)
 
 // fill puts links and numbers in the place of the placeholders.
 func (m *mailing) fill() {
