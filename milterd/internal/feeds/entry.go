@@ -80,10 +80,8 @@ func isPublic(s address.Server) bool {
 	if s.IP.IsValid() {
 		return s.OnInternet()
 	}
-	isStray := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '.' || r == '-' || r == '_')
-	}
-	return s.OnInternet() && s.Registrable() && !strings.ContainsFunc(s.Host, isStray) && !strings.Contains("."+s.Host, "..")
+	const alphabet = "abcdefghijklmnopqrstuvwxyz0123456789.-_"
+	return s.OnInternet() && s.Registrable() && strings.Trim(s.Host, alphabet) == "" && !strings.Contains("."+s.Host, "..")
 }
 
 // isTopSuffix reports a name such as co.uk.
