@@ -59,7 +59,7 @@ func (s *OptionalSocket) UnmarshalText(text []byte) error {
 		return nil
 	}
 	if (*Socket)(s).UnmarshalText(text) != nil {
-		return errors.New(`write "inet:127.0.0.1:7373" or "unix:/path", or leave it empty`)
+		return errors.New(`write "inet:127.0.0.1:7374" or "unix:/path", or leave it empty`)
 	}
 	return nil
 }

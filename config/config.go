@@ -45,7 +45,7 @@ type Milter struct {
 
 // Clamd holds the [clamd] table.
 type Clamd struct {
-	Listen OptionalSocket `toml:"listen" comment:"An address as for milter.listen, such as inet:127.0.0.1:7373. Empty opens nothing. socket_mode, socket_group and monitor_only of [milter] apply here too. A change needs a restart."`
+	Listen OptionalSocket `toml:"listen" comment:"An address as for milter.listen, such as inet:127.0.0.1:7374. Empty opens nothing. socket_mode, socket_group and monitor_only of [milter] apply here too. A change needs a restart."`
 }
 
 // Thresholds holds the [thresholds] table.

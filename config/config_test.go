@@ -71,7 +71,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		"[Milter]":                                            "line 1: Milter: unknown key; write milter",
 		"[milter]\nmonitor-only = true":                       "line 2: milter.monitor-only: unknown key; write monitor_only",
 		"[milter]\nlisten = '7371'":                           `line 2: milter.listen: "7371" is not valid; write "inet:127.0.0.1:7371"`,
-		"[clamd]\nlisten = '7373'":                            `line 2: clamd.listen: "7373" is not valid; write "inet:127.0.0.1:7373"`,
+		"[clamd]\nlisten = '7374'":                            `line 2: clamd.listen: "7374" is not valid; write "inet:127.0.0.1:7374"`,
 		"[clamd]\nlisten = 'inet:7371@127.0.0.1'":             "line 2: clamd.listen: milter.listen has the same address",
 		"[milter]\nlisten = 'inet::7371'":                     "line 2: milter.listen",
 		"[milter]\nmonitor_only = 'yes'":                      "write true or false",

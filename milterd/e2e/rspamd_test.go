@@ -24,7 +24,7 @@ func startRspamd(t *testing.T, clamd string, oldNew ...string) *rig.Rspamd {
 	t.Helper()
 	shipped, err := os.ReadFile("../../systemd/clients/rspamd.conf")
 	rig.Check(t, err)
-	snippet := strings.NewReplacer(append(oldNew, "127.0.0.1:7373", clamd)...).Replace(string(shipped))
+	snippet := strings.NewReplacer(append(oldNew, "127.0.0.1:7374", clamd)...).Replace(string(shipped))
 	lines := func(pattern string) string {
 		return strings.Join(regexp.MustCompile(pattern).FindAllString(snippet, -1), "")
 	}
