@@ -26,7 +26,7 @@ func (in *inspection) readPages(readings [][]int) int {
 	spots.describe(in.links)
 	in.shareCover(readings)
 	if len(doc.Pages) > 0 {
-		in.readLetter(doc)
+		in.readLetter(doc, spots)
 	}
 	in.notRead(doc.Unread)
 	if !doc.Short() && in.document.Reading.Columns == nil {
@@ -35,15 +35,20 @@ func (in *inspection) readPages(readings [][]int) int {
 	return doc.Length
 }
 
-func (in *inspection) readLetter(doc *page.Document) {
+func (in *inspection) readLetter(doc *page.Document, spots hotspots) {
 	l := &in.document.Letter
 	l.Text, l.Pages = visibleText(doc), doc.Length
 	l.Links = slices.Clone(in.links)
 	if doc.Length > len(doc.Pages) {
 		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Front && !on.Automatic })
 	}
+	first := doc.Pages[0]
+	isPicture := (first.IsPicture() || first.Outlined) && !in.file.Fragment
+	if isPicture && !doc.Short() { // the title slide of a talk does not ask for the links on the next
+		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Automatic && !spots.open(first, on.URL) })
+	}
 	in.addCodes(qr.Find(doc))
-	if first := doc.Pages[0]; (first.IsPicture() || first.Outlined) && !in.file.Fragment {
+	if isPicture {
 		in.readPicture(first)
 	} else if illegible(first) && in.options.Letters.LinksToStranger(letter.Letter{Links: unexplained(l.Links), Mail: in.mail()}) {
 		in.notRead("it links to a stranger, and its fonts do not say which letters they show")

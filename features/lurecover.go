@@ -63,6 +63,11 @@ func (spots hotspots) describe(links []link.Link) {
 	}
 }
 
+// open reports whether a click on a page may open the URL.
+func (spots hotspots) open(from *page.Page, url string) bool {
+	return slices.ContainsFunc(spots, func(s hotspot) bool { return s.page == from && withoutQuery(s.url) == withoutQuery(url) })
+}
+
 // labels returns, for each URL, the visible words on which a click opens it.
 func (spots hotspots) labels() map[string]string {
 	const longest = 1 << 10

@@ -8,7 +8,7 @@
 // A filter's CPU time and memory include those of every program that it starts,
 // such as our tesseract and SpamAssassin's pdftotext. The column "tool" gives, as a
 // share of the messages, the pictures that tesseract read and the PDFs from which
-// pdftotext got words. A PDF of one page with an image and fewer than 20 words is
+// pdftotext got words. A PDF of one page with an image and at most 25 words is
 // in the row "one-page picture" and in no other.
 package bench
 

@@ -88,13 +88,13 @@ func readPDFs(t *testing.T, folder string) (pdfs []pdf) {
 var imageObject = regexp.MustCompile(`/Subtype\s*/Image\b`)
 
 // isPicture reports whether a file has an image, and poppler finds one page with
-// fewer than 20 words in it. Such a file can only be read by OCR.
+// at most 25 words in it, as page.IsPicture does. Such a file can only be read by OCR.
 func isPicture(path string, data []byte) bool {
 	if !imageObject.Match(data) {
 		return false
 	}
 	text, err := exec.Command("pdftotext", "-q", "-l", "2", path, "-").Output()
-	return err == nil && bytes.Count(text, []byte("\f")) == 1 && len(bytes.Fields(text)) < 20
+	return err == nil && bytes.Count(text, []byte("\f")) == 1 && len(bytes.Fields(text)) <= 25
 }
 
 func withPDF(pdf []byte) []byte {
