@@ -12,15 +12,18 @@ import (
 type opinions struct {
 	build  classify.Opinion // the worst of the views of how the file is built
 	letter classify.Opinion
+	// mostVotes is the largest share of trees that say malicious in any view.
+	mostVotes float64
 }
 
 func (p *Policy) askViews(t config.Thresholds, columns []float64) opinions {
 	silent := classify.Opinion{Verdict: classify.Clean, Score: -1}
-	o := opinions{silent, silent}
+	o := opinions{build: silent, letter: silent}
 	if len(columns) == 0 {
 		return o
 	}
 	for _, opinion := range p.Classifier.Views(columns, ModelThresholds(t)) {
+		o.mostVotes = max(o.mostVotes, opinion.Votes)
 		if opinion.View == classify.LetterView {
 			o.letter = opinion
 		} else if opinion.WorseThan(o.build) {

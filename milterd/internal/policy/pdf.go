@@ -19,6 +19,7 @@ func (p *Policy) judgePDF(s settings, file scan.PDF) (PDF, tally) {
 		Links: append([]string{}, file.Links...), Asks: file.Asks, Columns: file.Columns, ModelVerdict: Unscanned,
 	}
 	opinions := p.askViews(s.thresholds, file.Columns)
+	pdf.mostVotes = opinions.mostVotes
 	// The letter view speaks through a finding, which the operator can weigh like any other.
 	if opinions.letter.Verdict == classify.Uncertain {
 		file.Findings = append(slices.Clone(file.Findings), file.Suspicion)

@@ -84,6 +84,8 @@ type PDF struct {
 	Exception string `json:"exception,omitempty"`
 
 	Columns []float64 `json:"-"`
+
+	mostVotes float64 // of any view
 }
 
 // Mask hides, in other text from the message, the passwords that opened its files.
