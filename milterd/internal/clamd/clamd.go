@@ -30,6 +30,7 @@ func serve(link *intake.Conn, version string) {
 	defer readers.Put(in)
 	in.Reset(link)
 	c := conversation{link: link, in: in, version: version}
+	c.resetOnClose(true)
 	for {
 		if err := c.next(); err != nil {
 			link.Close(err)
@@ -54,8 +55,10 @@ var errUnknownCommand = errors.New("a clamd client sent a command other than INS
 // next carries out one command. It returns io.EOF if that was the last.
 func (c *conversation) next() error {
 	command, err := readCommand(c.in)
-	if err != nil {
+	if errors.Is(err, io.EOF) {
 		c.resetOnClose(false) // the last reply may still be on its way
+	}
+	if err != nil {
 		return err
 	}
 	switch {
@@ -66,9 +69,7 @@ func (c *conversation) next() error {
 	case command.name == "VERSION":
 		return c.answer(command, "pdfverdict "+c.version)
 	case command.name == "IDSESSION" && !c.inSession:
-		// Otherwise amavis would spin until its timeout if the daemon died.
 		c.inSession = true
-		c.resetOnClose(true)
 		return nil
 	case command.name == "END" && c.inSession:
 		c.resetOnClose(false)
@@ -86,7 +87,6 @@ func (c *conversation) next() error {
 // opens a session, waits for an answer to each stream and understands ERROR.
 func (c *conversation) scan(command command) error {
 	if err := readStream(c.in, c.link.Message()); err != nil {
-		c.resetOnClose(true)
 		return err
 	}
 	outcome, _ := c.link.Finish()
@@ -99,7 +99,6 @@ func (c *conversation) scan(command command) error {
 		return c.answer(command, "stream: The attachment filter is unavailable. ERROR")
 	}
 	c.link.EndMessage() // its line in the log has the trouble
-	c.resetOnClose(true)
 	return io.EOF
 }
 
@@ -117,11 +116,14 @@ func (c *conversation) answer(command command, text string) error {
 	if c.inSession {
 		return nil
 	}
+	c.resetOnClose(false)
 	return io.EOF
 }
 
-// resetOnClose makes the end of a TCP connection an error for the client, and
-// not an empty reply, which has no FOUND in it.
+// resetOnClose makes the end of a TCP connection an error for the client. It is
+// on until the last reply is sent, so it also covers a timeout or a killed daemon.
+// A plain end is an empty reply: a simple client finds no FOUND in it, and amavis
+// spins on it until its own timeout.
 func (c *conversation) resetOnClose(reset bool) {
 	linger := -1
 	if reset {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/clamd/clamdtest"
@@ -114,6 +115,15 @@ func TestACutOffStreamGetsNoVerdict(t *testing.T) {
 	server.AwaitLog(errCutOff.Error())
 	if log := server.Output.String(); strings.Contains(log, "msg=message") {
 		t.Errorf("a piece was judged:\n%s", log)
+	}
+}
+
+func TestAStalledStreamEndsInAnError(t *testing.T) {
+	settings := intaketest.Settings(byContent)
+	settings.Limits.IdleTime = config.Duration(100 * time.Millisecond)
+	stalled := dial(t, start(t, settings), good[:len(good)-1])
+	if reply, err := io.ReadAll(stalled); !errors.Is(err, syscall.ECONNRESET) {
+		t.Errorf("got %q and %v", reply, err)
 	}
 }
 
