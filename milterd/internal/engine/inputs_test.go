@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -105,6 +106,7 @@ func TestWhatAFileYields(t *testing.T) {
 		"cut LZ4":            {"saved", lz4Note[:len(lz4Note)-3], []string{"cannot be unpacked"}},
 		"encrypted":          {"saved", mailCrypt, []string{"mail_crypt"}},
 		"noise in a Maildir": {inMaildir, "\xee\x00\x17noise", []string{"doveadm"}},
+		"noise with flags":   {"cur/imported:2,RS", "\xee\x00\x17noise", []string{"doveadm"}},
 		"noise elsewhere":    {"new/photo", "\xee\x00\x17noise", []string{"as it is"}},
 		"index":              {"dovecot.index.cache", "\x01\x08\x01\x00Subject: a\nContent-Type: text/plain\n", []string{"index"}},
 		"mbox named so":      {"subscriptions", fromLine + note, []string{"note"}},
@@ -127,6 +129,16 @@ func TestWhatAFileYields(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestNoiseIsNotPassedFromInsideTheMaildir(t *testing.T) {
+	path := filepath.Join(t.TempDir(), inMaildir)
+	writeFile(t, path, "\xee\x00\x17noise")
+	t.Chdir(filepath.Dir(path))
+	items := slices.Collect(readItems(listedFile{path: filepath.Base(path)}, 4096, new(unpacker)))
+	if len(items) != 1 || !errors.Is(items[0].err, errNotMail) {
+		t.Errorf("got %+v", items)
 	}
 }
 

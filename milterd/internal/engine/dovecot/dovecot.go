@@ -23,14 +23,17 @@ const CopyCommand = "doveadm -o plugin/mail_crypt_save_version=0 -o namespace/in
 func IsEncrypted(head []byte) bool { return bytes.HasPrefix(head, []byte("CRYPTED\x03\x07")) }
 
 var (
-	mailFile  = regexp.MustCompile(`/((cur|new)/\d{9,}\.[^./]*\.[^/]*|storage/m\.\d+|dbox-Mails/u\.\d+)$`)
+	mailFile  = regexp.MustCompile(`/((cur|new)/\d{9,}\.[^./]*\.[^/]*|cur/[^/]*:2,[A-Za-z]*|storage/m\.\d+|dbox-Mails/u\.\d+)$`)
 	indexFile = regexp.MustCompile(`^(dovecot(\.list|\.map)?\.index.*|dovecot-(uid|acl|keywords|attributes).*|dovecot\.mailbox\.log.*|\.?dovecot\.svbin|` +
 		`subscriptions|maildirfolder|maildirsize|courierimap(uiddb|subscribed|acl)|.*\.glass|iamglass|flintlock)$`)
 )
 
 // NamesMail reports whether a path is that of mail in a Maildir, an sdbox or an mdbox.
 func NamesMail(path string) bool {
-	return mailFile.MatchString("/"+path) && filepath.Ext(path) != ".pdf"
+	if absolute, err := filepath.Abs(path); err == nil { // the scan may start inside the store
+		path = absolute
+	}
+	return mailFile.MatchString(path) && filepath.Ext(path) != ".pdf"
 }
 
 // NamesIndex reports whether a path is that of a file in which a store keeps
