@@ -37,7 +37,7 @@ func (d *daemon) status(s status.Status) status.Status {
 	defer d.reloading.Unlock()
 	e := d.engine.Load()
 	s.Model, s.MonitorOnly, s.Settings = e.Model.ID(), e.Config.Milter.MonitorOnly, status.SettingsOf(e.Config)
-	s.Feeds = d.feeds.Status()
+	s.Feeds, s.OCRProgram = d.feeds.Status(), e.OCRProgram
 	for _, key := range status.NeedRestart {
 		s.Settings[key] = d.atStart[key]
 	}

@@ -80,10 +80,11 @@ func checkStore(ctx context.Context, cfg *config.Config) (string, []Problem) {
 }
 
 func checkHeldMail(ctx context.Context, cfg *config.Config) (string, []Problem) {
-	queue, err := held.FindQueue(cfg)
-	if err != nil && hasClamd(cfg) {
+	if servesOnlyClamd(ctx, cfg) {
 		return "there is no hold queue on this host", nil
-	} else if err != nil {
+	}
+	queue, err := held.FindQueue(cfg)
+	if err != nil {
 		return failed(err, fixNoMTA)
 	}
 	held, err := queue.Held(ctx)

@@ -41,6 +41,12 @@ func checkDaemon(ctx context.Context, file string, cfg *config.Config) (string, 
 	}
 	d := daemons[0]
 	problems := checkRunning(d)
+	if err != nil { // the one that answered may be a stranger's
+		problems = append(problems, Problem{
+			Text: "another process also claims to be this daemon, and gave no answer: " + err.Error(),
+			Fix:  "run doctor as root, and see that the process above is the daemon", IsNote: true,
+		})
+	}
 	if cfg != nil {
 		problems = append(problems, compareWithFile(ctx, d, file, cfg)...)
 	}
@@ -140,7 +146,7 @@ func compareWithFile(ctx context.Context, d status.Answer, file string, cfg *con
 	if len(differences) > 0 { // another model or store may follow from them
 		return problems
 	}
-	return slices.Concat(problems, compareModel(d, cfg), compareStore(d, cfg))
+	return slices.Concat(problems, compareModel(d, cfg), compareOCR(d, cfg), compareStore(d, cfg))
 }
 
 func compareModel(d status.Answer, cfg *config.Config) []Problem {
@@ -153,6 +159,21 @@ func compareModel(d status.Answer, cfg *config.Config) []Problem {
 		fix = fixRestart // the embedded model came with a new program
 	}
 	return []Problem{{Text: fmt.Sprintf("the model is %s in the daemon, and %s on disk", d.Model, model.ID()), Fix: fix}}
+}
+
+// compareOCR notices a tesseract that was installed or removed after the daemon looked for it.
+func compareOCR(d status.Answer, cfg *config.Config) []Problem {
+	if d.OCRProgram != "" {
+		if _, err := os.Stat(d.OCRProgram); errors.Is(err, fs.ErrNotExist) {
+			return []Problem{{Text: "the daemon uses " + d.OCRProgram + ", which is gone, so mail that needs OCR is deferred", Fix: "install it again, or " + fixReload}}
+		}
+	} else if settings, _ := engine.OCRSettings(cfg); settings.Program != "" { // checkOCR reports the error
+		return []Problem{{
+			Text: "the daemon has not found " + settings.Program + ", so " + engine.LostWithoutOCR,
+			Fix:  fixReload + "; if that does not help, give its whole path in ocr.program",
+		}}
+	}
+	return nil
 }
 
 // compareStore is for the default folder of the store, which depends on the user.

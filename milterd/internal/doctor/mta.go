@@ -2,7 +2,9 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -23,10 +25,11 @@ var servesClamd = Problem{
 
 func checkMTA(ctx context.Context, cfg *config.Config) (string, []Problem) {
 	const fine = " has all mail judged, passes none while the daemon is down, and stays within limits.message_size"
-	queue, err := held.FindQueue(cfg)
-	if err != nil && hasClamd(cfg) {
+	if servesOnlyClamd(ctx, cfg) {
 		return "", []Problem{servesClamd}
-	} else if err != nil {
+	}
+	queue, err := held.FindQueue(cfg)
+	if err != nil {
 		return failed(err, fixNoMTA)
 	}
 	settings, err := mta.ReadSettings(ctx, queue)
@@ -40,6 +43,20 @@ func checkMTA(ctx context.Context, cfg *config.Config) (string, []Problem) {
 }
 
 func hasClamd(cfg *config.Config) bool { return cfg.Clamd.Listen.Address != "" }
+
+// servesOnlyClamd reports whether clamd.listen is set on a host that has neither Postfix
+// nor Sendmail. Exim and others install a program called sendmail too, but no sendmail.cf.
+func servesOnlyClamd(ctx context.Context, cfg *config.Config) bool {
+	if !hasClamd(cfg) {
+		return false
+	}
+	queue, err := held.FindQueue(cfg)
+	if err != nil {
+		return true
+	}
+	_, err = mta.ReadSettings(ctx, queue)
+	return errors.Is(err, fs.ErrNotExist)
+}
 
 // distinct drops repeats: ports that share a setting share its problem.
 func distinct(problems []Problem) (kept []Problem) {

@@ -31,6 +31,8 @@ type Engine struct {
 	Workers    *worker.Pool
 	// Feeds are the lists of links.blocked_files. The daemon keeps one set through all reloads.
 	Feeds *feeds.Set
+	// OCRProgram is the tesseract that was found when the engine was made. It is empty without OCR.
+	OCRProgram string
 	// Lacking lists the protections that this kernel cannot give the workers.
 	Lacking []string
 	// Rules, if set before the first message, returns the store's rules as they are now.
@@ -54,7 +56,10 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 	slackenTimers()
 	settings := WorkerSettings(cfg)
 	settings.Lanes = lanes
-	e := &Engine{Config: cfg, Workers: worker.NewPool(settings), Feeds: new(feeds.Set), signatures: dkim.NewVerifier(cfg.DKIM)}
+	e := &Engine{
+		Config: cfg, Workers: worker.NewPool(settings), Feeds: new(feeds.Set),
+		OCRProgram: settings.OCR.Program, signatures: dkim.NewVerifier(cfg.DKIM),
+	}
 	warmed := make(chan error)
 	go func() { // while the model loads
 		var err error

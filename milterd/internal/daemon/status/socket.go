@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -79,12 +80,20 @@ func Ask(ctx context.Context, key Key) (answers []Answer, err error) {
 	}
 	names := slices.DeleteFunc(strings.Fields(string(sockets)), func(word string) bool { return !strings.HasPrefix(word, key.prefix()) })
 	slices.Sort(names)
-	var failures []error
-	for _, name := range slices.Compact(names) { // each connection is listed under the name too
-		if a, err := ask(ctx, name); err == nil {
+	names = slices.Compact(names) // each connection is listed under the name too
+
+	// All are asked at once, so that one that stays silent cannot use up the time of the others.
+	ctx, cancel := context.WithTimeout(ctx, answerTime)
+	defer cancel()
+	all, failures := make([]Answer, len(names)), make([]error, len(names))
+	var asking sync.WaitGroup
+	for i, name := range names {
+		asking.Go(func() { all[i], failures[i] = ask(ctx, name) })
+	}
+	asking.Wait()
+	for i, a := range all {
+		if failures[i] == nil {
 			answers = append(answers, a)
-		} else {
-			failures = append(failures, err)
 		}
 	}
 	return answers, errors.Join(failures...)

@@ -30,6 +30,7 @@ type Status struct {
 	Settings    Settings `json:"settings"`
 	Model       string   `json:"model"`
 	Store       string   `json:"store"`
+	OCRProgram  string   `json:"ocr_program,omitempty"` // empty if the daemon has no OCR
 	MonitorOnly bool     `json:"monitor_only"`
 
 	Feeds []feeds.Status `json:"feeds,omitempty"`

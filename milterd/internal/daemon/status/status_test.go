@@ -3,11 +3,13 @@ package status
 import (
 	"context"
 	"encoding/json"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pdfverdict/config"
 )
@@ -71,5 +73,22 @@ func TestEachDaemonAnswersUnderItsOwnKey(t *testing.T) {
 	}
 	if answers, err := Ask(ctx, FileKey("three")); answers != nil || err != nil {
 		t.Errorf("without a daemon: %+v, %v", answers, err)
+	}
+}
+
+func TestASilentProcessDoesNotHideTheDaemon(t *testing.T) {
+	key := FileKey(t.TempDir())
+	silent, err := net.Listen("unix", key.prefix()+"0") // sorts before any daemon's name
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	if err := Serve(t.Context(), key, func() Status { return Status{Model: "real"} }); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+	defer cancel()
+	if answers, err := Ask(ctx, key); len(answers) != 1 || answers[0].Model != "real" || err == nil {
+		t.Errorf("got %+v, %v", answers, err)
 	}
 }
