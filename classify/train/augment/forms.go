@@ -7,7 +7,7 @@ import (
 	"pdfverdict/classify/train/dataset"
 )
 
-// Forms are where the tables are thinnest on both sides, so training makes some up.
+// The tables have few forms, benign or malicious, so training makes some up.
 
 // ScriptedForms returns copies of benign rows with scripts on 4 to 200 fields.
 // Malware seldom has so many, but a model that has met no such form cannot know.

@@ -61,7 +61,7 @@ func fileCounts() []string {
 // until the counts and size are the benign file's. Half of the time they only go
 // part of the way, as in a gradient attack.
 func mimic(m, b record, rng *rand.Rand) []float64 {
-	const bareObjects = 20 // more, and a file without a script passes for ordinary already
+	const bareObjects = 20 // with more objects, a file without a script already looks ordinary
 	if !m.scripted() && m.get("count_obj") > bareObjects {
 		return nil
 	}

@@ -10,8 +10,8 @@ import (
 	"pdfverdict/classify/train/learn"
 )
 
-// WithVariants adds variants of the rows that more than a few trees get wrong. Their unseen
-// siblings will reach leaves next to those that the rows themselves reach.
+// WithVariants adds variants of the rows that more than a few trees get wrong. Similar
+// files will reach other leaves than these rows do, and those leaves must learn too.
 func WithVariants(old classify.Predictor, set dataset.Set, rng *rand.Rand) dataset.Set {
 	const blendsEach, crossesEach, most = 16, 200, 2000
 	const fewTrees = 0.03

@@ -41,7 +41,7 @@ func (r *Report) AddFile(name string, file File, o measure.Outcome) {
 	}
 }
 
-// lead comes before the model's figures, which leave the findings out and so understate the filter.
+// lead is printed before the model's figures, which leave the findings out and so understate the filter.
 func (m *mail) lead() (sentences []string) {
 	if m == nil {
 		return nil

@@ -16,7 +16,7 @@ import (
 // keptVariance is the share of the variance that the principal components keep.
 const keptVariance = 0.99
 
-// pca returns the set as its principal components, and the way there.
+// pca returns the set as its principal components, and the projection that gives them.
 func pca(set dataset.Set) (dataset.Set, classify.Projection, error) {
 	scaler, inputs := dataset.Scaled(set)
 	var analysis stat.PC

@@ -54,7 +54,7 @@ type CellError struct {
 	Row     int // the line in the file, from 1
 	Column  string
 	Text    string
-	Problem string // ends with the mend
+	Problem string // ends with the fix
 }
 
 func (e *CellError) Error() string {

@@ -176,7 +176,7 @@ func compareOCR(d status.Answer, cfg *config.Config) []Problem {
 	return nil
 }
 
-// compareStore is for the default folder of the store, which depends on the user.
+// compareStore notices that one file gives two stores: the default folder depends on the user.
 func compareStore(d status.Answer, cfg *config.Config) []Problem {
 	store := held.NewStore(cfg)
 	defer store.Close()

@@ -21,8 +21,8 @@ import (
 	"pdfverdict/mime"
 )
 
-// Engine is the way of a message under one configuration and model:
-// worker, classifier, policy. It is safe for concurrent use.
+// Engine judges messages under one configuration and model. Each goes through a
+// worker, the classifier and the policy. It is safe for concurrent use.
 type Engine struct {
 	Config     *config.Config
 	Model      *classify.Model
@@ -79,7 +79,7 @@ func NewWithLanes(cfg *config.Config, lanes worker.Lanes) (*Engine, error) {
 // slackenTimers lets the kernel round our timers, and the workers' by
 // inheritance, up to a millisecond. Go's monitor thread otherwise wakes every
 // 20 µs all through a short job. That adds a fifth to the CPU time of a text
-// message and 0.16 ms to a small PDF's, and puts both above their targets.
+// message and 0.16 ms to a small PDF's.
 func slackenTimers() {
 	_ = landlock.AllThreadsPrctl(unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0, 0, 0) // a failure only costs time
 }
@@ -110,4 +110,13 @@ func (e *Engine) Judge(ctx context.Context, input scan.Input, envelope policy.En
 func (e *Engine) JudgeUnread(reason string, envelope policy.Envelope) policy.Report {
 	p := e.PolicyNow()
 	return p.Judge(scan.Result{Unread: []string{reason}}, envelope)
+}
+
+// PolicyNow returns the policy with the rules and the time of this moment.
+func (e *Engine) PolicyNow() policy.Policy {
+	p := *e.Policy
+	if p.Now = time.Now(); e.Rules != nil {
+		p.Rules = e.Rules()
+	}
+	return p
 }

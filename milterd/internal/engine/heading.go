@@ -10,7 +10,7 @@ import (
 )
 
 // Heading is what lets a person find a message. It is empty for any other file.
-// Its text is a stranger's, but for the passwords, which are masked.
+// Its text comes from the sender. Passwords that opened an attachment are masked in it.
 type Heading struct {
 	From    string    `json:"from,omitempty"`
 	Subject string    `json:"subject,omitempty"`

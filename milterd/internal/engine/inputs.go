@@ -134,7 +134,8 @@ func (s source) whole(content io.Reader) item {
 
 var errNotMail = errors.New("not read: it is in a mail store, but is damaged, or packed or encrypted in a way that is not known; " + fixByDovecot)
 
-// asStoredMail is for what must be a message. Taken for any other file, noise would pass as free of PDFs.
+// asStoredMail is for a file that must be a message. If it is binary noise, it was not
+// read: judged like any other file, it would pass as free of PDFs.
 func asStoredMail(it item) item {
 	head := it.input.Data[:min(len(it.input.Data), headSize)]
 	if it.err == nil && !startsMail(head) && (bytes.IndexByte(head, 0) >= 0 || !utf8.Valid(head)) {

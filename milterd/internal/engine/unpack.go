@@ -78,8 +78,8 @@ func buffered(plain io.Reader) *bufio.Reader {
 	return bufio.NewReaderSize(&stickyReader{plain: plain}, headSize)
 }
 
-// stickyReader repeats its first error. A look at the head uses one up, and after
-// it a decompressor may act as if the file had ended well.
+// stickyReader repeats its first error. bufio's Peek reports an error only once, and
+// on the next read a decompressor may act as if the file had ended well.
 type stickyReader struct {
 	plain io.Reader
 	err   error

@@ -3,8 +3,6 @@ package metrics
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -71,25 +69,6 @@ func New(daemon Daemon) *Metrics {
 	mux.Handle("GET /health", m.health(daemon.Check))
 	m.Handler = mux
 	return m
-}
-
-func (m *Metrics) health(check func(context.Context) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		// A client that hangs up must not cost us the worker that serves it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), askTime)
-		defer cancel()
-		if err := check(ctx); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-		} else {
-			fmt.Fprintln(w, "ok")
-		}
-		// This leaves the status alone: the daemon still judges mail, and a bad file
-		// that reached every host would otherwise take them all off a load balancer.
-		// The cause may quote the configuration, so it is not given to strangers.
-		if m.reloadFailed.Load() {
-			fmt.Fprintln(w, "warning: the last reload failed, so the earlier settings are in force; run 'milterd doctor'")
-		}
-	}
 }
 
 func newCounters(factory promauto.Factory) *Metrics {
@@ -183,45 +162,4 @@ func (m *Metrics) WorkerLost() {
 	if m != nil {
 		m.restarts.Inc()
 	}
-}
-
-// backlog asks the store once for each scrape.
-type backlog struct {
-	daemon         Daemon
-	up, count, age *prometheus.Desc
-}
-
-func newBacklog(daemon Daemon) backlog {
-	return backlog{
-		daemon: daemon,
-		up:     prometheus.NewDesc("pdfverdict_store_up", "Whether the case store answers.", nil, nil),
-		count:  prometheus.NewDesc("pdfverdict_held_messages", "Messages that wait for a decision.", nil, nil),
-		age:    prometheus.NewDesc("pdfverdict_oldest_held_seconds", "Age of the oldest held message.", nil, nil),
-	}
-}
-
-func (b backlog) Describe(out chan<- *prometheus.Desc) {
-	out <- b.up
-	out <- b.count
-	out <- b.age
-}
-
-func (b backlog) Collect(out chan<- prometheus.Metric) {
-	gauge := func(desc *prometheus.Desc, value float64) {
-		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), askTime)
-	defer cancel()
-	count, oldest, err := b.daemon.Backlog(ctx)
-	if err != nil {
-		gauge(b.up, 0)
-		return
-	}
-	age := 0.0
-	if count > 0 {
-		age = math.Floor(time.Since(oldest).Seconds())
-	}
-	gauge(b.up, 1)
-	gauge(b.count, float64(count))
-	gauge(b.age, age)
 }

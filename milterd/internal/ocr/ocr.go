@@ -32,7 +32,7 @@ type Settings struct {
 // Outcome is what became of a picture.
 type Outcome string
 
-// The picture is to blame for all but the first and the last of these.
+// Refused, Overran and Failed are caused by the picture. Trouble is our own.
 const (
 	Read    Outcome = "read"
 	Refused Outcome = "refused" // too large, or past a limit of its message

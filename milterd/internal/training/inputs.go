@@ -93,8 +93,8 @@ func (m *mailRows) add(item labelled.Item) error {
 	return nil
 }
 
-// overrule drops the cases' rows, which are named by SHA-256, that the files
-// contradict. An error would bar --cases for good: a case's label cannot always be changed.
+// overrule drops a case's row if --benign or --malicious gives the same PDF the other
+// label. That is no error, since a case's label cannot always be changed.
 func (m *mailRows) overrule(reviewed *table.Table) {
 	reviewed.Rows = slices.DeleteFunc(reviewed.Rows, func(row table.Row) bool {
 		file, seen := m.bySHA256[row.Name]

@@ -51,7 +51,7 @@ func extracted(t *table.Table, row table.Row) (values []float64, ok bool) {
 
 // honestTwins returns, for each malicious row that is left, the row of an honest
 // file from the same program: it lacks the active content and asks for nothing.
-// Those that the model condemns already are not ours to defend.
+// It leaves out those that the old model already calls malicious.
 func honestTwins(tables []*table.Table, old *classify.Model, t classify.Thresholds) *table.Table {
 	twins := &table.Table{Name: "the malicious files without their active content", Columns: slices.Clone(features.Columns)}
 	for _, from := range tables {

@@ -2,21 +2,11 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/dkim"
 	"pdfverdict/milterd/internal/policy"
 )
-
-// PolicyNow returns the policy with the rules and the time of this moment.
-func (e *Engine) PolicyNow() policy.Policy {
-	p := *e.Policy
-	if p.Now = time.Now(); e.Rules != nil {
-		p.Rules = e.Rules()
-	}
-	return p
-}
 
 // withSignature judges a stopped message again with its DKIM signature. It asks
 // DNS only if that could change the action, or if the message will become a case

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/coreos/go-systemd/v22/activation"
-	systemd "github.com/coreos/go-systemd/v22/daemon"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/clamd"
@@ -54,11 +53,4 @@ func listenForMilter(settings config.Milter) (served []intake.Listener, names []
 		names = append(names, config.Socket{Network: listener.Addr().Network(), Address: listener.Addr().String()}.String())
 	}
 	return served, names, nil
-}
-
-// notify does nothing outside systemd.
-func (d *daemon) notify(state string) {
-	if _, err := systemd.SdNotify(false, state); err != nil {
-		d.log.Warning("systemd was not notified", err)
-	}
 }

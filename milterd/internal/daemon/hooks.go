@@ -14,6 +14,20 @@ func (d *daemon) record(ctx context.Context, m *maillog.Message) error {
 	return d.store.Record(ctx, d.describe(m))
 }
 
+// observe tells the metrics, the report and the rules of a message.
+func (d *daemon) observe(m *maillog.Message) {
+	if m.Slow {
+		d.metrics.Slow(m.Trouble != nil)
+	}
+	if m.Trouble != nil {
+		d.metrics.Deferred()
+		return
+	}
+	d.metrics.Judged(m.Report, m.Took)
+	d.count(m)
+	d.rules.Count(m.Report)
+}
+
 // count adds a judged message to the report. It never waits for the store.
 func (d *daemon) count(m *maillog.Message) {
 	message, outcome := d.describe(m), report.OutcomeOf(m.Report.Action, m.Action, !m.Clamd)
