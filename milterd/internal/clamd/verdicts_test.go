@@ -9,6 +9,7 @@ import (
 
 	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/internal/clamd/clamdtest"
+	"pdfverdict/milterd/internal/dkim/dkimtest"
 	"pdfverdict/milterd/internal/engine/enginetest"
 	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/intake/intaketest"
@@ -31,7 +32,7 @@ var blockedPDF = func() []byte {
 
 func startEngine(t *testing.T, settings string) *intaketest.Server {
 	e := enginetest.New(t, blocking+settings)
-	return start(t, intake.Settings{Judge: e.Judge, JudgeUnread: e.JudgeUnread, Limits: e.Config.Limits})
+	return start(t, intake.Settings{Judge: e.JudgeOrDefer, JudgeUnread: e.JudgeUnread, Limits: e.Config.Limits})
 }
 
 func mailed(files ...mimetest.File) []byte { return mimetest.Message("Invoice", "Attached.", files...) }
@@ -78,6 +79,20 @@ func TestActionsAndExceptionsDecideWhatIsFound(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { wantReply(t, startEngine(t, c.settings), clamdtest.Stream(c.message), c.want) })
 	}
+}
+
+func TestMailThatMayBeExemptIsDeferredWhileDNSFails(t *testing.T) {
+	dns := dkimtest.Start(t)
+	server := startEngine(t, fmt.Sprintf("dkim = {resolver = %q, time = '1m'}\nexceptions = [{signed_by = ['partner.example']}]", dns.Address))
+	signedBy := func(domain string) []byte {
+		return clamdtest.Stream(dns.Sign(enginetest.MailFrom("ann@"+domain, blockedPDF), domain, "relaxed"))
+	}
+	wantReply(t, server, signedBy("partner.example"), accepted)
+	dns.Become(dkimtest.Failing)
+	wantReply(t, server, signedBy("stranger.example"), malicious)
+	wantReply(t, server, slices.Concat([]byte("zIDSESSION\x00"), signedBy("partner.example"), []byte("zEND\x00")),
+		"1: stream: The attachment filter is unavailable. ERROR\x00")
+	server.AwaitLog("DNS gave no answer")
 }
 
 func TestTheLogNamesTheMessage(t *testing.T) {

@@ -60,7 +60,7 @@ func (d *daemon) warnOfOCR(cfg *config.Config) {
 
 func intakeSettings(e *engine.Engine) intake.Settings {
 	return intake.Settings{
-		Judge: e.Judge, JudgeUnread: e.JudgeUnread,
+		Judge: e.JudgeOrDefer, JudgeUnread: e.JudgeUnread,
 		Limits: e.Config.Limits, MonitorOnly: e.Config.Milter.MonitorOnly, RejectContact: string(e.Config.Milter.RejectContact),
 	}
 }

@@ -20,6 +20,9 @@ type Envelope struct {
 	Signature Signature
 }
 
+// FromMTA is false for a file, and for mail that came over the clamd protocol.
+func (e Envelope) FromMTA() bool { return len(e.Recipients) > 0 }
+
 // Report is the judgement of a message or file. Its JSON form is what
 // `scan --json` prints and what a case stores.
 type Report struct {
@@ -39,6 +42,8 @@ type Report struct {
 	SenderReasons []string `json:"sender_reasons,omitempty"`
 	// StoppedOutsidePDFs says that allowing all its PDFs would not deliver it.
 	StoppedOutsidePDFs bool `json:"stopped_outside_pdfs,omitempty"`
+	// MayBeExempt says that DNS failed on a signature that would change the outcome.
+	MayBeExempt bool `json:"-"`
 	// Hits are the stored rules that delivered or held it.
 	Hits []*Rule `json:"-"`
 	// Cause is why the action is not accept.

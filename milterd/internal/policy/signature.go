@@ -29,10 +29,17 @@ func (s Signature) Sentence() string {
 	return s.Problem
 }
 
+// StopsLike reports whether two reports lead to the same outcome. The verdict
+// counts too, since a client of the clamd protocol chooses its action by it.
+func (r Report) StopsLike(other Report) bool {
+	return r.Action == other.Action && r.Cause.Verdict == other.Cause.Verdict
+}
+
 // HoldIfUndecided keeps our own trouble with DNS from refusing a partner's
-// mail. ifProven is the action that valid signatures would have led to.
-func (r *Report) HoldIfUndecided(ifProven config.Action) {
-	if r.Signature.Undecided && r.Action.StricterThan(ifProven) {
-		r.Action = stricter(ifProven, config.Quarantine)
+// mail. ifProven is the report that valid signatures would have led to.
+func (r *Report) HoldIfUndecided(ifProven Report) {
+	r.MayBeExempt = r.Signature.Undecided && !r.StopsLike(ifProven)
+	if r.MayBeExempt && r.Action.StricterThan(ifProven.Action) {
+		r.Action = stricter(ifProven.Action, config.Quarantine)
 	}
 }

@@ -62,7 +62,7 @@ func counters(m cases.Message, outcome Outcome) []cases.Counter {
 		return list
 	}
 	list = append(list, base.Named(kindReason, cmp.Or(m.Report.Cause.ID, string(m.Report.Verdict))))
-	if len(m.Envelope.Recipients) > 0 { // without an envelope, an empty sender is no bounce
+	if m.Envelope.FromMTA() { // without an envelope, an empty sender is no bounce
 		list = append(list, base.Named(kindSender, cmp.Or(strings.ToLower(m.Envelope.Sender), "<>")))
 	}
 	return list

@@ -163,6 +163,14 @@ func TestDNSIsAskedOnlyWhereItMatters(t *testing.T) {
 	s.want(covered, config.Quarantine, "while DNS fails")
 }
 
+func TestMonitoredMailThatWouldBeRefusedGivesASenderRule(t *testing.T) {
+	s := newSite(t, "milter.monitor_only = true\nactions = {uncertain = 'reject', malicious = 'reject'}")
+	d := s.hold(s.signed(form("first").Bytes()))
+	if got := s.make(func(p *Proposal) error { return p.Allow(d) }); got != "allow-sender "+partner {
+		t.Errorf("made %q", got)
+	}
+}
+
 func TestABlockHoldsTheRestOfAWave(t *testing.T) {
 	honest := func(text, url string) []byte {
 		return enginetest.MailFrom("office@birch-roofing.example", pdftest.Letter{Text: "Birch Roofing, 14 Mill Lane, Leeds\nInvoice 2291, due 14 March\n" + text, URL: url}.Document().Bytes())
