@@ -42,8 +42,9 @@ func (m *mistakes) objectToWildcard(path string, addresses []Address) {
 }
 
 // conditions returns the keys by which a rule tells one message from another.
+// Verdicts that include the worst keep no attacker out, so they do not count.
 func conditions(rule Exception) (keys []string) {
-	if rule.Covers("malicious") && rule.Covers("uncertain") && rule.Covers("unscanned") {
+	if rule.Covers("malicious") {
 		rule.Verdicts = nil
 	}
 	for key, field := range keysOf(reflect.TypeOf(rule)) {
@@ -57,12 +58,15 @@ func conditions(rule Exception) (keys []string) {
 // objectToWideRules finds exceptions that accept every message, alone or together.
 func (m *mistakes) objectToWideRules(rules []Exception) {
 	const fix = "list only your own networks, or set milter.monitor_only to deliver everything"
+	const narrow = "add sha256, findings, recipients, networks, users or signed_by"
 	var earlier []Network
 	for i, rule := range rules {
 		path := indexed("exceptions", i)
 		switch keys := conditions(rule); {
+		case len(keys) == 0 && len(rule.Verdicts) > 0:
+			m.add(path, "the rule would accept every message with these verdicts, from anyone, so it is ignored; %s", narrow)
 		case len(keys) == 0:
-			m.add(path, "the rule has no condition and would accept every message, so it is ignored; add sha256, findings, recipients, networks or users")
+			m.add(path, "the rule has no condition and would accept every message, so it is ignored; %s", narrow)
 		case slices.Equal(keys, []string{"networks", "senders"}) && coverInternet(rule.Networks):
 			m.add(join(path, "networks"), "these networks cover the whole internet, so the rule accepts every message that forges the sender; list only the sender's own networks")
 		case !slices.Equal(keys, []string{"networks"}):

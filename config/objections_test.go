@@ -22,6 +22,8 @@ func TestObjections(t *testing.T) {
 		"[[exceptions]]\nsenders = ['*']":                  "line 2: exceptions[0].senders[0]: a wildcard would match every message",
 		"[[exceptions]]\nrecipients = ['a@a.test', '*@*']": "line 2: exceptions[0].recipients[1]: a wildcard",
 		"[[exceptions]]\nname = 'x'":                       "line 1: exceptions[0]: the rule has no condition",
+		"exceptions = [{verdicts = ['malicious']}]":        "every message with these verdicts",
+		rule("'0.0.0.0/0'") + "verdicts = ['malicious']":   wide,
 		"links.blocked = ['a.test', 'URLhaus.txt']":        `line 1: links.blocked[1]: "urlhaus.txt" blocks nothing: it looks like a file, not a domain; name the file's whole path in links.blocked_files`,
 
 		rule("'0.0.0.0/1', '10.0.0.0/8', '8000::/1'"):       "<nil>",
