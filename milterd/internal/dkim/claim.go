@@ -56,7 +56,7 @@ func ReadClaim(message []byte) (c Claim) {
 	// With two, a client may show the one that is not signed.
 	authors, err := mail.ParseAddressList(c.header.Get("From"))
 	if err != nil || len(authors) != 1 || len(c.header.Values("From")) != 1 || config.DomainOf(authors[0].Address) == "" {
-		c.problem = "The message does not have exactly one From address, so no signature can prove it."
+		c.problem = "The message does not have exactly one From address in the standard form, so no signature can prove it."
 		return c
 	}
 	c.from = strings.ToLower(authors[0].Address)
@@ -93,9 +93,14 @@ func (c *Claim) readHeader(message []byte) (ok bool) {
 
 var domainTag = regexp.MustCompile(`(?:^|;)\s*d\s*=([^;]*)`)
 
-// findSignatures aligns as DMARC does by default: the signer and the From address share a registered domain.
+// aligns is DMARC's default, a shared registered domain, but one name must also be within
+// the other. Many providers give out names side by side, as under onmicrosoft.com.
+func aligns(signer, author address.Server) bool {
+	return signer.Site == author.Site && (signer.Under(author.Host) || author.Under(signer.Host))
+}
+
 func (c *Claim) findSignatures() {
-	site := address.ParseHost(string(config.DomainOf(c.from))).Site
+	author := address.ParseHost(string(config.DomainOf(c.from)))
 	for i, field := 0, c.header.Fields(); field.Next(); i++ {
 		if !strings.EqualFold(field.Key(), signatureField) || len(c.fields[i]) > maxSignatureSize {
 			continue
@@ -106,7 +111,7 @@ func (c *Claim) findSignatures() {
 		}
 		switch domain := string(config.DomainOf("@" + strings.TrimSpace(tag[1]))); {
 		case domain == "":
-		case address.ParseHost(domain).Site != site:
+		case !aligns(address.ParseHost(domain), author):
 			c.others = append(c.others, domain)
 		case len(c.aligned) < maxSignatures:
 			c.aligned = append(c.aligned, signature{domain, i})

@@ -37,6 +37,7 @@ func TestWhatProvesAnAuthor(t *testing.T) {
 		"unsigned":             {"Authentication-Results: mx; dkim=pass header.d=partner.example\r\n" + message, "no DKIM signature", 0},
 		"by a stranger":        {sign(message, "evilpartner.example"), "signed by evilpartner.example, and not", 0},
 		"by a neighbour":       {sign(strings.Replace(message, "partner.example", "a.github.io", 1), "b.github.io"), "and not by", 0},
+		"by another customer":  {sign(strings.Replace(message, "partner.example", "a.provider.example", 1), "b.provider.example"), "and not by", 0},
 		"a second From":        {"from : boss@partner.example\r\n" + signed, "exactly one From", 0},
 		"two addresses":        {sign(strings.Replace(message, ">", ">, eve@partner.example", 1), "partner.example"), "exactly one From", 0},
 		"another From":         {change("Ann@", "Boss@"), "header field was changed", 1},
