@@ -46,8 +46,10 @@ type daemon struct {
 
 // startDaemon serves until ctx ends.
 func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log *maillog.Log) (*daemon, error) {
-	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg), feeds: &feeds.Set{OnChange: log.Feed}}
-	d.rules = rules.NewWatcher(d.store, cases.StateDir(cfg.Store.StateDir), log)
+	d := &daemon{atStart: status.SettingsOf(cfg), log: log, store: held.NewStore(cfg)}
+	stateDir := cases.StateDir(cfg.Store.StateDir)
+	d.feeds = &feeds.Set{OnChange: log.Feed, Dir: stateDir, Warn: log.Warning}
+	d.rules = rules.NewWatcher(d.store, stateDir, log)
 	first, err := d.newEngine(cfg)
 	if err != nil {
 		return nil, err

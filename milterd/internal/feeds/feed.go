@@ -24,6 +24,8 @@ const (
 // feed is one file and what is known of it. It is copied, and never changed in place.
 type feed struct {
 	path    string
+	saved   string // where good is kept across a restart, if anywhere
+	unsaved bool
 	good    list  // the last version that was believed
 	doubted list  // a later one that seems cut short; its entries count too
 	problem error // why good is not what the file holds now
@@ -81,10 +83,16 @@ func (f *feed) load(now time.Time) (news bool) {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err, f.read = failure.Err, stamp{} // so that it is tried again
 	}
+	// After a start, only a clear failure brings the saved list back. A restart thus ends the doubt about a shorter one.
+	if f.good.size == 0 && (err != nil || next.unfinished) {
+		if saved := readSaved(f.saved); err != nil || next.isCutFrom(saved) {
+			f.good = saved
+		}
+	}
 	switch {
 	case err != nil:
 		f.problem, f.shorterSince = err, time.Time{}
-	case next.unfinished && !f.good.unfinished && next.size < f.good.size:
+	case next.isCutFrom(f.good):
 		next.lastKeys = nil
 		f.doubted, f.shorterSince = next, time.Time{}
 		f.problem = errors.New("it has shrunk and ends in the middle of a line, so it seems cut short; if it is whole, end it with a line break")
@@ -106,6 +114,7 @@ func (f *feed) doubt(shorter list, now time.Time) {
 
 func (f *feed) believe(l list) {
 	f.good, f.doubted, f.problem, f.shorterSince = l, list{}, nil, time.Time{}
+	f.unsaved = f.saved != ""
 }
 
 func (f *feed) status() Status {

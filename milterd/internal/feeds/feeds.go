@@ -34,6 +34,9 @@ const maxFindings = 5
 type Set struct {
 	// OnChange, if set, is told when a file has been read, and while one has a problem.
 	OnChange func(Status)
+	// Dir, if set, is where Watch saves each good version, so that it outlasts a restart. Warn is told if that fails.
+	Dir  string
+	Warn func(what string, err error)
 
 	updating sync.Mutex
 	feeds    atomic.Pointer[[]feed]
@@ -58,7 +61,7 @@ func (s *Set) Use(paths []string) {
 		if i := slices.IndexFunc(old, func(f feed) bool { return f.path == path }); i >= 0 {
 			next = append(next, old[i])
 		} else {
-			next = append(next, feed{path: path})
+			next = append(next, feed{path: path, saved: savedPath(s.Dir, path)})
 		}
 	}
 	s.update(next, now, func(f *feed) bool {
@@ -74,6 +77,7 @@ func (s *Set) Watch(ctx context.Context) {
 		select {
 		case now := <-ticker.C:
 			s.poll(now)
+			s.save()
 		case <-ctx.Done():
 			return
 		}
@@ -84,6 +88,28 @@ func (s *Set) poll(now time.Time) {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	s.update(slices.Clone(s.current()), now, func(f *feed) bool { return f.poll(now) })
+}
+
+// save writes without the lock, so that a hung disk cannot hold up a reload.
+func (s *Set) save() {
+	for _, f := range s.takeUnsaved() {
+		if err := f.good.save(f.saved); err != nil {
+			s.Warn("the entries of "+f.path+" would not survive a restart after a failed download", err)
+		}
+	}
+}
+
+func (s *Set) takeUnsaved() (unsaved []feed) {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	feeds := slices.Clone(s.current())
+	for i, f := range feeds {
+		if f.unsaved {
+			unsaved, feeds[i].unsaved = append(unsaved, f), false
+		}
+	}
+	s.feeds.Store(&feeds)
+	return unsaved
 }
 
 // update tells the news only once the new lists are in force.

@@ -126,6 +126,20 @@ func TestListThatNeverEndsWithALineBreakMayShrink(t *testing.T) {
 	}
 }
 
+func TestFailedDownloadKeepsTheOldListAcrossARestart(t *testing.T) {
+	for text, failed := range map[string]bool{"": true, "<html>\n": true, "new.example\ngood.example": true, "new.example\n": false} {
+		w := watch(t, urls(100)+"old.example\n")
+		before := Set{Dir: t.TempDir(), Warn: func(what string, err error) { t.Error(what, err) }}
+		before.Use([]string{w.path})
+		before.save()
+		w.write(text)
+		w = &watched{Set: Set{Dir: before.Dir}, t: t, path: w.path}
+		if w.Use([]string{w.path}); w.blocks("old.example") != failed || (w.problem() != "") != failed || w.blocks("good.example") {
+			t.Errorf("%q: status %+v", text, w.Status())
+		}
+	}
+}
+
 func TestFileMayAppearLater(t *testing.T) {
 	w := &watched{t: t, path: filepath.Join(t.TempDir(), "feed.txt"), now: time.Now()}
 	if w.Use([]string{w.path}); w.problem() == "" {

@@ -38,6 +38,11 @@ func (l list) has(key link.Key) bool {
 
 func (l list) entries() int { return len(l.keys) + len(l.lastKeys) }
 
+// isCutFrom reports whether the file has shrunk, and unlike before ends in the middle of a line.
+func (l list) isCutFrom(earlier list) bool {
+	return l.unfinished && !earlier.unfinished && l.size < earlier.size
+}
+
 // readList fails for a file that is no list at all. Room for the expected number
 // of entries spares the copies that a growing list would leave in memory.
 func readList(path string, expected int) (list, error) {
