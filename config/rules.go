@@ -38,7 +38,7 @@ type Exception struct {
 	Recipients []Address    `toml:"recipients,omitempty" example:"abuse@example.com" comment:"Addresses, or @domain."`
 	Networks   []Network    `toml:"networks,omitempty" example:"192.0.2.0/24" comment:"Where the client connects from."`
 	Users      []string     `toml:"users,omitempty" example:"scanner" comment:"Names that clients log in with."`
-	Senders    []Address    `toml:"senders,omitempty" example:"@example.org" comment:"Envelope senders, or @domain. They are easy to forge, so the rule needs networks, users or signed_by too."`
+	Senders    []Address    `toml:"senders,omitempty" example:"@example.org" comment:"Envelope senders, or @domain. They are easy to forge, so the rule needs networks, users or signed_by too. With signed_by, a whole address must also be the From address."`
 	SignedBy   []DomainName `toml:"signed_by,omitempty" example:"example.org" comment:"Domains, one of which must have a valid DKIM signature over the whole body, aligned with the From address."`
 	Verdicts   []Verdict    `toml:"verdicts,omitempty" example:"uncertain" comment:"The verdicts that the rule covers: encrypted, unscanned, uncertain or malicious. Without the key it covers them all."`
 	Until      Day          `toml:"until,omitempty" example:"2030-12-31" comment:"The last day on which the rule applies."`

@@ -84,14 +84,13 @@ func TestActionsAndExceptionsDecideWhatIsFound(t *testing.T) {
 func TestMailThatMayBeExemptIsDeferredWhileDNSFails(t *testing.T) {
 	dns := dkimtest.Start(t)
 	server := startEngine(t, fmt.Sprintf("dkim = {resolver = %q, time = '1m'}\nexceptions = [{signed_by = ['partner.example']}]", dns.Address))
-	signedBy := func(domain string) []byte {
+	signedBy := func(domain string) string {
 		return clamdtest.Stream(dns.Sign(enginetest.MailFrom("ann@"+domain, blockedPDF), domain, "relaxed"))
 	}
 	wantReply(t, server, signedBy("partner.example"), accepted)
 	dns.Become(dkimtest.Failing)
 	wantReply(t, server, signedBy("stranger.example"), malicious)
-	wantReply(t, server, slices.Concat([]byte("zIDSESSION\x00"), signedBy("partner.example"), []byte("zEND\x00")),
-		"1: stream: The attachment filter is unavailable. ERROR\x00")
+	wantFailure(t, server, signedBy("partner.example"))
 	server.AwaitLog("DNS gave no answer")
 }
 

@@ -23,11 +23,17 @@ func (e exception) matches(envelope Envelope, recipient string) bool {
 	client := envelope.Client.Unmap().WithZone("")
 	return unsetOrAny(e.Networks, func(n config.Network) bool { return n.Contains(client) }) &&
 		unsetOrAny(e.Users, func(user string) bool { return strings.EqualFold(user, envelope.Login) }) &&
-		unsetOrAny(e.Senders, func(a config.Address) bool { return a.Matches(envelope.Sender) }) &&
+		unsetOrAny(e.Senders, func(a config.Address) bool { return e.isSender(a, envelope) }) &&
 		unsetOrAny(e.Recipients, func(a config.Address) bool { return a.Matches(recipient) }) &&
 		unsetOrAny(e.SignedBy, func(domain config.DomainName) bool {
 			return slices.ContainsFunc(envelope.Signature.Signers, func(signer string) bool { return address.Server{Host: signer}.Under(string(domain)) })
 		})
+}
+
+// isSender wants a mailbox in the proven From address too. No signature covers the
+// envelope, so anyone whom the same domain signs for could put that mailbox there.
+func (e exception) isSender(a config.Address, envelope Envelope) bool {
+	return a.Matches(envelope.Sender) && (len(e.SignedBy) == 0 || a.Local == "" || a.Matches(envelope.Signature.From))
 }
 
 func (e exception) coversFile(sha256 string) bool {

@@ -49,6 +49,7 @@ func (p *Policy) judgePDF(s settings, file scan.PDF) (PDF, tally) {
 	result.exception = cmp.Or(result.exception, weighed.exception)
 
 	pdf.Verdict, pdf.Reason, pdf.Exception = result.verdict, result.reason, result.exception
+	pdf.Tolerated = result.verdict != Clean && result.action == config.Accept
 	pdf.Findings = withBlocks(weighed.reported, blocks)
 	return pdf, result
 }

@@ -9,6 +9,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"pdfverdict/classify"
@@ -130,8 +131,17 @@ func (s settings) judgeRest(read scan.Result) (results []tally) {
 	for _, reason := range read.Unread {
 		add(Unscanned, reason)
 	}
+	// A hash says nothing of the bytes that follow, so no rule on the file may cover them.
+	for _, file := range read.PDFs {
+		if strings.HasPrefix(file.Unread, goesOn) {
+			add(Unscanned, file.Name+": "+file.Unread)
+		}
+	}
 	return results
 }
+
+// goesOn starts the reason that package scan gives for a PDF of which it has only a piece.
+const goesOn = "the recipient may get more of it than was read"
 
 func lockedNotes(names []string) []string {
 	var notes []string

@@ -87,6 +87,8 @@ type PDF struct {
 	SecondOpinion string `json:"second_opinion,omitempty"`
 	// Exception names the rule that exempts this PDF.
 	Exception string `json:"exception,omitempty"`
+	// Tolerated says that it is not clean, but would be delivered by itself.
+	Tolerated bool `json:"tolerated,omitempty"`
 
 	Columns []float64 `json:"-"`
 

@@ -163,6 +163,18 @@ func TestSignedExceptions(t *testing.T) {
 	}
 }
 
+func TestASignedExceptionForOneMailboxCoversNoOther(t *testing.T) {
+	form := read(file(1, 0, with("packed", finding.Suspicious)))
+	for sender, want := range map[string]string{
+		"ann@partner.test": "uncertain accept", "boss@partner.test": "uncertain quarantine", "7@bounces.test": "uncertain accept",
+	} {
+		p := policyWith(t, "exceptions = [{signed_by = ['partner.test'], senders = ['ann@partner.test', 'boss@partner.test', '@bounces.test']}]")
+		fromAnn := signed
+		fromAnn.Sender = sender
+		expect(t, p.Judge(form, fromAnn), want)
+	}
+}
+
 func BenchmarkRules(b *testing.B) {
 	message := read(file(1, 0, linking("https://pay.shop.example/invoice/7?a=1"), giving("442079460958")))
 	for _, count := range []int{0, 10, 100_000} {

@@ -87,13 +87,13 @@ func (p *Proposal) Allow(d cases.Details) error {
 			report.Signature.Sentence())
 		return nil
 	}
-	files := doubted(report)
+	files := stopping(report)
 	switch {
 	case len(report.PDFs) == 0 && (d.ID == 0 || d.Restored):
 		return errors.New("no rule can be made, because no report on this message was stored")
 	case len(files) == 0 || report.StoppedOutsidePDFs:
-		return errors.New("no rule can deliver such mail, because a part of it that is not a PDF could not be read; " +
-			"raise the limit that it passed, or add an exception to the configuration")
+		return errors.New("no rule can deliver such mail, because a part of it could not be read; " +
+			"raise the limit that it passed, if any, or add an exception to the configuration")
 	}
 	for _, pdf := range files {
 		p.add(policy.Rule{Kind: policy.AllowFile, Target: pdf.SHA256}, 0, inCase(d, pdf))
@@ -109,7 +109,7 @@ func whyNoSenderRule(report policy.Report) string {
 	return "A rule for a sender needs a checked DKIM signature, and never covers a lure, a block, a dangerous finding or what could not be read."
 }
 
-// doubted returns the PDFs that are not clean.
-func doubted(report policy.Report) []policy.PDF {
-	return slices.DeleteFunc(slices.Clone(report.PDFs), func(pdf policy.PDF) bool { return pdf.Verdict == policy.Clean })
+// stopping returns the PDFs for which the message was stopped.
+func stopping(report policy.Report) []policy.PDF {
+	return slices.DeleteFunc(slices.Clone(report.PDFs), func(pdf policy.PDF) bool { return pdf.Verdict == policy.Clean || pdf.Tolerated })
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -144,6 +145,29 @@ func TestNoRuleForWhatWasNotRead(t *testing.T) {
 	d := s.hold(mimetest.Message("Forms", "", mimetest.PDF("a.pdf", form("a").Bytes()), mimetest.PDF("b.pdf", form("b").Bytes())))
 	if p := (&Proposal{Config: s.engine.Config}); p.Allow(d) == nil {
 		t.Errorf("proposed %v", p.Rules)
+	}
+}
+
+func TestAnAllowedFileDoesNotCoverWhatFollowsItInAnotherMessage(t *testing.T) {
+	pdf := form("a").Bytes()
+	piece := append([]byte("Content-Type: message/partial; id=a; number=1; total=2\r\n\r\nContent-Type: application/pdf\r\n\r\n"), pdf...)
+	s := newSite(t, "")
+	d := s.hold(enginetest.MailFrom(partner, pdf))
+	s.make(func(p *Proposal) error { return p.Allow(d) })
+	for _, s := range []*site{s, newSite(t, fmt.Sprintf("exceptions = [{sha256 = [%q]}]", d.Report.PDFs[0].SHA256))} {
+		s.want(enginetest.MailFrom(partner, pdf), config.Accept, "the whole file")
+		if report := s.judge(piece); report.PDFs[0].Exception == "" || report.Action != config.Quarantine {
+			t.Errorf("the first piece got %+v", report)
+		}
+	}
+}
+
+func TestOnlyTheFilesThatStoppedTheMailAreAllowed(t *testing.T) {
+	exempt := form("a").Bytes()
+	s := newSite(t, fmt.Sprintf("exceptions = [{recipients = [%q], sha256 = ['%x']}]", pdftest.Recipient, sha256.Sum256(exempt)))
+	d := s.hold(mimetest.Message("Forms", "", mimetest.PDF("a.pdf", exempt), mimetest.PDF("b.pdf", form("b").Bytes())))
+	if got := s.make(func(p *Proposal) error { return p.Allow(d) }); got != "allow-file" {
+		t.Errorf("made %q", got)
 	}
 }
 
