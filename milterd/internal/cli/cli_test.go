@@ -4,12 +4,15 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"pdfverdict/config"
 )
@@ -54,7 +57,7 @@ func readText(t *testing.T, path string) string {
 }
 
 func TestEveryCommandIsDocumented(t *testing.T) {
-	manual := readText(t, "../../../systemd/package/milterd.8")
+	manual := strings.ReplaceAll(readText(t, "../../../systemd/package/milterd.8"), `\-`, "-")
 	var visit func(*cobra.Command)
 	visit = func(parent *cobra.Command) {
 		for _, cmd := range parent.Commands() {
@@ -64,13 +67,31 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 			if cmd.Example == "" {
 				t.Errorf("%s has no example", cmd.CommandPath())
 			}
-			if !parent.HasParent() && !strings.Contains(manual, ".B "+cmd.Name()) && !strings.Contains(manual, ".BI "+cmd.Name()) {
-				t.Errorf("the manual page lacks %s", cmd.Name())
+			if !cmd.HasSubCommands() {
+				checkSynopsis(t, manual, cmd)
 			}
 			visit(cmd)
 		}
 	}
 	visit(new(app).rootCommand())
+}
+
+// checkSynopsis wants the man page to give the command with exactly its own flags.
+func checkSynopsis(t *testing.T, manual string, cmd *cobra.Command) {
+	t.Helper()
+	_, entry, found := strings.Cut(manual, ".TP\n\\fB"+strings.TrimPrefix(cmd.CommandPath(), "milterd ")+`\fR`)
+	if !found {
+		t.Errorf("the man page lacks %s", cmd.CommandPath())
+		return
+	}
+	synopsis, _, _ := strings.Cut(entry, "\n")
+	got := regexp.MustCompile(`--[a-z-]+`).FindAllString(synopsis, -1)
+	slices.Sort(got)
+	var want []string
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { want = append(want, "--"+flag.Name) })
+	if !slices.Equal(got, want) {
+		t.Errorf("the man page gives %s the flags %v, want %v", cmd.CommandPath(), got, want)
+	}
 }
 
 func TestFindingsReferenceIsCurrent(t *testing.T) {
