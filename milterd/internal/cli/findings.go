@@ -14,10 +14,9 @@ import (
 
 const findingsIntro = `# Findings
 
-A finding is a working part of an attack that the reader saw in a PDF. A *note*
-is only reported, *suspicious* makes the PDF at least uncertain, and *dangerous*
-makes it malicious. The [findings] table of the configuration changes a severity.
-This page is the output of ` + "`milterd findings`" + `.
+A finding is a sign of an attack in a PDF. A *note* is only reported, a *suspicious*
+finding makes the PDF at least uncertain, and a *dangerous* one makes it malicious.
+` + "`milterd findings`" + ` prints this page with the severities that you have configured.
 
 | Id | Severity | Meaning |
 |---|---|---|
