@@ -22,10 +22,18 @@ contents:
   - {src: bin/package/completion.zsh, dst: /usr/share/zsh/vendor-completions/_milterd, packager: deb}
   - {src: bin/package/completion.zsh, dst: /usr/share/zsh/site-functions/_milterd, packager: rpm}
   - {src: bin/package/copyright, dst: /usr/share/doc/pdfverdict/copyright}
+  # The manual keeps the repository's layout, so that its relative links work.
   - {src: "*.md", dst: /usr/share/doc/pdfverdict/}
   - {src: docs/*, dst: /usr/share/doc/pdfverdict/docs/}
   - {src: systemd/alerts.yml, dst: /usr/share/doc/pdfverdict/systemd/alerts.yml}
   - {src: systemd/clients/*, dst: /usr/share/doc/pdfverdict/systemd/clients/}
+  - {src: systemd/image/milterd.toml, dst: /usr/share/doc/pdfverdict/systemd/image/milterd.toml}
+  - {src: classify/train/README.md, dst: /usr/share/doc/pdfverdict/classify/train/README.md}
+  - {src: classify/train/report/README.md, dst: /usr/share/doc/pdfverdict/classify/train/report/README.md}
+  - {src: classify/train/table/README.md, dst: /usr/share/doc/pdfverdict/classify/train/table/README.md}
+  - {src: features/brand/brands.txt, dst: /usr/share/doc/pdfverdict/features/brand/brands.txt}
+  - {src: features/link/README.md, dst: /usr/share/doc/pdfverdict/features/link/README.md}
+  - {src: LICENSE, dst: /usr/share/doc/pdfverdict/LICENSE}
 scripts:
   postinstall: systemd/package/postinstall.sh
   preremove: systemd/package/preremove.sh
