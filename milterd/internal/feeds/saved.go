@@ -1,22 +1,23 @@
 package feeds
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"encoding/gob"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"pdfverdict/features/link"
 )
 
-// savedList is a feed's last good version, kept for a start after a failed download.
-type savedList struct {
-	Keys, LastKeys []link.Key
-	Size           int64
-	Unfinished     bool
+// savedHeader precedes the keys of a feed's last good version, which is kept for a start after a failed download.
+type savedHeader struct {
+	Size, Entries int64
+	Unfinished    bool
 }
+
+const keySize = 8
 
 // savedPath is empty if nothing is saved.
 func savedPath(dir, feedPath string) string {
@@ -28,26 +29,31 @@ func savedPath(dir, feedPath string) string {
 
 // readSaved returns an empty list if there is no usable copy. The feed's own problem is reported in any case.
 func readSaved(path string) list {
-	file, err := os.Open(path)
-	if err != nil {
+	data, _ := os.ReadFile(path) // what is missing fails below
+	var head savedHeader
+	start, err := binary.Decode(data, binary.LittleEndian, &head)
+	if err != nil || int64(len(data)-start) != head.Entries*keySize {
 		return list{}
 	}
-	defer file.Close()
-	var saved savedList
-	if gob.NewDecoder(file).Decode(&saved) != nil {
-		return list{}
+	l := list{keys: make([]link.Key, 0, (len(data)-start)/keySize), size: head.Size, unfinished: head.Unfinished}
+	for key := range slices.Chunk(data[start:], keySize) {
+		l.keys = append(l.keys, link.Key(binary.LittleEndian.Uint64(key)))
 	}
-	return list{keys: saved.Keys, lastKeys: saved.LastKeys, size: saved.Size, unfinished: saved.Unfinished}
+	slices.Sort(l.keys)
+	return l
 }
 
-// save writes in place. A copy that is cut short does not decode, and an older one might block what is no longer listed.
+// save writes in place. A copy that is cut short is not read, whereas an older one might block what is no longer listed.
 func (l list) save(path string) error {
+	data := make([]byte, 0, binary.Size(savedHeader{})+l.entries()*keySize)
+	data, _ = binary.Append(data, binary.LittleEndian, savedHeader{l.size, int64(l.entries()), l.unfinished}) // its size is fixed
+	for _, keys := range [][]link.Key{l.keys, l.lastKeys} {
+		for _, key := range keys {
+			data = binary.LittleEndian.AppendUint64(data, uint64(key))
+		}
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(gob.NewEncoder(file).Encode(savedList{l.keys, l.lastKeys, l.size, l.unfinished}), file.Close())
+	return os.WriteFile(path, data, 0o600)
 }
