@@ -110,7 +110,8 @@ func (s *Store) Commonest(ctx context.Context, kind Kind, since time.Time, most 
 
 func (s *Store) totals(ctx context.Context, kind Kind, since time.Time, day, grouping string) (totals []Total, err error) {
 	where := conditions{sql: " WHERE TRUE"}
-	where.add(true, "kind = $%d AND day >= $%d", kind, Day(since))
+	// As an expression, or SQLite would go by the days and then have to sort every sender.
+	where.add(true, "kind = $%d AND day || '' >= $%d", kind, Day(since))
 	where.add(len(s.domains) == 0, "domains = $%d", allMail)
 	s.limitToDomains(&where, "counts")
 	err = s.each(ctx, func(rows *sql.Rows) error {

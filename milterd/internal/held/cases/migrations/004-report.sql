@@ -10,6 +10,8 @@ CREATE TABLE counts (
     PRIMARY KEY (domains, kind, day, name)
 );
 CREATE INDEX counts_by_day ON counts (day);
+-- This sums a month of senders without sorting them.
+CREATE INDEX counts_by_name ON counts (domains, kind, name, day, messages);
 CREATE INDEX counts_with_domains ON counts (domains) WHERE domains LIKE '%><%';
 
 -- Each run of a daemon has a row with the number of the last batch that it wrote.
