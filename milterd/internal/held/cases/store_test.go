@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/sync/errgroup"
 
 	"pdfverdict/milterd/internal/held/cases"
@@ -65,7 +66,7 @@ func check(t *testing.T, err error) {
 
 func same[T any](t *testing.T, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(policy.PDF{})); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
