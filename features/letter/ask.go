@@ -68,7 +68,7 @@ func (a *Asks) add(q request) {
 	forwards := slices.ContainsFunc(hops, func(hop address.Hop) bool { return hop.Possible && hop.Site != q.to.Site })
 	list, target := &a.Hosts, q.to.Host
 	switch bare := strings.TrimPrefix(target, "www."); {
-	case q.owner == anyone || forwards:
+	case q.owner == anyone || forwards || servesMany(q.to.Server):
 		list, target = &a.URLs, oneURL(q)
 	case q.to.IP.Is6():
 		target = "[" + target + "]"
@@ -80,12 +80,24 @@ func (a *Asks) add(q request) {
 	}
 }
 
+// servesMany knows hosts that are no reason for doubt, but that much honest mail links to.
+func servesMany(s address.Server) bool {
+	return s.Under(
+		// Counters of clicks, and mail gateways, whose links do not show their targets
+		"sendgrid.net", "list-manage.com", "mandrillapp.com", "rs6.net", "pstmrk.it", "hubspotlinks.com", "awstrack.me",
+		"mimecastprotect.com", "inky.com",
+		// Makers of QR codes, and places to publish
+		"qrcodes.pro", "flowcode.com", "shorturl.fm", "medium.com", "gitlab.com", "archive.org",
+	)
+}
+
 // oneURL returns the URL without what names its reader, or "" if a block on it would cover the pages of others.
 func oneURL(q request) string {
 	to := q.to
-	parameters := strings.Split(to.Query, "&")
-	if personal := slices.IndexFunc(parameters, func(p string) bool { return strings.Contains(address.Unescape(p), "@") }); personal >= 0 {
-		to.Query = strings.Join(parameters[:personal], "&")
+	// Only the last parameter can go, and not if it is a redirector's target: the rest must still choose the page.
+	last := strings.LastIndexByte(to.Query, '&') + 1
+	if value := address.Unescape(to.Query[last:]); strings.Contains(value, "@") && !strings.Contains(value, "/") {
+		to.Query = strings.TrimSuffix(to.Query[:last], "&")
 	}
 	url := to.Scheme + "://" + to.Host + to.Path
 	if to.Query != "" {
