@@ -9,7 +9,6 @@ package policy
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"pdfverdict/classify"
@@ -133,15 +132,12 @@ func (s settings) judgeRest(read scan.Result) (results []tally) {
 	}
 	// A hash says nothing of the bytes that follow, so no rule on the file may cover them.
 	for _, file := range read.PDFs {
-		if strings.HasPrefix(file.Unread, goesOn) {
+		if file.Continues {
 			add(Unscanned, file.Name+": "+file.Unread)
 		}
 	}
 	return results
 }
-
-// goesOn starts the reason that package scan gives for a PDF of which it has only a piece.
-const goesOn = "the recipient may get more of it than was read"
 
 func lockedNotes(names []string) []string {
 	var notes []string

@@ -81,6 +81,8 @@ type PDF struct {
 	Locked bool
 	// Fragment says that it is only the start of a PDF, as in a bounce.
 	Fragment bool
+	// Continues says that the recipient may get more of it than was read, as from message/partial.
+	Continues bool
 	// Unread says why it was not read to the end.
 	Unread string
 	// Doubts name the active content that was not recognised as harmless.

@@ -142,7 +142,7 @@ func (j *job) readPDF(found mime.PDF) {
 		Name: found.Name, Inside: found.Inside, SHA256: hex.EncodeToString(sum[:]), Size: len(found.Data),
 		Columns: doc.Columns, Findings: doc.Findings, Links: doc.Links, Targets: doc.Targets,
 		Suspicion: doc.Reading.Suspicion, Ordinary: doc.Reading.Ordinary, Asks: doc.Reading.Asks, Numbers: doc.Reading.Numbers,
-		Locked: doc.Locked, Fragment: doc.Fragment, Unread: doc.Unread, Doubts: doc.Doubts,
+		Locked: doc.Locked, Fragment: doc.Fragment, Continues: found.Cut != nil, Unread: doc.Unread, Doubts: doc.Doubts,
 	})
 	if j.Found != nil {
 		j.Found(j.result.PDFs[index], found.Data, doc.Password)
