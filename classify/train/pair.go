@@ -79,7 +79,7 @@ func advisedPair(set dataset.Set, o Options) *classify.Pair {
 // because a quarter of their votes holds a message. Their leaves are large, because
 // some lures and honest letters are alike in every column.
 func letterPair(set dataset.Set, o Options) *classify.Pair {
-	const lureShare = 0.065
+	const lureShare = 0.045
 	pair := &classify.Pair{MLP: *mlp.Train(set, o)}
 	advised := set.WithMaliciousShare(lureShare).Extended(pair.Inputs)
 	pair.Forest = *forest.Grow(forest.Settings{Columns: 14, Draws: 1, Leaf: 100}, o, func(int) dataset.Set { return advised })

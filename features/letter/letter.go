@@ -142,7 +142,10 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 
 // excused reports whether a request is not to be judged. Without its words,
 // a picture that links to its sender is far more often a poster than a lure.
-func (f *facts) excused(q request) bool { return q.vouched() || f.NoOCR && q.owner == theSender }
+// A bare domain in a brand's own letter is a subject, as in a registrar's invoice.
+func (f *facts) excused(q request) bool {
+	return q.vouched() || f.NoOCR && q.owner == theSender || q.Printed && !q.deep() && f.sentByBrand()
+}
 
 func (f *facts) judgeWording(weights Weights) {
 	whole := f.text.pieces(0, len(f.text.words))

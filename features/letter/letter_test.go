@@ -66,6 +66,22 @@ func TestWhoMayGiveANumberInABrandsName(t *testing.T) {
 	}
 }
 
+func TestABrandsOwnLetterMayPrintACustomersDomain(t *testing.T) {
+	for _, c := range []struct {
+		from, url string
+		judged    bool
+	}{
+		{"billing@godaddy.com", "http://bakery.example", false},
+		{"billing@godaddy.com", "http://bakery.example/renew", true},
+		{"billing@firm.example", "http://bakery.example", true},
+	} {
+		l := Letter{Text: "GoDaddy could not renew " + c.url, Links: []link.Link{{URL: c.url, Printed: true}}, Mail: Mail{From: c.from}}
+		if judged := columnOf(l, "words") != -1; judged != c.judged {
+			t.Errorf("%s from %s: judged is %t", c.url, c.from, judged)
+		}
+	}
+}
+
 func TestBrandsInAnySpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"PAYPAL": "PayPal", "PаyPaI": "PayPal", "P a y P a l": "PayPal", "Pay\u200bPal": "PayPal", "Micr0soft": "Microsoft",

@@ -73,7 +73,7 @@ func showsASign(values []float64) bool {
 	case words < 10:
 		return true
 	case words < 100:
-		return wording >= 45 || value("claim") >= 5
+		return wording >= 45 || value("claim") >= 5 && (words < 40 || wording >= 30)
 	}
 	return wording >= 70 || wording >= 55 && value("claim_near") == 1
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pdfverdict/features"
+	"pdfverdict/features/brand"
 	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 )
@@ -63,6 +64,18 @@ func (d document) passages() (all []string) {
 // fromStranger is the mail that speaks most against a PDF: from free mail, with no text.
 var fromStranger = letter.Mail{From: "someone@" + freeMail, Recipients: []string{recipient}}
 
+const longerThanALure = 70 // words
+
+// underABrand returns the document as a brand's own paper that prints another site's
+// address, as a shop's invoice does. It is the words that tell such a page from a lure.
+func (d document) underABrand(c chance, mail letter.Mail) letter.Letter {
+	brands, site := brand.Known().All(), c.strangerSite()
+	l := d.letter
+	l.Text = brands[c.IntN(len(brands))].Name + "\n" + c.excerpt(l.Text, longerThanALure+c.IntN(150)) + " www." + site
+	l.Links, l.Mail = append(slices.Clone(l.Links), link.Link{URL: "https://" + site, Printed: true}), mail
+	return l
+}
+
 // mailings returns the document as it is, from several senders, and then made more
 // like a lure: as a screenshot, and cut short with a stranger's link. Real
 // documents with few words and a link are too rare to learn from alone.
@@ -79,6 +92,9 @@ func (d document) mailings(c chance) (all []letter.Letter) {
 	screenshot := d.letter
 	screenshot.Picture, screenshot.Pages, screenshot.Text, screenshot.Mail = true, 1, c.misread(d.letter.Text), fromStranger
 	all = append(all, screenshot)
+	if len(strings.Fields(d.letter.Text)) >= longerThanALure {
+		all = append(all, d.underABrand(c, senders[c.IntN(len(senders))]))
+	}
 	for _, most := range []int{60, 150, 150, letter.MaxWords} {
 		short := d.letter
 		short.Text, short.Mail = c.excerpt(d.letter.Text, 15+c.IntN(most)), senders[c.IntN(len(senders))]
