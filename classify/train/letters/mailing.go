@@ -121,11 +121,18 @@ func (m *mailing) nameStolenFirm() {
 
 // plantHonestLink adds what costs a lure nothing, so that the view does not trust it.
 func (m *mailing) plantHonestLink() {
-	switch {
-	case m.brand != "" && m.percent(14):
-		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + m.brandSite + "/privacy", Printed: m.percent(50)})
-	case m.brand != "" && m.percent(14):
-		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + m.oneOf(ourSite, "linkedin.com", "play.google.com"), Printed: m.percent(50)})
+	plant := func(address string) {
+		m.letter.Links = append(m.letter.Links, link.Link{URL: "https://" + address, Printed: m.percent(50)})
+	}
+	if m.brand == "" {
+		return
+	}
+	if m.percent(14) {
+		plant(m.brandSite + "/privacy")
+		return
+	}
+	if m.percent(14) {
+		plant(m.oneOf(ourSite, "linkedin.com", "play.google.com"))
 	}
 }
 
