@@ -74,7 +74,6 @@ func HonestLetters() []Letter {
 		{"our own staff notice", "", "it@northwind.example", "IT department\nPlease set up multi-factor authentication by Friday.\nScan the code and sign in.\nQR", "https://id.northwind.example/mfa"},
 		{"real renewal", "", "billing@mcafee.com", "McAfee\nYour subscription was renewed today.\nWe charged $89.99 to your Visa ending in 4417.\nTo cancel, call +1 (808) 555-0142.", ""},
 		{"sole trader", "", "tom.fixes@gmail.com", "Tom Ash Computer Help, 3 Kiln Road, Derby\nInvoice 118\nNew SSD fitted, Windows reinstalled £145.00\nAny trouble, ring me on 020 7946 0958.", ""},
-		{"a firm's own portal", "", "pay@linton-payroll.example", "Linton Payroll\nYour June payslip is in your secure inbox.\n[Log in to read it]", "https://my.linton-payroll.example/login"},
 		{"flyer", "", "chor@gmx.de", "Frühlingskonzert des Kirchenchors\nSonntag, 18 Uhr, Gemeindesaal\nEintritt frei. Programm und Anfahrt:\nQR", "https://kirchenchor-au.example/konzert"},
 	}
 }

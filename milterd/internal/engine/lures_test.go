@@ -76,6 +76,17 @@ func TestHonestLettersAreDelivered(t *testing.T) {
 	}
 }
 
+// Unlike the other honest letters, this one may be held as a screenshot under a link.
+func TestANoticeFromAFirmsOwnPortalIsDelivered(t *testing.T) {
+	notice := pdftest.Letter{
+		From: "pay@linton-payroll.example", URL: "https://my.linton-payroll.example/login",
+		Text: "Linton Payroll\nYour June payslip is in your secure inbox.\n[Log in to read it]",
+	}
+	if report := enginetest.JudgeFrom(t, enginetest.New(t, ""), notice.From, notice.Document().Bytes()); report.Verdict != policy.Clean {
+		t.Errorf("got %s (%s)", report.Verdict, report.Reason)
+	}
+}
+
 func TestASenderThatMatchesTheLinkExcusesNoBrand(t *testing.T) {
 	report := enginetest.JudgeFrom(t, enginetest.New(t, ""), "sign@bakery.example", pdftest.Lure().Document().Bytes())
 	if got, want := enginetest.LureFinding(report).Detail, "It names DocuSign, but its link leads to bakery[.]example."; got != want {
