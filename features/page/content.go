@@ -20,7 +20,8 @@ const (
 
 // A contentMeter measures one reading of a page.
 type contentMeter struct {
-	encoded int  // bytes of content that were decoded
+	sample  int  // the most bytes of content to decode
+	encoded int  // those that were decoded
 	points  int  // of visible shapes
 	whole   bool // the reading goes beyond the sample
 	cut     bool // it ended with the sample
@@ -54,9 +55,9 @@ func (in *interpreter) decode(streams ...*reader.Stream) []byte {
 // decodePart returns what there is of a damaged stream, which is what viewers draw.
 func (in *interpreter) decodePart(stream *reader.Stream) []byte {
 	if !in.decoded[stream] {
-		left := sampleSize - in.encoded
+		left := in.sample - in.encoded
 		if !in.whole && stream.Size() > left {
-			in.cut, in.encoded = true, sampleSize
+			in.cut, in.encoded = true, in.sample
 			return in.doc.file.DecodeStart(stream, left)
 		}
 		in.decoded[stream], in.encoded = true, in.encoded+stream.Size()

@@ -142,11 +142,24 @@ func (p *Page) isBlank(thorough bool) bool {
 	if !thorough && p.contentSize() > longestBlank {
 		return false
 	}
+	// Most pages show something at once, and the rest of them need not be inflated.
+	const glance = 1 << 10
+	if p.contentSize() > glance {
+		if painted, _ := p.paintsWithin(glance, thorough); painted {
+			return false
+		}
+	}
+	painted, readAll := p.paintsWithin(sampleSize, thorough)
+	return !painted && readAll
+}
+
+// paintsWithin reads up to that many bytes of encoded content, until something shows.
+func (p *Page) paintsWithin(sample int, thorough bool) (painted, readAll bool) {
 	trial := *p
 	in := trial.newInterpreter(maxWords)
-	in.untilPainted, in.trustsSize = true, !thorough
+	in.untilPainted, in.trustsSize, in.sample = true, !thorough, sample
 	in.runPage()
-	return !trial.painted && !in.cut && trial.Unread == ""
+	return trial.painted, !in.cut && trial.Unread == ""
 }
 
 func (d *Document) readFront(front []*Page) {

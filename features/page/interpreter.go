@@ -69,7 +69,7 @@ const (
 )
 
 func (p *Page) newInterpreter(enoughWords int) *interpreter {
-	in := &interpreter{doc: p.doc, page: p, scratch: p.doc.scratch, contentMeter: contentMeter{whole: p.whole}}
+	in := &interpreter{doc: p.doc, page: p, scratch: p.doc.scratch, contentMeter: contentMeter{sample: sampleSize, whole: p.whole}}
 	in.enoughWords, in.saved, in.patches = enoughWords, in.saved[:0], in.patches[:0]
 	clear(in.decoded)
 	return in
