@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"pdfverdict/milterd/internal/engine/dovecot"
@@ -99,6 +100,8 @@ func (s source) items(file *bufio.Reader) iter.Seq[item] {
 		return numbered(s.path, s.dbox(file))
 	case !s.isNamed && dovecot.NamesIndex(s.path) && !mayBeMailOrPDF(head):
 		return only(item{path: s.path, isIndex: true})
+	case isMailInUTF16(s.path, head):
+		return only(item{path: s.path, err: errUTF16})
 	}
 	content, isUnpacked, err := s.unpackMail(file)
 	if err != nil {
@@ -115,6 +118,14 @@ func (s source) items(file *bufio.Reader) iter.Seq[item] {
 		it = asStoredMail(it)
 	}
 	return only(it)
+}
+
+var errUTF16 = errors.New("not read, as it was saved in UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'")
+
+// isMailInUTF16 recognises what Notepad or PowerShell can make of a saved message.
+func isMailInUTF16(path string, head []byte) bool {
+	ending := strings.ToLower(filepath.Ext(path))
+	return (ending == ".eml" || ending == ".mbox") && (bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")))
 }
 
 // headOf leaves a failure to the next read, which meets it again.

@@ -108,6 +108,8 @@ func TestWhatAFileYields(t *testing.T) {
 		"noise in a Maildir": {inMaildir, "\xee\x00\x17noise", []string{"doveadm"}},
 		"noise with flags":   {"cur/imported:2,RS", "\xee\x00\x17noise", []string{"doveadm"}},
 		"noise elsewhere":    {"new/photo", "\xee\x00\x17noise", []string{"as it is"}},
+		"message in UTF-16":  {"saved.EML", "\xff\xfeT\x00o\x00:\x00", []string{"saved in UTF-16"}},
+		"text in UTF-16":     {"notes.txt", "\xff\xfeT\x00o\x00:\x00", []string{"as it is"}},
 		"index":              {"dovecot.index.cache", "\x01\x08\x01\x00Subject: a\nContent-Type: text/plain\n", []string{"index"}},
 		"mbox named so":      {"subscriptions", fromLine + note, []string{"note"}},
 		"empty mdbox":        {"storage/m.1", dboxHeader, nil},
