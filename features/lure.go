@@ -45,7 +45,8 @@ func (in *inspection) readLetter(doc *page.Document, spots hotspots) {
 	first := doc.Pages[0]
 	isPicture := (first.IsPicture() || first.Outlined) && !in.file.Fragment
 	if isPicture && !doc.Short() { // the title slide of a talk does not ask for the links on the next
-		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Automatic && !spots.open(first, on.URL) })
+		onFirst := spots.destinationsOn(first)
+		l.Links = slices.DeleteFunc(l.Links, func(on link.Link) bool { return !on.Automatic && !onFirst[withoutQuery(on.URL)] })
 	}
 	in.addCodes(qr.Find(doc))
 	if isPicture {

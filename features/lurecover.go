@@ -63,9 +63,15 @@ func (spots hotspots) describe(links []link.Link) {
 	}
 }
 
-// open reports whether a click on a page may open the URL.
-func (spots hotspots) open(from *page.Page, url string) bool {
-	return slices.ContainsFunc(spots, func(s hotspot) bool { return s.page == from && withoutQuery(s.url) == withoutQuery(url) })
+// destinationsOn returns the URLs that a click on a page may open, without their queries.
+func (spots hotspots) destinationsOn(p *page.Page) map[string]bool {
+	urls := map[string]bool{}
+	for _, s := range spots {
+		if s.page == p {
+			urls[withoutQuery(s.url)] = true
+		}
+	}
+	return urls
 }
 
 // labels returns, for each URL, the visible words on which a click opens it.
