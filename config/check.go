@@ -77,7 +77,7 @@ func (m *mistakes) checkException(path string, rule Exception, findings []string
 
 // checkEmptyLists keeps a rule from growing wider when a list loses its last entry.
 func (m *mistakes) checkEmptyLists(path string, rule Exception) (found bool) {
-	for key, field := range keysOf(reflect.TypeOf(rule)) {
+	for key, field := range KeysOf(reflect.TypeOf(rule)) {
 		if value := reflect.ValueOf(rule).FieldByIndex(field.Index); value.Kind() == reflect.Slice && !value.IsNil() && value.Len() == 0 {
 			m.add(join(path, key), "the list is empty; remove the rule, or remove this key to match everything")
 			found = true

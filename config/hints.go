@@ -14,15 +14,15 @@ import (
 
 // hintForKey says how a stray key is spelled or where it belongs, or else what the table takes.
 func hintForKey(table reflect.Type, key string) string {
-	usual := strings.ReplaceAll(strings.ToLower(key), "-", "_")
+	usual := usualSpelling(key)
 	if typeOfKey(table, usual) != nil {
 		return "write " + usual
 	}
 	var keys, homes []string
-	for name := range keysOf(table) {
+	for name := range KeysOf(table) {
 		keys = append(keys, name)
 	}
-	for name, field := range keysOf(reflect.TypeFor[Config]()) {
+	for name, field := range KeysOf(reflect.TypeFor[Config]()) {
 		if field.Type.Kind() == reflect.Struct && typeOfKey(field.Type, usual) != nil {
 			homes = append(homes, "["+name+"]")
 		} else if isList(field.Type) && typeOfKey(field.Type.Elem(), usual) != nil {
@@ -125,7 +125,7 @@ func (m *mistakes) addBadValue(offset int) (added bool) {
 			break
 		}
 	}
-	if last.want = typeOfKey(last.table, strings.ReplaceAll(strings.ToLower(last.key), "-", "_")); last.want != nil {
+	if last.want = typeOfKey(last.table, usualSpelling(last.key)); last.want != nil {
 		m.addAt(last, howToWrite(last))
 	}
 	return len(m.found) > 0
@@ -135,3 +135,6 @@ func (m *mistakes) addBadValue(offset int) (added bool) {
 func (it item) isUnknown() bool {
 	return it.want == nil && it.table != nil && isTable(it.table)
 }
+
+// usualSpelling turns Monitor-Only into monitor_only.
+func usualSpelling(key string) string { return strings.ReplaceAll(strings.ToLower(key), "-", "_") }

@@ -101,7 +101,7 @@ func (m *mistakes) checkValues(path string, value reflect.Value, tag reflect.Str
 			value.SetMapIndex(key, settable)
 		}
 	case isTable(value.Type()):
-		for key, field := range keysOf(value.Type()) {
+		for key, field := range KeysOf(value.Type()) {
 			m.checkValues(join(path, key), value.FieldByIndex(field.Index), field.Tag)
 		}
 	default:

@@ -53,7 +53,7 @@ func TestConfigurationOfRelease010(t *testing.T) {
 func TestTagsAreThoseThatThePrinterNeeds(t *testing.T) {
 	var check func(reflect.Type)
 	check = func(table reflect.Type) {
-		for key, field := range keysOf(table) {
+		for key, field := range KeysOf(table) {
 			kind, omitted := field.Type.Kind(), strings.HasSuffix(field.Tag.Get("toml"), ",omitempty") || strings.HasSuffix(field.Tag.Get("toml"), ",omitzero")
 			if field.Tag.Get("example") != "" && kind != reflect.Pointer && kind != reflect.Map && !omitted {
 				t.Errorf("%s has an example, so it needs omitempty", key)

@@ -47,7 +47,7 @@ func conditions(rule Exception) (keys []string) {
 	if rule.Covers("malicious") {
 		rule.Verdicts = nil
 	}
-	for key, field := range keysOf(reflect.TypeOf(rule)) {
+	for key, field := range KeysOf(reflect.TypeOf(rule)) {
 		if key != "name" && key != "until" && !reflect.ValueOf(rule).FieldByIndex(field.Index).IsZero() {
 			keys = append(keys, key)
 		}

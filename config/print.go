@@ -53,7 +53,7 @@ func withExamples(value reflect.Value, example string) reflect.Value {
 	filled := reflect.New(t).Elem()
 	switch {
 	case t.Kind() == reflect.Struct && isTable(t):
-		for _, field := range keysOf(t) {
+		for _, field := range KeysOf(t) {
 			filled.FieldByIndex(field.Index).Set(withExamples(value.FieldByIndex(field.Index), field.Tag.Get("example")))
 		}
 	case isList(t) && (example != "" || isTable(t.Elem())):

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// keysOf yields the keys of a table with their declarations.
-func keysOf(table reflect.Type) iter.Seq2[string, reflect.StructField] {
+// KeysOf yields the keys of a table with their declarations.
+func KeysOf(table reflect.Type) iter.Seq2[string, reflect.StructField] {
 	return func(yield func(string, reflect.StructField) bool) {
 		for field := range table.Fields() {
 			key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
@@ -29,7 +29,7 @@ func typeOfKey(table reflect.Type, key string) reflect.Type {
 	if table.Kind() == reflect.Map {
 		return table.Elem()
 	}
-	for name, field := range keysOf(table) {
+	for name, field := range KeysOf(table) {
 		if name == key && field.Type.Kind() == reflect.Pointer {
 			return field.Type.Elem()
 		} else if name == key {
@@ -77,7 +77,7 @@ func fromTag(t reflect.Type, text string) reflect.Value {
 }
 
 func setDefaults(table reflect.Value) {
-	for _, field := range keysOf(table.Type()) {
+	for _, field := range KeysOf(table.Type()) {
 		value := table.FieldByIndex(field.Index)
 		if text := field.Tag.Get("default"); text != "" {
 			value.Set(fromTag(field.Type, text))

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"pdfverdict/config"
 )
@@ -43,10 +42,8 @@ func SettingsOf(cfg *config.Config) Settings {
 }
 
 func (s Settings) addTable(prefix string, table reflect.Value) {
-	for field, value := range table.Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key != "" && key != "-" {
-			s.add(prefix+key, value)
-		}
+	for key, field := range config.KeysOf(table.Type()) {
+		s.add(prefix+key, table.FieldByIndex(field.Index))
 	}
 }
 
