@@ -239,7 +239,6 @@ func TestARecipientsLinkInChromium(t *testing.T) {
 
 func TestReportInChromium(t *testing.T) {
 	v := loggedIn(t)
-	v.server.MinAgreement = 0.5
 	b := startBrowser(t, v)
 	b.logIn("Nothing is waiting")
 	b.open("No mail has been counted", chromedp.Click(css("[href=report]")))

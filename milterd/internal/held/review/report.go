@@ -35,7 +35,7 @@ func (s *server) showReport(w http.ResponseWriter, r *http.Request, who *user) {
 		s.refuse(w, http.StatusBadRequest, who, "The report has no such period: "+err.Error()+".")
 		return
 	}
-	if p.Report, err = report.Load(r.Context(), who.store, since, s.MinAgreement); err != nil {
+	if p.Report, err = report.Load(r.Context(), who.store, since, s.Config.Thresholds.MinAgreement); err != nil {
 		s.storeDown(w, who, err)
 		return
 	}

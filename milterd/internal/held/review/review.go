@@ -36,7 +36,7 @@ var assets embed.FS
 // Options are what the page needs.
 type Options struct {
 	Store *cases.Store
-	// Config says how long new rules last, and whose addresses are never blocked.
+	// Config says how long new rules last, whose addresses are never blocked, and which threshold the report marks.
 	Config *config.Config
 	// Explain says in words what the model makes of a PDF.
 	Explain func(cases.Row) []string
@@ -46,8 +46,6 @@ type Options struct {
 	TrustedServers []string
 	// SelfRelease lets a recipient release what mayRelease allows.
 	SelfRelease bool
-	// MinAgreement is the setting, which the report marks among the others.
-	MinAgreement float64
 	// PublicURL is the page's address behind a proxy, if any.
 	PublicURL url.URL
 	Log       *slog.Logger

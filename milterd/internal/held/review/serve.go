@@ -65,7 +65,7 @@ func siteFor(cfg *config.Config, store *cases.Store, log *slog.Logger) (http.Han
 		return nil, err
 	}
 	return New(Options{
-		Store: store, Explain: explain, PublicURL: *public, Log: log, MinAgreement: cfg.Thresholds.MinAgreement,
+		Store: store, Explain: explain, PublicURL: *public, Log: log,
 		Config: cfg, Previews: cfg.Review.Previews, TrustedServers: cfg.Review.TrustedServers, SelfRelease: cfg.Review.SelfRelease,
 	})
 }
