@@ -91,21 +91,27 @@ func TestRspamdMakesASymbolOfEachStoppedVerdict(t *testing.T) {
 	wantResult(t, rspamd.Scan(malicious.Data), "", "no action")
 }
 
+// startUpload returns a connection whose unfinished stream counts against the daemon's limits.
+// The stream is longer than the sockets' buffers, so the write ends only after the daemon has begun to read.
+func startUpload(t *testing.T, clamd string) net.Conn {
+	t.Helper()
+	conn, err := net.Dial("tcp", clamd)
+	rig.Check(t, err)
+	t.Cleanup(func() { conn.Close() })
+	rig.Check(t, conn.(*net.TCPConn).SetWriteBuffer(64<<10))
+	stream := clamdtest.Stream(make([]byte, 8<<20))
+	_, err = io.WriteString(conn, stream[:len(stream)-1])
+	rig.Check(t, err)
+	return conn
+}
+
 func TestRspamdDefersMailWhenWeGiveNoVerdict(t *testing.T) {
 	t.Parallel()
 	clamd := rig.Address(t)
 	daemon := rig.StartDaemon(t, listeningOn(clamd)+"limits.connections = 1")
 	rspamd, message := startRspamd(t, clamd), cleanMail().Data
 
-	uploading, err := net.Dial("tcp", clamd)
-	rig.Check(t, err)
-	defer uploading.Close()
-	_, err = io.WriteString(uploading, "zINSTREAM\x00")
-	rig.Check(t, err)
-	daemon.Await("overload", func() bool {
-		_, err := clamdtest.Ask(clamd, clamdtest.Stream(textMail().Data))
-		return err != nil
-	})
+	uploading := startUpload(t, clamd)
 	wantResult(t, rspamd.Scan(message), "PDFVERDICT_FAIL", "soft reject")
 	uploading.Close()
 
