@@ -103,18 +103,27 @@ func (f *Forest) Predict(row []float64) (votes, score float64) {
 	return votes, votes
 }
 
-const batchSize = 32
+const batchSize = 128
 
-// walkBatch takes a step in each tree in turn, and returns the leaves. Between
+// walkBatch takes a step in each unfinished tree in turn, and returns the leaves. Between
 // messages the trees drop out of the CPU's cache, and this way the waits for memory overlap.
 func walkBatch(trees []Tree, row []float64) (at [batchSize]int32) {
-	for moved := true; moved; {
-		moved = false
-		for i, tree := range trees {
-			if tree[at[i]].Column != Leaf {
-				at[i], moved = tree.step(at[i], row), true
+	unfinished := make([]uint8, 0, batchSize)
+	for i, tree := range trees {
+		if tree[0].Column != Leaf {
+			unfinished = append(unfinished, uint8(i))
+		}
+	}
+	for len(unfinished) > 0 {
+		kept := 0
+		for _, i := range unfinished {
+			at[i] = trees[i].step(at[i], row)
+			unfinished[kept] = i // outside the condition, which then needs no jump
+			if trees[i][at[i]].Column != Leaf {
+				kept++
 			}
 		}
+		unfinished = unfinished[:kept]
 	}
 	return at
 }
