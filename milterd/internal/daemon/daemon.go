@@ -58,12 +58,12 @@ func startDaemon(ctx context.Context, configFile string, cfg *config.Config, log
 	d.metrics, err = serveMetrics(cfg.Metrics.Listen, d.store, d.engine.Load)
 	if err != nil {
 		first.Close()
-		return nil, err
+		return nil, whyNotListening(ctx, configFile, err)
 	}
 	listeners, names, err := listen(cfg)
 	if err != nil {
 		first.Close()
-		return nil, err
+		return nil, whyNotListening(ctx, configFile, err)
 	}
 
 	d.stopRules = d.rules.Start()

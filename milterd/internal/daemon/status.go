@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"pdfverdict/config"
@@ -45,4 +46,12 @@ func (d *daemon) status(s status.Status) status.Status {
 		s.ReloadError = d.lastReload.err.Error()
 	}
 	return s
+}
+
+// whyNotListening names the daemon that already runs with this file, if there is one.
+func whyNotListening(ctx context.Context, configFile string, err error) error {
+	if others, _ := status.Ask(ctx, status.FileKey(configFile)); len(others) > 0 { // without an answer, err has to do
+		return fmt.Errorf("a daemon with this configuration is already running, as process %d; reload it, or stop it first", others[0].PID)
+	}
+	return err
 }
