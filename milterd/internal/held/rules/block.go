@@ -45,8 +45,12 @@ func (p *Proposal) blockPDF(pdf policy.PDF, from origin) {
 			p.add(policy.Rule{Kind: kind, Target: target}, p.Config.Rules.BlockLife, from)
 		}
 	}
-	hosts := slices.DeleteFunc(slices.Clone(pdf.Asks.Hosts), p.coversKnownDomain)
-	urls := slices.DeleteFunc(slices.Clone(pdf.Asks.URLs), func(url string) bool { return address.Parse(url).Under(p.ownDomains()...) })
+	// The reading of the PDF has left out most of these, but it knew only
+	// that message's recipients, and the settings of that time.
+	own := ownDomains(p.Config)
+	known := slices.Concat(own, brandDomains())
+	hosts := slices.DeleteFunc(slices.Clone(pdf.Asks.Hosts), func(host string) bool { return overlaps(host, known) })
+	urls := slices.DeleteFunc(slices.Clone(pdf.Asks.URLs), func(url string) bool { return address.Parse(url).Under(own...) })
 	add(policy.BlockFile, pdf.SHA256)
 	add(policy.BlockHost, hosts...)
 	add(policy.BlockURL, urls...)
@@ -79,21 +83,21 @@ func highestSuspicion(report policy.Report) (highest int) {
 	return highest
 }
 
-// coversKnownDomain reports whether a block on a host and its subdomains would
-// hit the operator or a brand. The reading of the PDF has left out most of these,
-// but it knew only that message's recipients, and the settings of that time.
-func (p *Proposal) coversKnownDomain(host string) bool {
-	known := p.ownDomains()
+// overlaps reports whether a block on a host and its subdomains would hit any of the domains.
+func overlaps(host string, domains []string) bool {
+	return address.ParseHost(host).Under(domains...) ||
+		slices.ContainsFunc(domains, func(domain string) bool { return address.Server{Host: domain}.Under(host) })
+}
+
+func brandDomains() (domains []string) {
 	for _, b := range brand.Known().All() {
-		known = append(known, b.Domains...)
+		domains = append(domains, b.Domains...)
 	}
-	return address.ParseHost(host).Under(known...) ||
-		slices.ContainsFunc(known, func(domain string) bool { return address.Server{Host: domain}.Under(host) })
+	return domains
 }
 
 // ownDomains are all that the configuration names as the operator's, or as trusted.
-func (p *Proposal) ownDomains() (domains []string) {
-	cfg := p.Config
+func ownDomains(cfg *config.Config) (domains []string) {
 	listed, mail := slices.Clone(cfg.Links.Trusted), slices.Clone(cfg.Quarantine.NotifyRecipients)
 	for _, entry := range cfg.Brands {
 		listed = append(listed, entry.Domains...)
