@@ -2,6 +2,7 @@ package feeds
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -14,7 +15,11 @@ import (
 func keyOf(entry string) (key link.Key, ok bool) {
 	entry = refang(entry)
 	if inner, adblock := strings.CutPrefix(entry, "||"); adblock {
-		entry = strings.TrimSuffix(inner, "^")
+		// Other options, such as $third-party, block an honest site only in some uses.
+		var options string
+		if entry, options, _ = strings.Cut(inner, "^"); !slices.Contains([]string{"", "$all", "$doc", "$document"}, options) {
+			return 0, false
+		}
 	}
 	rest, isURL := cutScheme(entry)
 	if !isURL && strings.Count(rest, ":") > 1 && !strings.ContainsAny(rest, "[/") {

@@ -13,9 +13,7 @@ import (
 const (
 	// longestWrite is how long a file may keep changing before it is read all the same.
 	longestWrite = time.Minute
-	// A list of at least smallList entries that loses half of them at once may
-	// have been cut at the end of a line. After shorterFor, it is believed.
-	smallList  = 10
+	// A list that may have been cut at the end of a line is believed after shorterFor.
 	shorterFor = 24 * time.Hour
 	// A problem that lasts is reported again after remindAfter.
 	remindAfter = time.Hour
@@ -96,7 +94,7 @@ func (f *feed) load(now time.Time) (news bool) {
 		next.lastKeys = nil
 		f.doubted, f.shorterSince = next, time.Time{}
 		f.problem = errors.New("it has shrunk and ends in the middle of a line, so it seems cut short; if it is whole, end it with a line break")
-	case f.good.entries() >= smallList && next.entries() <= f.good.entries()/2:
+	case next.mayBeCutFrom(f.good):
 		f.doubt(next, now)
 	default:
 		f.believe(next)

@@ -1,6 +1,7 @@
 package feeds
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,6 +117,19 @@ func TestMuchShorterListIsBelievedAfterADay(t *testing.T) {
 	}
 	if w.wait(time.Hour); w.problem() != "" || w.blocks("old.example") || !w.blocks("new.example") {
 		t.Errorf("after the day: %+v", w.Status())
+	}
+}
+
+func TestListThatStopsAtTheEndOfABlockIsDoubted(t *testing.T) {
+	var text string
+	for i := range 300 {
+		text += fmt.Sprintf("h%06d.example\n", i) // 16 bytes
+	}
+	for size, doubted := range map[int]bool{4096: true, 4096 + 16: false} {
+		w := watch(t, text+"old.example\n")
+		if w.replace(text[:size]); w.blocks("old.example") != doubted || (w.problem() != "") != doubted {
+			t.Errorf("%d bytes: %+v", size, w.Status())
+		}
 	}
 }
 

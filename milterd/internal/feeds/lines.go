@@ -3,6 +3,7 @@ package feeds
 import (
 	"encoding/csv"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,13 @@ func newLineReader() *lineReader {
 	return r
 }
 
+var (
+	// badLine has an entry that keyOf refuses.
+	badLine = []string{""}
+	// hidesElement matches an ad blocker's rule such as news.example##.banner, which names an honest site.
+	hidesElement = regexp.MustCompile(`^[^/\s#]*#[@?$%]*#`)
+)
+
 // entries returns nothing for a comment or a header. A line that fits no
 // format is returned whole, to be refused as an entry.
 func (r *lineReader) entries(line string) []string {
@@ -38,10 +46,13 @@ func (r *lineReader) entries(line string) []string {
 		case len(row) == r.columns || len(row) > max(r.column, 1) && isURL(row[r.column]):
 			return []string{strings.TrimSpace(row[r.column])}
 		case len(row) > 1 && !isURL(line):
-			return []string{""} // a broken row, whose other URLs are not meant to be blocked
+			return badLine // a broken row, whose other URLs are not meant to be blocked
 		}
 	}
 	line = strings.TrimRight(withoutComment(line), ",; \t")
+	if strings.Contains(line, "#") && hidesElement.MatchString(line) {
+		return badLine
+	}
 	if names, found := hostsLine(line); found {
 		return names
 	}

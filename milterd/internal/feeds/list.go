@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -43,6 +44,14 @@ func (l list) isCutFrom(earlier list) bool {
 	return l.unfinished && !earlier.unfinished && l.size < earlier.size
 }
 
+// mayBeCutFrom knows two signs of a cut at the end of a line, since lists also shrink by
+// right: half of the entries are gone, or the file stops at the end of a block, as after
+// a full disk or a killed download.
+func (l list) mayBeCutFrom(earlier list) bool {
+	const smallList, block = 10, 4096
+	return earlier.entries() >= smallList && l.entries() < earlier.entries() && (l.entries() <= earlier.entries()/2 || l.size%block == 0)
+}
+
 // readList fails for a file that is no list at all. Room for the expected number
 // of entries spares the copies that a growing list would leave in memory.
 func readList(path string, expected int) (list, error) {
@@ -73,8 +82,8 @@ func parseList(in io.Reader, expected int) (l list, err error) {
 	lines.Split(split.line)
 	reader := newLineReader()
 	for number := 1; lines.Scan(); number++ {
-		if number == 1 {
-			if err := checkStart(lines.Bytes()); err != nil {
+		if l.entries()+l.badLines == 0 {
+			if err := checkStart(lines.Text()); err != nil {
 				return list{}, err
 			}
 		}
@@ -98,13 +107,19 @@ func parseList(in io.Reader, expected int) (l list, err error) {
 	return l, nil
 }
 
-// checkStart names the usual results of a download that went wrong.
-func checkStart(line []byte) error {
+// checkStart names the usual results of a download that went wrong. Some of their lines could pass for entries.
+func checkStart(line string) error {
+	line = strings.ToLower(strings.TrimSpace(line))
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
+	}
 	switch {
-	case bytes.HasPrefix(line, []byte("PK\x03\x04")) || bytes.HasPrefix(line, []byte("\x1f\x8b")):
+	case starts("pk\x03\x04", "\x1f"):
 		return errors.New("it is compressed; unpack it after the download")
-	case bytes.HasPrefix(bytes.ToLower(line), []byte("<!doctype")) || bytes.HasPrefix(bytes.ToLower(line), []byte("<html")):
+	case starts("<!", "<html", "<head", "<?xml"):
 		return errors.New("it is a web page, perhaps the error page of a failed download")
+	case line == "{" || starts(`{"`, "[{"):
+		return errors.New("it is JSON; download the feed as text or CSV")
 	}
 	return nil
 }

@@ -34,6 +34,7 @@ func TestWaysToListAURL(t *testing.T) {
 		"  " + url + " # seen on Monday",
 		url + "\t2027-01-04",
 		"evil.example/a,b;c?d=1",
+		"||evil.example/a,b;c?d=1^$all",
 		"hXXp://EVIL[.]example:8080/a,b;c?d=1",
 		"hxxps[://]evil(dot)example/a,b;c?d=1",
 		`"` + url + `",,`,
@@ -54,7 +55,7 @@ func TestWaysToListAURL(t *testing.T) {
 
 func TestWaysToListAHost(t *testing.T) {
 	for _, text := range []string{
-		"evil.example", "EVIL.example.", "evil[.]example", "evil.example:8080", "*.evil.example", ".evil.example", "||evil.example^",
+		"evil.example", "EVIL.example.", "evil[.]example", "evil.example:8080", "*.evil.example", ".evil.example", "||evil.example^", "||evil.example^$all",
 		"*://*.evil.example/*", "evil.example,phishing", "rank,domain\n1,evil.example", "Domain\nevil.example",
 		"127.0.0.1\tevil.example", "0.0.0.0 localhost evil.example # bad", ":: evil[.]example",
 		"! title\n; note\n// note\n\n,,\nevil.example",
@@ -91,6 +92,7 @@ func TestBadLineIsCountedAndSkipped(t *testing.T) {
 	for _, line := range []string{
 		"*", "*.*", "*.com", "co.uk", "*evil.example", "evil*.example", "*.evil.example/a", "com", "2024", "1.5", "https://", "localhost", "127.0.0.1", "10.0.0.1",
 		"bob@mail.example", "203.0.113.0/24", "two words.example", "a..example", "notes.txt", "192.0.2.5 www.example.com", "@@||good.example^",
+		"good.example##.banner", "good.example,other.example#@#.banner", "||good.example^$third-party", "||good.example/a^$script",
 		`<a href="https://good.example/">`, `"1","stray quote`, "\x00\xff", "https://evil.example/" + strings.Repeat("a", 5*maxLine),
 	} {
 		if l := parse(t, "a.example\n"+line+"\nb.example\n"); l.entries() != 2 || l.badLines != 1 || l.firstBad != 2 || !l.blocks("b.example") {
@@ -103,6 +105,16 @@ func TestBrokenRowBlocksNoOtherColumn(t *testing.T) {
 	l := parse(t, "id,date,url,tags,page\n1,today,https://evil.example/a,\"two\nlines\",https://feed.example/1\n")
 	if !l.blocks("https://evil.example/a") || l.entries() != 1 || l.badLines != 1 {
 		t.Errorf("got %+v", l)
+	}
+}
+
+func TestPageOrJSONIsNoList(t *testing.T) {
+	for start, want := range map[string]string{
+		"\n  <!DOCTYPE html>": "web page", "<?xml version='1.0'?>": "web page", "{": "JSON", `[{"tags": [`: "JSON", "\x1f\x8b\x08": "compressed",
+	} {
+		if _, err := parseList(strings.NewReader(start+"\ngood.example\n"), 0); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", start, err, want)
+		}
 	}
 }
 
