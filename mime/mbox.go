@@ -18,12 +18,20 @@ const maxSeparator = 1024
 // starts an mbox.
 func LooksLikeMbox(head []byte) bool { return startsWithSeparator(trimLead(head)) }
 
+// TrimSeparator returns a message without the From line that an mbox puts before it.
+func TrimSeparator(message []byte) []byte {
+	if startsWithSeparator(message) {
+		_, message = cutLine(message)
+	}
+	return message
+}
+
 // startsWithSeparator tells the From line of an mbox from prose that its
 // writer forgot to quote: it has a time or no more than a sender, and a header
-// field follows it.
+// field follows it. "From :" starts a field in the obsolete syntax.
 func startsWithSeparator(text []byte) bool {
 	text, ok := bytes.CutPrefix(text, []byte("From "))
-	if !ok {
+	if !ok || hasAnyPrefix(bytes.TrimLeft(text, " \t"), ":") {
 		return false
 	}
 	line, rest := cutLine(text)

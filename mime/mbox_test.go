@@ -67,3 +67,19 @@ func FuzzDecodeHeader(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyASeparatorIsTrimmed(t *testing.T) {
+	const message = "To: a@example.com\r\n\r\ntext"
+	for line, isSeparator := range map[string]bool{
+		"From a@example.com Mon Jan  4 10:00:00 2027\n": true, "From MAILER-DAEMON\r\n": true,
+		"From: a@example.com\r\n": false, "From :a@example.com\r\n": false, "From \t:a@example.com\r\n": false, "From now on\r\n": false,
+	} {
+		want := line + message
+		if isSeparator {
+			want = message
+		}
+		if got := string(mime.TrimSeparator([]byte(line + message))); got != want {
+			t.Errorf("%q: got %q", line, got)
+		}
+	}
+}

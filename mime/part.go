@@ -28,11 +28,7 @@ type part struct {
 
 // readMessage forgives what editors and exports do to a saved message.
 func readMessage(text []byte) part {
-	text = withLineFeeds(bytes.TrimPrefix(text, []byte(byteOrderMark)))
-	if startsWithSeparator(text) {
-		_, text = cutLine(text)
-	}
-	return readPart(text)
+	return readPart(TrimSeparator(withLineFeeds(bytes.TrimPrefix(text, []byte(byteOrderMark)))))
 }
 
 // readPart lets go-message read a header, and start again after each line that

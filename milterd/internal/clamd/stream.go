@@ -10,6 +10,7 @@ import (
 	"github.com/emersion/go-message/textproto"
 
 	"pdfverdict/milterd/internal/intake"
+	"pdfverdict/mime"
 )
 
 const (
@@ -58,10 +59,7 @@ func readChunks(in io.Reader, take func(size int) error) error {
 // describe notes what the milter learns from the MTA: that this is a message, and which.
 func describe(m *intake.Message) {
 	head := m.Bytes()
-	head = head[:min(len(head), maxHeader)]
-	if bytes.HasPrefix(head, []byte("From ")) { // Exim sends an mbox of one message
-		_, head, _ = bytes.Cut(head, []byte("\n"))
-	}
+	head = mime.TrimSeparator(head[:min(len(head), maxHeader)]) // Exim sends an mbox of one message
 	if m.Bare = !startsWithField(head); m.Bare {
 		return
 	}

@@ -17,6 +17,7 @@ import (
 	"pdfverdict/config"
 	"pdfverdict/features/address"
 	"pdfverdict/milterd/internal/policy"
+	"pdfverdict/mime"
 )
 
 // These bound the work that a sender can cause. go-msgauth searches all the
@@ -69,9 +70,7 @@ func ReadClaim(message []byte) (c Claim) {
 }
 
 func (c *Claim) readHeader(message []byte) (ok bool) {
-	if bytes.HasPrefix(message, []byte("From ")) && !bytes.HasPrefix(message, []byte("From :")) { // as saved from an mbox
-		_, message, _ = bytes.Cut(message, []byte("\n"))
-	}
+	message = mime.TrimSeparator(message)
 	head := bytes.NewReader(message[:min(len(message), maxHeaderSize)])
 	buffered := bufio.NewReader(head)
 	var err error
