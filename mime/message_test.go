@@ -171,9 +171,17 @@ func TestOrdinaryMailHasNoPDF(t *testing.T) {
 }
 
 func TestRecipients(t *testing.T) {
-	got := mime.Recipients([]byte("To: \"Doe, J\" <j@example.com>, broken <,\r\n k@example.com\r\nCC: team: l@example.com;\r\n\r\nTo: body@example.com"))
-	if want := []string{"j@example.com", "k@example.com", "l@example.com"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	for header, want := range map[string]string{
+		"To: \"Doe, J\" <j@example.com>, broken <,\r\n k@example.com\r\nCC: team: l@example.com;": "j@example.com k@example.com l@example.com",
+		"From: Kim <kim@lure.example>\r\nTo: KIM@lure.example\r\nCc: j@example.com":               "j@example.com",
+		"From: \"j@example.com\" <kim@lure.example>\r\nTo: j@example.com":                         "j@example.com",
+		"Delivered-To: j@example.com\r\nFrom: j@example.com\r\nTo: j@example.com":                 "j@example.com",
+		"Delivered-To: j@example.com\r\nDelivered-To: list@lure.example\r\nTo: undisclosed:;":     "j@example.com",
+		"X-Original-To: j@example.com\r\nEnvelope-to: k@example.com":                              "j@example.com k@example.com",
+	} {
+		if got := mime.Recipients([]byte(header + "\r\n\r\nTo: body@example.com")); !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("%q: got %q, want %s", header, got, want)
+		}
 	}
 }
 

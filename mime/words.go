@@ -47,13 +47,23 @@ func toUTF8(text []byte, charsetName string) string {
 
 const maxRecipients = 100
 
-// Recipients returns the addresses in the To and Cc fields of a message. One
-// malformed address does not hide the others.
+// Recipients stands in for the envelope of a message that has none. It returns the
+// addresses that the last delivery recorded, and those in To and Cc but the sender's
+// own: mail to blind copies is often addressed to its sender, whose domain would pass for ours.
 func Recipients(message []byte) []string {
-	var addresses []string
-	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`<>(),;:"`, r) }
 	p := readMessage(trimLead(message))
-	for _, field := range slices.Concat(p.Values("To"), p.Values("Cc")) {
+	addressed := addressesIn(slices.Concat(p.Values("To"), p.Values("Cc"))...)
+	if from := addressesIn(p.Get("From")); len(from) > 0 {
+		sender := from[len(from)-1] // a display name may quote another address
+		addressed = slices.DeleteFunc(addressed, func(to string) bool { return strings.EqualFold(to, sender) })
+	}
+	return append(addressesIn(p.Get("Delivered-To"), p.Get("X-Original-To"), p.Get("Envelope-To")), addressed...)
+}
+
+// addressesIn lets no malformed address hide the others.
+func addressesIn(fields ...string) (addresses []string) {
+	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`<>(),;:"`, r) }
+	for _, field := range fields {
 		for word := range strings.FieldsFuncSeq(field, isSeparator) {
 			if strings.Index(word, "@") > 0 && len(addresses) < maxRecipients {
 				addresses = append(addresses, strings.Trim(word, "'"))

@@ -32,7 +32,7 @@ type Input struct {
 	Message bool
 	// Name is the name of a file, without its folder.
 	Name string
-	// Recipients are the envelope's. Without any, To and Cc are used.
+	// Recipients are the envelope's. Without any, the header's are used.
 	Recipients []string
 	// WantTargets asks for each PDF's Targets, which only block lists need.
 	WantTargets bool
