@@ -83,6 +83,7 @@ func TestWhatCannotBeUnpackedIsUnscanned(t *testing.T) {
 		"PPMd":         method(98, "data"),
 		"half a 7z":    mt.SevenZip(named("a.txt", noise(999)))[:500],
 		"CAB":          append([]byte("MSCF\x00\x00\x00\x00"), noise(999)...),
+		"PST":          append([]byte("!BDN\x01\x02\x03\x04SM\x17\x00"), noise(999)...),
 		"corrupt gzip": append([]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x07"), noise(999)...),
 	} {
 		if got := walkMessage(attach("file", mt.Tar(named("file", data)))); len(got.unread) == 0 {

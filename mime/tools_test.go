@@ -104,6 +104,21 @@ func TestOtherMethodsAreUnscanned(t *testing.T) {
 	}
 }
 
+// bzip2 can undo only whole blocks, so a cut inside one leaves the recipient nothing of it.
+func TestCutBzip2GivesWhatTheArchiversGet(t *testing.T) {
+	whole := pack(t, "bzip2 <a.dat >out.x", packable)[0].Data
+	for _, missing := range []int{1, 10, 11, 12, len(whole) / 2} {
+		cut := whole[:len(whole)-missing]
+		given := pack(t, "(bzip2 -dc a.dat; 7z e -so a.dat; true) >out.x", cut)[0].Data
+		if got := walkPacked([]mt.File{named("a.pdf.bz2", cut)}); len(given) > 0 {
+			got.wantOnly(t, packable)
+		} else {
+			got.wantOnly(t)
+			wantMention(t, got.skipped, "ends early")
+		}
+	}
+}
+
 func TestNestedArchiversHideNothing(t *testing.T) {
 	r, all := rand.New(rand.NewPCG(*seed, 0)), slices.Concat(unpacked, refused)
 	for range *nests {

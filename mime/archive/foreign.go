@@ -30,6 +30,7 @@ var foreignFormats = []foreignFormat{
 	{"a WIM archive", 0, "MSWIM\x00\x00\x00", nil},
 	{"a XAR archive", 0, "xar!\x00", nil},
 	{"a ZPAQ archive", 0, "7kSt\xa0\x31", nil},
+	{"an Outlook data file", 0, "!BDN", nil},
 	{"a BinHex file", 0, "(This file must be converted with BinHex", nil},
 	{"a Brotli file", 0, "", []string{".tar.br", ".pdf.br"}},
 	{"a file packed by compress", 0, "\x1f\x9d\x90", nil},
