@@ -99,7 +99,11 @@ func (in *inspection) judgePackets(packets [][]*reader.Stream, age, object int) 
 		return false
 	}
 	if anyNew && size > 0 {
-		result := script.JudgeXFA(bytes.Join(parts, nil), object)
+		xml := in.file.Buffer(size)
+		for _, part := range parts {
+			xml = append(xml, part...)
+		}
+		result := script.JudgeXFA(xml, object)
 		// Half a form is not well-formed, and no viewer shows it.
 		if isHalf := in.file.Fragment && len(result.Findings) == 1 && result.Findings[0].ID == "xfa-unreadable"; !isHalf {
 			in.take(result, object)

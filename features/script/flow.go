@@ -51,8 +51,8 @@ const (
 // A value stands for everything that an expression or variable may ever hold.
 type value struct {
 	traits   traits
-	edges    []edge
-	watchers []watcher
+	edges    chain[edge]
+	watchers chain[watcher]
 
 	// What possibleTexts needs to tell which strings these are.
 	sources     []*value
@@ -80,9 +80,18 @@ type watcher struct {
 type graph struct {
 	changed   []*value
 	spreading bool
+
+	values   slab[value]
+	edges    slab[chainLink[edge]]
+	watchers slab[chainLink[watcher]]
+	sources  slab[[2]*value] // few values have more
 }
 
-func (g *graph) value(t traits) *value { return &value{traits: t} }
+func (g *graph) value(t traits) *value {
+	v := g.values.new()
+	v.traits = t
+	return v
+}
 
 // unknown returns a value whose text cannot be told from the script.
 func (g *graph) unknown(t traits) *value {
@@ -94,6 +103,9 @@ func (g *graph) unknown(t traits) *value {
 // flow says that to may hold whatever from holds.
 func (g *graph) flow(from, to *value) {
 	if !to.opaque {
+		if to.sources == nil {
+			to.sources = g.sources.new()[:0]
+		}
 		to.sources = append(to.sources, from)
 	}
 	g.carry(from, to, data)
@@ -101,7 +113,7 @@ func (g *graph) flow(from, to *value) {
 
 // carry passes on only the traits in mask.
 func (g *graph) carry(from, to *value, mask traits) {
-	from.edges = append(from.edges, edge{to, mask})
+	from.edges.append(&g.edges, edge{to, mask})
 	g.mark(to, from.traits&mask)
 }
 
@@ -111,7 +123,7 @@ func (g *graph) when(v *value, t traits, fire func()) {
 		fire()
 		return
 	}
-	v.watchers = append(v.watchers, watcher{t, fire})
+	v.watchers.append(&g.watchers, watcher{t, fire})
 }
 
 // mark gives v the traits, and spreads them. It uses a work list and no
@@ -136,16 +148,16 @@ func (g *graph) mark(v *value, t traits) {
 }
 
 func (g *graph) spread(v *value) {
-	for _, e := range v.edges {
-		g.mark(e.to, v.traits&e.mask)
+	for e := range v.edges.links() {
+		g.mark(e.item.to, v.traits&e.item.mask)
 	}
 	watchers := v.watchers
-	v.watchers = nil
-	for _, w := range watchers {
-		if v.has(w.traits) {
-			w.fire()
+	v.watchers = chain[watcher]{}
+	for w := range watchers.links() {
+		if v.has(w.item.traits) {
+			w.item.fire()
 		} else {
-			v.watchers = append(v.watchers, w)
+			v.watchers.add(w)
 		}
 	}
 }

@@ -1,6 +1,23 @@
 package script
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
+
+func TestOldNumbersHideNoDepth(t *testing.T) {
+	nested := strings.Repeat("[", maxDepth+1) + strings.Repeat("]", maxDepth+1)
+	flat := strings.Repeat("[];", maxDepth+1)
+	for source, want := range map[string][2]bool{
+		"x = 007;" + nested:                  {true, true},
+		"x = 007;" + flat:                    {false, true},
+		"x = ' 007' + 1.05; /* 08 */" + flat: {false, false},
+	} {
+		if tooDeep, old := survey(source); [2]bool{tooDeep, old} != want {
+			t.Errorf("%.30q: too deep %v, old %v, want %v", source, tooDeep, old, want)
+		}
+	}
+}
 
 func TestOldSyntaxIsModernised(t *testing.T) {
 	for old, want := range map[string]string{

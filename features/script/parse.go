@@ -32,18 +32,19 @@ func (p *position) javaScriptReading(usual bool) {
 	if !p.admit() {
 		return
 	}
-	if tooDeep(p.source) {
+	tooDeep, old := survey(p.source)
+	if tooDeep {
 		p.report(&unreadable, "has too many brackets, or nests them too deeply", "")
 		return
 	}
-	tree, err := parseScript(p.source)
+	tree, err := parseScript(p.source, old)
 	for range maxStrays {
 		stray, ok := errors.AsType[*strayError](err)
 		if !ok || !p.spend(len(p.source)/bytesPerStep) {
 			break
 		}
 		if stray.character == 0 { // a viewer written in C may end the script here
-			tree, _ = parseScript(stray.before)
+			tree, _ = parseScript(stray.before, false)
 			p.walk(tree)
 		}
 		if isSeparator(stray.character) {
@@ -51,7 +52,7 @@ func (p *position) javaScriptReading(usual bool) {
 		} else if !usual {
 			return
 		}
-		tree, err = parseScript(stray.before + stray.after)
+		tree, err = parseScript(stray.before+stray.after, false)
 	}
 	if err != nil {
 		p.judgeSyntaxError(err)
@@ -62,7 +63,7 @@ func (p *position) javaScriptReading(usual bool) {
 func (p *position) walk(tree *js.AST) {
 	if tree != nil {
 		inner := *p
-		inner.globals = newTopScope(tree)
+		inner.variables = newTopScope(tree)
 		inner.statements(tree.List)
 	}
 }
@@ -99,19 +100,26 @@ type strayError struct {
 
 func (e *strayError) Error() string { return fmt.Sprintf("unexpected %q", e.character) }
 
-func parseScript(source string) (*js.AST, error) {
+// parseScript tries the source as it is, unless that is known to be old.
+func parseScript(source string, old bool) (*js.AST, error) {
 	// Engines disagree on whether <!-- starts a comment or an XML literal.
 	// Changed like this, it is a syntax error except inside strings and comments.
 	source = strings.ReplaceAll(source, "<!--", "<!-@")
-	tree, err := parseModern(source)
-	if err != nil {
-		tree, err = parseModern(modernise(source))
+	if !old {
+		if tree, err := parseModern(source); err == nil {
+			return tree, nil
+		}
 	}
-	return tree, err
+	return parseModern(modernise(source))
+}
+
+// newInput leaves room for the NUL that the library appends, which spares a second copy.
+func newInput(source string) *parse.Input {
+	return parse.NewInputBytes(append(make([]byte, 0, len(source)+1), source...))
 }
 
 func parseModern(source string) (*js.AST, error) {
-	input := parse.NewInputString(source)
+	input := newInput(source)
 	tree, err := js.Parse(input, js.Options{Inline: true})
 	syntax, ok := errors.AsType[*parse.Error](err)
 	if !ok {
@@ -134,35 +142,53 @@ var forEach = sync.OnceValue(func() *regexp.Regexp {
 // modernise rewrites two things that Acrobat takes and the parser does not.
 // Neither change can move the end of a string or comment.
 func modernise(source string) string {
-	return forEach().ReplaceAllString(withoutLeadingZeros(source), "for ($1 of")
+	if source = withoutLeadingZeros(source); !forEach().MatchString(source) {
+		return source // without the two copies of a replacement
+	}
+	return forEach().ReplaceAllString(source, "for ($1 of")
 }
 
 // withoutLeadingZeros turns 007 into 7 where a number may start. A regular
 // expression for this took longer than parsing the script.
 func withoutLeadingZeros(source string) string {
 	const beforeNumber = " \t\n\f\r(,=<>+*?:[-"
-	kept := make([]byte, 0, len(source))
-	for i := range len(source) {
-		leading := source[i] == '0' && len(kept) > 0 && strings.IndexByte(beforeNumber, kept[len(kept)-1]) >= 0
-		if !leading || i+1 == len(source) || source[i+1] < '0' || source[i+1] > '9' {
-			kept = append(kept, source[i])
+	var kept strings.Builder
+	kept.Grow(len(source))
+	for {
+		zero := strings.IndexByte(source, '0')
+		if zero < 0 {
+			kept.WriteString(source)
+			return kept.String()
+		}
+		kept.WriteString(source[:zero])
+		source = source[zero+1:]
+		leading := kept.Len() > 0 && strings.IndexByte(beforeNumber, kept.String()[kept.Len()-1]) >= 0
+		if !leading || source == "" || !isDigit(source[0]) {
+			kept.WriteByte('0')
 		}
 	}
-	return string(kept)
 }
 
-func tooDeep(source string) bool {
+// survey reports whether a script has more brackets, or deeper ones, than the parser
+// should get. If it is long enough to be lexed for that, old says that it has a number
+// such as 007, and so would be parsed in vain.
+func survey(source string) (tooDeep, old bool) {
 	brackets := strings.Count(source, "[") + strings.Count(source, "{") + strings.Count(source, "=>")
 	if brackets <= maxDepth || brackets > maxBrackets {
-		return brackets > maxBrackets
+		return brackets > maxBrackets, false
 	}
 	depth, arrows := 0, 0
-	lexer := js.NewLexer(parse.NewInputString(source))
+	input := newInput(source)
+	lexer := js.NewLexer(input)
 	for previous := js.SemicolonToken; depth+arrows <= maxDepth; {
+		for ; input.Peek(0) == '0' && isDigit(input.Peek(1)); input.Skip() {
+			input.Move(1)
+			old = true
+		}
 		token, _ := lexer.Next()
 		switch token {
 		case js.ErrorToken:
-			return false // left to the parser, whose stack maxBrackets bounds
+			return false, old // left to the parser, whose stack maxBrackets bounds
 		case js.WhitespaceToken, js.CommentToken:
 			continue
 		case js.OpenBraceToken, js.OpenBracketToken:
@@ -180,7 +206,7 @@ func tooDeep(source string) bool {
 		}
 		previous = token
 	}
-	return true
+	return true, old
 }
 
 func startsRegExp(previous js.TokenType) bool {

@@ -36,9 +36,9 @@ func decodings(data string) []string {
 		return []string{text, fromSingleBytes(data)} // as pdf.js does with faulty Unicode
 	}
 	switch {
-	case !utf8.ValidString(data), strings.ContainsAny(data, "\x19\x1a"):
+	case !utf8.ValidString(data), strings.Contains(data, "\x19"), strings.Contains(data, "\x1a"):
 		return []string{fromSingleBytes(data)}
-	case strings.ContainsAny(data, "\u2028\u2029"): // they end a comment only if the bytes are taken for UTF-8
+	case strings.Contains(data, "\u2028"), strings.Contains(data, "\u2029"): // they end a comment only if the bytes are taken for UTF-8
 		return []string{data, fromSingleBytes(data)}
 	}
 	return []string{data}

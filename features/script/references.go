@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,16 +30,18 @@ func (a *analysis) slotNamed(name string) *slot {
 	return s
 }
 
-// A topScope tells one script's globals from its locals.
-type topScope struct {
-	declared map[*js.Var]bool
-	locals   map[*js.Var]*slot
+// A topScope holds the variables of one script. It starts with its declared globals, which get their names when they are met.
+type topScope map[*js.Var]variable
+
+type variable struct {
+	name  string
+	local *slot // nil for a global
 }
 
-func newTopScope(tree *js.AST) *topScope {
-	top := &topScope{declared: map[*js.Var]bool{}, locals: map[*js.Var]*slot{}}
+func newTopScope(tree *js.AST) topScope {
+	top := make(topScope, len(tree.Declared))
 	for _, v := range tree.Declared {
-		top.declared[v] = true
+		top[v] = variable{}
 	}
 	return top
 }
@@ -104,18 +107,20 @@ func (p *position) variable(v *js.Var) reference {
 	for v.Link != nil {
 		v = v.Link
 	}
-	name := p.identifier(v.Data)
-	local := v.Decl != js.NoDecl && !p.globals.declared[v]
-	if local && p.globals.locals[v] == nil {
-		p.globals.locals[v] = p.newSlot()
+	known, seen := p.variables[v]
+	if known.name == "" {
+		if known.name = p.identifier(v.Data); !seen && v.Decl != js.NoDecl {
+			known.local = p.newSlot()
+		}
+		p.variables[v] = known
 	}
-	if local && p.with == nil {
-		return reference{name: name, slot: p.globals.locals[v]}
+	if known.local != nil && p.with == nil {
+		return reference{name: known.name, slot: known.local}
 	}
-	r := p.member(p.with, name)
+	r := p.member(p.with, known.name)
 	r.bare = true
-	if local { // inside with, the name may mean the variable or a property
-		both := p.read(reference{slot: p.globals.locals[v]})
+	if known.local != nil { // inside with, the name may mean the variable or a property
+		both := p.read(reference{slot: known.local})
 		p.store(r, both)
 		p.flow(r.slot.all, both)
 	}
@@ -126,6 +131,9 @@ func (p *position) variable(v *js.Var) reference {
 // characters such as the zero-width joiner.
 func (p *position) identifier(written []byte) string {
 	source := string(written)
+	if !slices.ContainsFunc(written, func(c byte) bool { return c == '\\' || c > unicode.MaxASCII }) {
+		return source
+	}
 	name, _ := unquote(source)
 	name = strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {

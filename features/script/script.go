@@ -181,14 +181,14 @@ func (a *analysis) link(url string) {
 // so a check that runs after the walk may keep it.
 type position struct {
 	*analysis
-	source  string
-	object  int
-	trigger *value     // unattended if this code can run without a click
-	fn      *signature // the enclosing function, if any
-	with    *value     // the objects of the enclosing with statements, if any
-	loop    *loop      // the enclosing loop, if any
-	inHead  bool       // in that loop's condition or step
-	globals *topScope
+	source    string
+	object    int
+	trigger   *value     // unattended if this code can run without a click
+	fn        *signature // the enclosing function, if any
+	with      *value     // the objects of the enclosing with statements, if any
+	loop      *loop      // the enclosing loop, if any
+	inHead    bool       // in that loop's condition or step
+	variables topScope
 }
 
 func (a *analysis) at(source string, object int, trigger *value) *position {

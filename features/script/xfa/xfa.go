@@ -74,7 +74,7 @@ type form struct {
 	visitor Visitor
 	open    []element
 	script  int    // the depth of the open script element, or 0
-	nested  []byte // the text of that element and its descendants
+	nested  []byte // the text of that element and its descendants, once one of those has any
 	chunks  []byte // the base64 of an embedded PDF
 }
 
@@ -180,18 +180,14 @@ func (f *form) text(t *xmlToken) {
 		return
 	}
 	e := &f.open[len(f.open)-1]
-	own := f.script == len(f.open) || e.content != nil || holdsData(e.name, t.body)
-	if !own && f.script == 0 {
-		return
+	if f.script > 0 && (f.script < len(f.open) || f.nested != nil) {
+		if f.nested == nil {
+			f.nested = slices.Clone(f.open[f.script-1].content)
+		}
+		f.nested = t.appendCharacters(f.nested)
 	}
-	characters := t.characters()
-	if own && e.content == nil {
-		e.content = slices.Clip(characters) // so that append never writes to the input
-	} else if own {
-		e.content = append(e.content, characters...)
-	}
-	if f.script > 0 {
-		f.nested = append(f.nested, characters...)
+	if f.script == len(f.open) || e.content != nil || holdsData(e.name, t.body) {
+		e.content = t.appendCharacters(e.content)
 	}
 }
 
@@ -211,10 +207,10 @@ func (f *form) closeElement() {
 	case f.script == len(f.open):
 		f.script = 0
 		f.readScript(e, string(e.content))
-		if len(f.nested) > len(e.content) {
+		if f.nested != nil {
 			f.readScript(e, string(f.nested))
 		}
-		f.nested = f.nested[:0]
+		f.nested = nil
 	case string(e.name) == "chunk":
 		f.chunks = append(append(f.chunks, e.content...), chunkEnd)
 	case string(e.name) == "soapAddress", string(e.name) == "wsdlAddress":

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"html"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -156,13 +157,42 @@ func (t *xmlToken) attributes(name string) (values []string) {
 	}
 }
 
-// characters returns the content of a text or CDATA token. HTML's references
-// include XML's.
-func (t *xmlToken) characters() []byte {
+// appendCharacters appends the content of a text or CDATA token. It never writes to the input.
+func (t *xmlToken) appendCharacters(text []byte) []byte {
 	if t.kind == xmlCDATA || bytes.IndexByte(t.body, '&') < 0 {
-		return t.body
+		if text == nil {
+			return slices.Clip(t.body)
+		}
+		return append(text, t.body...)
 	}
-	return []byte(html.UnescapeString(string(t.body)))
+	text = slices.Grow(text, len(t.body))
+	for rest := t.body; ; {
+		start := bytes.IndexByte(rest, '&')
+		if start < 0 {
+			return append(text, rest...)
+		}
+		end := skipTo(&endsReference, rest, start+len("&"))
+		if end < len(rest) && rest[end] == ';' {
+			end++
+		}
+		text, rest = append(append(text, rest[:start]...), unescape(rest[start:end])...), rest[end:]
+	}
+}
+
+var endsReference = byteSet(func(c byte) bool { return c == ';' || c == '&' })
+
+// unescape spares the library's three copies for the references that scripts are full of.
+// HTML's references include XML's.
+func unescape(reference []byte) string {
+	switch string(reference) {
+	case "&lt;":
+		return "<"
+	case "&gt;":
+		return ">"
+	case "&amp;":
+		return "&"
+	}
+	return html.UnescapeString(string(reference))
 }
 
 // toUTF8 converts UTF-16, which XML marks by its first two bytes.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"html"
 	"io"
 	"slices"
 	"strings"
@@ -47,6 +48,16 @@ func FuzzScanner(f *testing.F) {
 		got, read := elements(data)
 		if want, wellFormed := elementsByEncodingXML(data); wellFormed && read && !slices.Equal(got, want) {
 			t.Fatalf("found the elements %q, encoding/xml %q", got, want)
+		}
+	})
+}
+
+func FuzzCharacters(f *testing.F) {
+	f.Add("a &lt;&lt b &amp;&amp; c &gt; &#65;&#x42&#9&quot;&notit; &; &#; &amp;lt; &")
+	f.Fuzz(func(t *testing.T, text string) {
+		token := xmlToken{kind: xmlText, body: []byte(text)}
+		if got, want := string(token.appendCharacters(nil)), html.UnescapeString(text); got != want || string(token.body) != text {
+			t.Fatalf("got %q, want %q; the input is now %q", got, want, token.body)
 		}
 	})
 }
