@@ -48,13 +48,14 @@ func (r codeRanges[T]) find(code uint32) (value T, offset uint32, ok bool) {
 
 // A cmap maps the codes in a string to text, or to the numbers of characters (CIDs).
 type cmap struct {
-	spaces codeRanges[int]    // the lengths of codes
-	texts  codeRanges[[]byte] // strings in PDF syntax, converted on demand
+	spaces codeRanges[int]  // the lengths of codes
+	texts  codeRanges[span] // strings in the syntax, converted on demand
 	cids   codeRanges[uint32]
+	syntax []byte
 }
 
-func parseCMap(data []byte) (m cmap) {
-	l := lexer{content: data, operands: make([]span, 0, min(len(data)/8, 300))}
+func (s *scratch) parseCMap(data []byte) (m cmap) {
+	l := lexer{content: data, operands: s.fontOperands}
 	for operator := l.next(); operator != nil; operator = l.next() {
 		switch n := len(l.operands); string(operator) {
 		case "endcodespacerange":
@@ -66,9 +67,10 @@ func parseCMap(data []byte) (m cmap) {
 			m.texts = slices.Grow(m.texts, n/2)
 			for i := 0; i+1 < n; i += 2 {
 				code := l.code(i)
-				m.texts.add(code, code, l.token(i+1))
+				m.texts.add(code, code, l.operands[i+1].span)
 			}
 		case "endbfrange":
+			m.texts = slices.Grow(m.texts, n/3)
 			m.addTextRanges(&l)
 		case "endcidchar":
 			for i := 0; i+1 < n; i += 2 {
@@ -80,6 +82,7 @@ func parseCMap(data []byte) (m cmap) {
 			}
 		}
 	}
+	m.syntax, s.fontOperands = data, l.operands
 	m.texts.sort()
 	m.cids.sort()
 	return m
@@ -90,11 +93,11 @@ func (m *cmap) addTextRanges(l *lexer) {
 	for i := 0; i+2 < len(l.operands); i++ {
 		low, high := l.code(i), l.code(i+1)
 		if i += 2; l.token(i)[0] != '[' {
-			m.texts.add(low, high, l.token(i))
+			m.texts.add(low, high, l.operands[i].span)
 			continue
 		}
 		for i++; i < len(l.operands) && l.token(i)[0] != ']'; i, low = i+1, low+1 {
-			m.texts.add(low, low, l.token(i))
+			m.texts.add(low, low, l.operands[i].span)
 		}
 	}
 }
@@ -103,7 +106,7 @@ func (m *cmap) addTextRanges(l *lexer) {
 func (l *lexer) code(i int) uint32 {
 	token := l.token(i)
 	if classes[token[0]] == numeric {
-		return uint32(nearest(parseNumber(token), 1<<30)) //nolint:gosec // it is bounded
+		return uint32(nearest(l.operands[i].number, 1<<30)) //nolint:gosec // it is bounded
 	}
 	var buffer [8]byte
 	return bigEndian(reader.AppendString(buffer[:0], token))
@@ -116,23 +119,25 @@ func bigEndian(code []byte) (n uint32) {
 	return n
 }
 
-// codeLength returns the length of the first code in a string.
-func (m *cmap) codeLength(codes []byte) int {
+// firstCode returns the code with which a string starts, and its length.
+func (m *cmap) firstCode(codes []byte) (code uint32, length int) {
 	for _, space := range m.spaces {
 		if n := space.value; n >= 1 && n <= min(len(codes), 4) {
 			if code := bigEndian(codes[:n]); space.low <= code && code <= space.high {
-				return n
+				return code, n
 			}
 		}
 	}
-	return min(len(codes), 2)
+	length = min(len(codes), 2)
+	return bigEndian(codes[:length]), length
 }
 
 // text returns the characters of a code, or nothing.
 func (m *cmap) text(code uint32) string {
 	// A glyph is at most a ligature. Longer text would only make a page seem wordy.
 	const longestToken, mostUnits = 256, 8
-	token, offset, ok := m.texts.find(code)
+	at, offset, ok := m.texts.find(code)
+	token := m.syntax[at.start:at.end]
 	if !ok || len(token) > longestToken {
 		return ""
 	}
@@ -141,8 +146,8 @@ func (m *cmap) text(code uint32) string {
 	}
 	var buffer [2 * mostUnits]byte
 	units := make([]uint16, 0, mostUnits)
-	for pair := range slices.Chunk(reader.AppendString(buffer[:0], token), 2) {
-		units = append(units, uint16(bigEndian(pair))) //nolint:gosec // two bytes
+	for data := reader.AppendString(buffer[:0], token); len(data) > 0; data = data[min(len(data), 2):] {
+		units = append(units, uint16(bigEndian(data[:min(len(data), 2)]))) //nolint:gosec // two bytes
 	}
 	if len(units) == 0 || len(units) > mostUnits {
 		return ""

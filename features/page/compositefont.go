@@ -15,7 +15,7 @@ type compositeFont struct {
 	unicode      bool // the codes are UTF-16
 	identity     bool // the codes are the CIDs
 	vertical     bool
-	widths       widths
+	widths       []float64
 	runs         codeRanges[widthRun]
 	defaultWidth float64
 	// These are read from the embedded font when a character is first asked for.
@@ -26,14 +26,14 @@ type compositeFont struct {
 func (d *Document) compositeFont(dict, descendant types.Dict) *compositeFont {
 	name := d.file.Name(dict["Encoding"])
 	f := &compositeFont{
-		doc: d, descendant: descendant, encoding: parseCMap(d.decoded(dict["Encoding"])),
+		doc: d, descendant: descendant, encoding: d.scratch.parseCMap(d.decoded(dict["Encoding"])),
 		unicode:      strings.Contains(name, "UCS2") || strings.Contains(name, "UTF16") || strings.HasPrefix(d.file.Name(dict["ToUnicode"]), "Identity"),
 		identity:     strings.HasPrefix(name, "Identity"),
 		vertical:     strings.HasSuffix(name, "-V"),
-		widths:       d.widths(descendant["W"]),
 		defaultWidth: d.number(descendant["DW"], 1000),
 	}
-	f.runs = f.widths.byCID()
+	widths := d.widths(descendant["W"])
+	f.widths, f.runs = widths.numbers(maxOperands), widths.widthRuns()
 	return f
 }
 
@@ -56,9 +56,9 @@ func (f *compositeFont) width(code uint32) float64 {
 	case !ok:
 		return f.defaultWidth / 1000
 	case run.each:
-		return f.widths.at(run.first+int(offset)) / 1000
+		return f.widths[run.first+int(offset)] / 1000
 	}
-	return f.widths.at(run.first) / 1000
+	return f.widths[run.first] / 1000
 }
 
 func (f *compositeFont) text(code uint32) string {

@@ -59,7 +59,7 @@ func (d *Document) newFont(o types.Object) *font {
 	dict, _ := d.file.ResolveFont(o).(types.Dict)
 	d.afford(fontCost)
 	f := emptyFonts.Get().(*font)
-	f.height, f.toUnicode = 1, parseCMap(d.decoded(dict["ToUnicode"]))
+	f.height, f.toUnicode = 1, d.scratch.parseCMap(d.decoded(dict["ToUnicode"]))
 	if descendants, _ := d.file.ResolveFont(dict["DescendantFonts"]).(types.Array); len(descendants) > 0 {
 		descendant, _ := d.file.ResolveFont(descendants[0]).(types.Dict)
 		composite := d.compositeFont(dict, descendant)
@@ -71,20 +71,15 @@ func (d *Document) newFont(o types.Object) *font {
 	return f
 }
 
-// next returns the first glyph of a string, and the length of its code.
-func (f *font) next(codes []byte) (g *glyph, length int) {
-	code, length := uint32(codes[0]), 1
-	if f.codes != nil {
-		length = f.codes.codeLength(codes)
-		code = bigEndian(codes[:length])
+func (f *font) glyph(code uint32) *glyph {
+	g := &f.known[code%uint32(len(f.known))]
+	if g.code != code || g.text == "" {
+		f.describe(g, code)
 	}
-	if g = &f.known[code%uint32(len(f.known))]; g.code != code || g.text == "" {
-		*g = f.describe(code)
-	}
-	return g, length
+	return g
 }
 
-func (f *font) describe(code uint32) glyph {
+func (f *font) describe(g *glyph, code uint32) {
 	text := plain(f.toUnicode.text(code))
 	if text == unknownText {
 		text = plain(f.text(code))
@@ -93,7 +88,7 @@ func (f *font) describe(code uint32) glyph {
 	if math.Abs(width) > 1e4 {
 		width = 0
 	}
-	return glyph{text, width, code, text == " "}
+	*g = glyph{text, width, code, text == " "}
 }
 
 // runeText is string(r), without an allocation for ASCII.

@@ -82,10 +82,10 @@ func FuzzCMap(f *testing.F) {
 	f.Add("1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <00> <ff> [<41> /a] endbfrange", []byte("\x00\x01"))
 	f.Add("1 begincidrange <0000> <ffff> 1 endcidrange 1 beginbfchar (ab) <d800> endbfchar", []byte("abc"))
 	f.Fuzz(func(t *testing.T, data string, codes []byte) {
-		m := parseCMap([]byte(data))
+		m := new(scratch).parseCMap([]byte(data))
 		for len(codes) > 0 {
-			n := m.codeLength(codes)
-			if text := plain(m.text(bigEndian(codes[:n]))); n < 1 || text == "" || len(text) > 256 {
+			code, n := m.firstCode(codes)
+			if text := plain(m.text(code)); n < 1 || text == "" || len(text) > 256 {
 				t.Fatalf("%d bytes of %q are %q", n, codes, text)
 			}
 			codes = codes[n:]

@@ -53,6 +53,14 @@ func (b Box) With(p Point) Box {
 	return b
 }
 
+// ordered is cheaper than min and max.
+func ordered(a, b float64) (low, high float64) {
+	if b < a {
+		return b, a
+	}
+	return a, b
+}
+
 // Grown returns the box with a margin.
 func (b Box) Grown(by float64) Box {
 	return Box{b.Min.Minus(Point{by, by}), b.Max.Plus(Point{by, by})}

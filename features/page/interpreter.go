@@ -28,6 +28,7 @@ type graphicsState struct {
 type frame struct {
 	lexer
 	resources     types.Dict
+	fonts         []*chosenFont
 	base          matrix // the ctm at its start, to which patterns refer
 	floor         int    // how many of the saved states are those of outer streams
 	droppedStates bool   // some of its own saved states were dropped
@@ -47,6 +48,7 @@ type interpreter struct {
 	page *Page
 
 	pageResources types.Dict
+	noFont        chosenFont       // serves until one is chosen
 	open          []*reader.Stream // the forms that are being drawn
 	clipping      bool             // the path will become the clip
 	shapes        int              // painted so far
@@ -79,7 +81,7 @@ func (in *interpreter) resetState() {
 	black := ink{alpha: 1, colour: colour{known: true}}
 	in.graphicsState = graphicsState{
 		ctm: in.page.ctm, clip: in.page.Box, fill: black, stroke: black, lineWidth: 1, groupAlpha: 1,
-		textState: textState{stretch: 1},
+		textState: textState{font: &in.noFont, stretch: 1},
 	}
 }
 
@@ -87,9 +89,11 @@ func (in *interpreter) runPage() {
 	before := in.doc.work
 	in.resetState()
 	in.pageResources = in.doc.file.Resources(in.page.source)
+	in.operands = in.pageOperands
 	in.run(in.decode(in.page.streams...), in.pageResources)
 	in.drawAnnotations()
 	in.endWord()
+	in.pageOperands = in.operands
 	if in.cut || in.doc.work < 0 {
 		in.page.Dense = in.isDense(before - in.doc.work)
 	}
@@ -103,10 +107,7 @@ func (in *interpreter) stopped() bool { return in.doc.work < 0 || in.untilPainte
 // run follows a content stream, and then restores the state.
 func (in *interpreter) run(content []byte, resources types.Dict) {
 	outer, state := in.frame, in.graphicsState
-	in.frame = frame{lexer: lexer{content: content}, resources: resources, base: in.ctm, floor: len(in.saved)}
-	if last := len(in.spareOperands) - 1; last >= 0 {
-		in.operands, in.spareOperands = in.spareOperands[last], in.spareOperands[:last]
-	}
+	in.frame = frame{lexer: lexer{content: content, operands: in.operands}, resources: resources, base: in.ctm, floor: len(in.saved)}
 	in.path.clear()
 	in.doc.work -= streamCost
 	for !in.stopped() {
@@ -117,7 +118,8 @@ func (in *interpreter) run(content []byte, resources types.Dict) {
 		}
 		in.execute(operator)
 	}
-	in.spareOperands, in.saved = append(in.spareOperands, in.operands), in.saved[:in.floor]
+	// The operator that drew this stream has no more use for its operands.
+	outer.operands, in.saved = in.operands[:0], in.saved[:in.floor]
 	in.frame, in.graphicsState = outer, state
 }
 
@@ -201,7 +203,7 @@ func (in *interpreter) setParameters(parameters types.Dict) {
 		in.blended = d.file.Name(mode) != "Normal" && d.file.Name(mode) != "Compatible"
 	}
 	if font := d.file.Array(parameters["Font"]); len(font) == 2 {
-		in.fontObject, in.font, in.fontSize = font[0], nil, d.number(font[1], 0)
+		in.font, in.fontSize = &chosenFont{object: font[0]}, d.number(font[1], 0)
 	}
 }
 

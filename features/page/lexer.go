@@ -7,10 +7,16 @@ type lexer struct {
 	content []byte
 	at      int
 	// The numbers, names, strings and square brackets before the operator.
-	// Nothing is converted until it is asked for.
-	operands []span
+	operands []operand
 	// overflowed says that the first operands of this operator were dropped.
 	overflowed bool
+}
+
+// An operand is converted at once if it is a number, because finding its end is
+// half the work. Any other counts as 0, as it does in viewers.
+type operand struct {
+	span
+	number float64
 }
 
 type span struct{ start, end int32 }
@@ -41,28 +47,27 @@ func (l *lexer) next() []byte {
 	content, at, operands := l.content, l.at, l.operands[:0]
 	l.overflowed = false
 	for at < len(content) {
-		start, c := at, content[at]
-		at++
-		switch classes[c] {
+		start, number := at, 0.0
+		switch classes[content[at]] {
 		case whiteSpace:
+			at++
 			continue
 		case regular:
-			l.at, l.operands = wordEnd(content, at), operands
-			return content[start:l.at]
+			at = wordEnd(content, at+1)
+			l.at, l.operands = at, operands
+			return content[start:at]
 		case numeric:
-			for at < len(content) && classes[content[at]] == numeric {
-				at++
-			}
+			number, at = readNumber(content, at)
 		case delimiter:
 			var isOperand bool
-			if at, isOperand = delimitedEnd(content, start); !isOperand {
+			if at, isOperand = delimitedEnd(content, at); !isOperand {
 				continue
 			}
 		}
 		if len(operands) == maxOperands {
 			operands, l.overflowed = append(operands[:0], operands[maxOperands/2:]...), true
 		}
-		operands = append(operands, span{int32(start), int32(at)}) //nolint:gosec // the allowance keeps content far shorter
+		operands = append(operands, operand{span{int32(start), int32(at)}, number}) //nolint:gosec // the allowance keeps content far shorter
 	}
 	l.at, l.operands = at, operands
 	return nil
@@ -144,36 +149,17 @@ func (l *lexer) operand(back int) []byte {
 	return l.token(len(l.operands) - back)
 }
 
-func (l *lexer) number(back int) float64 { return parseNumber(l.operand(back)) }
+func (l *lexer) number(back int) float64 {
+	if back > len(l.operands) {
+		return 0
+	}
+	return l.operands[len(l.operands)-back].number
+}
 
 // point reads two operands, starting that many positions before the operator.
 func (l *lexer) point(back int) Point { return Point{l.number(back), l.number(back - 1)} }
 
 func (l *lexer) matrix() matrix { return matrix{l.point(6), l.point(4), l.point(2)} }
-
-// parseNumber reads a number as viewers do, whatever is wrong with it.
-func parseNumber(text []byte) float64 {
-	value, sign := 0.0, 1.0
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			value = value*10 + float64(c-'0')
-		case c == '-' && value == 0:
-			sign = -1
-		case c == '.':
-			const mostDecimals = 12
-			digits, divisor := 0, 1
-			for _, c := range text[i+1 : min(len(text), i+1+mostDecimals)] {
-				if c-'0' > 9 {
-					break
-				}
-				digits, divisor = digits*10+int(c-'0'), divisor*10
-			}
-			return sign * (value + float64(digits)/float64(divisor))
-		}
-	}
-	return sign * value
-}
 
 // inlineImage returns the entries and the data that follow a BI operator, and
 // moves past them.

@@ -57,16 +57,30 @@ func (p *Page) Label(area Box) string {
 	return label
 }
 
-// arrange returns the wanted words in rows, which last until its next call.
-func (p *Page) arrange(wanted func(*word) bool) (rows [][]alignedWord) {
-	words := p.doc.scratch.aligned[:0]
+// A run is a series of words that were drawn one after another on one baseline.
+type run struct {
+	direction  int
+	baseline   float64
+	first, end int // in Page.words
+}
+
+// runs returns those of the wanted words, from the top down. There are far fewer to sort than words.
+func (p *Page) runs(wanted func(*word) bool) []run {
+	runs := p.doc.scratch.runs[:0]
 	for i := range p.words {
-		if w := &p.words[i]; wanted(w) {
-			words = append(words, alignedWord{w, direction(w.along), w.along.Cross(w.from), w.from.Dot(w.along)})
+		w := &p.words[i]
+		if !wanted(w) {
+			continue
+		}
+		baseline := w.along.Cross(w.from)
+		if last := len(runs) - 1; last >= 0 && runs[last].end == i && runs[last].baseline == baseline && p.words[i-1].along == w.along {
+			runs[last].end++
+		} else {
+			runs = append(runs, run{direction(w.along), baseline, i, i + 1})
 		}
 	}
-	p.doc.scratch.aligned = words
-	slices.SortFunc(words, func(a, b alignedWord) int {
+	p.doc.scratch.runs = runs
+	slices.SortFunc(runs, func(a, b run) int {
 		switch {
 		case a.direction != b.direction:
 			return a.direction - b.direction
@@ -75,8 +89,22 @@ func (p *Page) arrange(wanted func(*word) bool) (rows [][]alignedWord) {
 		case a.baseline > b.baseline:
 			return 1
 		}
-		return a.start - b.start
+		return a.first - b.first
 	})
+	return runs
+}
+
+// arrange returns the wanted words in rows, which last until its next call.
+func (p *Page) arrange(wanted func(*word) bool) [][]alignedWord {
+	s := p.doc.scratch
+	words, rows := s.aligned[:0], s.rows[:0]
+	for _, r := range p.runs(wanted) {
+		for i := r.first; i < r.end; i++ {
+			w := &p.words[i]
+			words = append(words, alignedWord{w, r.direction, r.baseline, w.from.Dot(w.along)})
+		}
+	}
+	s.aligned = words
 	for len(words) > 0 {
 		first, n := words[0], 1
 		for n < len(words) && words[n].direction == first.direction && words[n].baseline-first.baseline <= sameLine*min(first.size, words[n].size) {
@@ -85,6 +113,7 @@ func (p *Page) arrange(wanted func(*word) bool) (rows [][]alignedWord) {
 		slices.SortStableFunc(words[:n], func(a, b alignedWord) int { return cmp.Compare(a.left, b.left) })
 		rows, words = append(rows, slices.CompactFunc(words[:n], p.overprints)), words[n:]
 	}
+	s.rows = rows
 	return rows
 }
 

@@ -10,18 +10,20 @@ import (
 // sync.Pool hands them from one document to the next. Without the pools, a message
 // of the test corpus allocates half as much again and takes 3% more CPU time.
 type scratch struct {
-	spareOperands [][]span
-	saved         []graphicsState
-	path, strokes Shape
-	codes         []byte
-	patches       []patch
-	bands         [bands + 1][]*patch
-	decoded       map[*reader.Stream]bool
-	aligned       []alignedWord
-	lines         []Line
-	lineEnds      []int
-	lineText      []byte
-	pages         [FirstPages]pageBuffers
+	pageOperands, fontOperands []operand
+	saved                      []graphicsState
+	path, strokes              Shape
+	codes, widths              []byte
+	patches                    []patch
+	bands                      [bands + 1][]*patch
+	decoded                    map[*reader.Stream]bool
+	runs                       []run
+	rows                       [][]alignedWord
+	aligned                    []alignedWord
+	lines                      []Line
+	lineEnds                   []int
+	lineText                   []byte
+	pages                      [FirstPages]pageBuffers
 }
 
 // pageBuffers hold what a reading collects of one page.
@@ -56,6 +58,7 @@ func (d *Document) Close() {
 // wipe leaves none of a document's text, and no pointer into its file.
 func (s *scratch) wipe() {
 	clear(s.codes[:cap(s.codes)])
+	clear(s.widths[:cap(s.widths)])
 	clear(s.lineText[:cap(s.lineText)])
 	for _, page := range &s.pages {
 		clear(page.text[:cap(page.text)])

@@ -1,29 +1,32 @@
 package page
 
 import (
-	"context"
 	"math"
 	"strings"
 
-	corefont "github.com/pdfcpu/pdfcpu/pkg/font"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 	"golang.org/x/text/encoding/charmap"
 )
 
 // A simpleFont has one byte to a code: Type 1, TrueType or Type 3.
 type simpleFont struct {
-	doc    *Document
-	dict   types.Dict
-	widths widths
-	first  int
-	scale  float64 // of the widths
+	doc      *Document
+	dict     types.Dict
+	widths   []float64
+	first    int
+	scale    float64       // of the widths
+	standard *[256]float64 // if it has no widths
 	// These are read when a character is first asked for.
 	base        func(code byte) rune
 	differences map[uint32]string
 }
 
 func (d *Document) simpleFont(dict types.Dict) *simpleFont {
-	f := &simpleFont{doc: d, dict: dict, widths: d.widths(dict["Widths"]), first: d.integer(dict["FirstChar"], 255), scale: 0.001}
+	widths := d.widths(dict["Widths"])
+	f := &simpleFont{doc: d, dict: dict, widths: widths.numbers(256), first: d.integer(dict["FirstChar"], 255), scale: 0.001}
+	if len(f.widths) == 0 {
+		f.standard = standardWidths[standardFont(d.file.Name(dict["BaseFont"]))]()
+	}
 	if f.isType3() {
 		f.scale = d.matrix(dict["FontMatrix"]).x.X
 	}
@@ -38,8 +41,8 @@ func (f *simpleFont) height() float64 {
 		return 1
 	}
 	sum, n := 0.0, 0.0
-	for i := range min(len(f.widths.operands), 256) {
-		if width := f.widths.at(i); width > 0 {
+	for _, width := range f.widths {
+		if width > 0 {
 			sum, n = sum+width, n+1
 		}
 	}
@@ -52,21 +55,19 @@ func (f *simpleFont) height() float64 {
 
 func (f *simpleFont) width(code uint32) float64 {
 	d := f.doc
-	if i := int(code) - f.first; 0 <= i && i < len(f.widths.operands) {
-		return f.widths.at(i) * f.scale
+	if i := int(code) - f.first; 0 <= i && i < len(f.widths) {
+		return f.widths[i] * f.scale
 	}
-	if len(f.widths.operands) > 0 {
+	if f.standard == nil {
 		return d.number(d.file.Dict(f.dict["FontDescriptor"])["MissingWidth"], 0) * f.scale
 	}
-	// pdfcpu lists the standard fonts' widths by their codes on Windows.
 	windows := byte('n')
 	for _, r := range f.text(code) {
 		if b, ok := charmap.Windows1252.EncodeRune(r); ok {
 			windows = b
 		}
 	}
-	width, _ := corefont.CharWidth(context.Background(), standardFont(d.file.Name(f.dict["BaseFont"])), rune(windows)) // no standard font fails
-	return float64(width) * f.scale
+	return f.standard[windows] * f.scale
 }
 
 // standardFont returns the font that viewers substitute for one without widths.

@@ -10,17 +10,24 @@ import (
 
 // textState is the part of the graphics state that concerns text.
 type textState struct {
-	fontObject               types.Object
-	font                     *font // loaded when it is first shown
+	font                     *chosenFont
 	fontSize, stretch        float64
 	charSpacing, wordSpacing float64
 	leading, rise            float64
 	mode                     int
 }
 
+// A chosenFont is loaded when it is first shown.
+type chosenFont struct {
+	name   []byte // in the content that chose it
+	object types.Object
+	*font
+}
+
 // A typesetter holds the position of the next glyph, and the word in the making.
 type typesetter struct {
 	line        matrix
+	pen         pen
 	advance     float64 // from the start of the line, in its units
 	word        word    // has no glyphs between words
 	wordClip    Box     // the clip at its start
@@ -62,7 +69,7 @@ func (in *interpreter) typeset(operator []byte) {
 	}
 	switch string(operator) {
 	case "Tf":
-		in.fontObject, in.font, in.fontSize = in.resource("Font", 2), nil, in.number(1)
+		in.font, in.fontSize = in.chooseFont(), in.number(1)
 	case "Tc":
 		in.charSpacing = in.number(1)
 	case "Tw":
@@ -100,88 +107,76 @@ func (in *interpreter) typeset(operator []byte) {
 	}
 }
 
-// A pen says where and how the glyphs of one operator go.
-type pen struct {
-	origin, step Point // of the line, and one unit of advance along it
-	style        word  // what a new word starts from
-	gap          float64
-}
-
-func (in *interpreter) newPen() (p pen) {
-	m := in.ctm.after(in.line)
-	p.origin, p.step = m.apply(Point{0, in.rise}), m.x.Times(in.stretch)
-	if in.font.vertical {
-		p.step = m.y.Times(-1)
+// chooseFont remembers the first few names, because many producers choose a font for every word.
+func (in *interpreter) chooseFont() *chosenFont {
+	const few = 16
+	name := in.operand(2)
+	for _, known := range in.fonts {
+		if string(known.name) == string(name) {
+			return known
+		}
 	}
-	unit := p.step.Length()
-	em := math.Abs(in.fontSize) * in.font.height
-	p.style.along = p.step.Times(math.Copysign(1/unit, in.fontSize))
-	p.style.size = math.Abs(m.x.Cross(m.y)) / m.x.Length() * em
-	p.gap = wordGap * em
-
-	const stroked, unpainted = 1, 3
-	with := in.fill
-	if mode := in.mode & 3; mode == stroked || mode != 0 && (!in.shows(with) || with.like(paper)) {
-		with = in.stroke
+	chosen := &chosenFont{name: name, object: in.resource("Font", 2)}
+	if len(in.fonts) < few {
+		in.fonts = append(in.fonts, chosen)
 	}
-	p.style.colour = with.colour
-	legible := p.style.size >= in.page.tiny() && unit*em >= in.page.tiny()/2
-	p.style.clips = in.mode >= firstClipMode && legible
-	p.style.hidden = in.mode&3 == unpainted || !in.shows(with) || !legible
-	return p
+	return chosen
 }
 
 // show shows the strings among the operands from the first on, and moves by the numbers.
 func (in *interpreter) show(first int) {
-	if in.font == nil {
-		in.font = in.doc.font(in.fontObject)
+	if in.font.font == nil {
+		in.font.font = in.doc.font(in.font.object)
 	}
 	if in.mode >= firstClipMode && in.glyphClip == 0 {
 		in.glyphClip, in.oddClip = len(in.page.words)+1, true
 	}
-	p, joined := in.newPen(), false
+	in.placePen()
+	in.inkPen()
+	joined := false
 	for i := first; i < len(in.operands); i++ {
 		switch token := in.token(i); token[0] {
 		case '(', '<':
 			in.codes = reader.AppendString(in.codes[:0], token)
-			joined = in.showCodes(&p, in.codes, joined)
+			joined = in.showCodes(in.codes, joined)
 		case '[', ']', '/':
 		default:
-			by := -parseNumber(token) / 1000 * in.fontSize
+			by := -in.operands[i].number / 1000 * in.fontSize
 			if in.font.vertical {
 				by = -by
 			}
 			in.advance += by
-			joined = joined && math.Abs(by+in.charSpacing) < p.gap
+			joined = joined && math.Abs(by+in.charSpacing) < in.pen.gap
 		}
 	}
 }
 
 // showCodes adds glyphs to the words. Joined says that the next glyph follows
 // the last without a gap, which spares the comparison of their positions.
-func (in *interpreter) showCodes(p *pen, codes []byte, joined bool) bool {
+func (in *interpreter) showCodes(codes []byte, joined bool) bool {
 	if !in.affordText(codes) {
 		return false
 	}
-	w, tight := &in.word, math.Abs(in.charSpacing) < p.gap
+	f, p, w := in.font.font, &in.pen, &in.word
+	tight := math.Abs(in.charSpacing) < p.gap
 	for len(codes) > 0 {
-		g, length := in.font.next(codes)
+		code, length := uint32(codes[0]), 1
+		if f.codes != nil {
+			code, length = f.codes.firstCode(codes)
+		}
+		g := f.glyph(code)
 		width := g.width * in.fontSize
 		if g.space {
 			in.endWord()
 			in.spaced, joined = true, false
 		} else {
 			if !joined {
-				in.positionGlyph(p)
+				in.positionGlyph()
 			}
-			in.page.text = append(in.page.text, g.text...)
-			w.to = p.origin.Plus(p.step.Times(in.advance + width))
-			if w.glyphs++; g.text == unknownText {
-				w.unknown++
-			}
-			joined = tight
+			in.addGlyph(g)
+			w.to, joined = p.at(in.advance+width), tight
 		}
-		if in.advance += width + in.charSpacing; length == 1 && codes[0] == ' ' {
+		if in.advance += width + in.charSpacing; length == 1 && code == ' ' {
 			in.advance += in.wordSpacing
 			joined = false
 		}

@@ -1,26 +1,38 @@
 package page
 
 import (
+	"context"
 	"fmt"
+	"sync"
 
+	corefont "github.com/pdfcpu/pdfcpu/pkg/font"
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
-// widths holds the numbers and brackets of a font's /Widths or /W as operands,
-// without the outer brackets. Only those of the glyphs shown are converted.
-type widths struct{ lexer }
-
-func (d *Document) widths(o types.Object) (w widths) {
+// widths returns the numbers and brackets of a font's /Widths or /W as operands,
+// without the outer brackets. They last until the next font is read.
+func (d *Document) widths(o types.Object) lexer {
 	const depth = 2
-	if w.content = d.appendWidths(nil, o, depth); !d.afford(len(w.content)) {
-		return widths{}
+	s := d.scratch
+	if s.widths = d.appendWidths(s.widths[:0], o, depth); !d.afford(len(s.widths)) {
+		return lexer{}
 	}
-	w.operands = make([]span, 0, min(len(w.content)/3, maxOperands))
-	if w.next(); len(w.operands) < len("[]") {
-		return widths{}
+	l := lexer{content: s.widths, operands: s.fontOperands}
+	l.next()
+	if s.fontOperands = l.operands; len(l.operands) < len("[]") {
+		return lexer{}
 	}
-	w.operands = w.operands[1 : len(w.operands)-1]
-	return w
+	l.operands = l.operands[1 : len(l.operands)-1]
+	return l
+}
+
+// numbers returns the first so many operands.
+func (l *lexer) numbers(most int) []float64 {
+	numbers := make([]float64, min(len(l.operands), most))
+	for i := range numbers {
+		numbers[i] = l.operands[i].number
+	}
+	return numbers
 }
 
 // appendWidths writes out the few arrays that the reader has parsed, because they hold references.
@@ -44,25 +56,23 @@ func (d *Document) appendWidths(syntax []byte, o types.Object, depth int) []byte
 	return append(syntax, " 0 "...)
 }
 
-func (w *widths) at(i int) float64 { return parseNumber(w.token(i)) }
-
 // A widthRun says where the widths of a range of CIDs are.
 type widthRun struct {
 	first int
 	each  bool // else they share the first
 }
 
-// byCID reads the ranges of a /W, which are "first [widths]" or "first last width".
-func (w *widths) byCID() (runs codeRanges[widthRun]) {
-	for i := 0; i+2 < len(w.operands); i++ {
-		low := w.code(i)
-		if w.token(i + 1)[0] != '[' {
-			runs.add(low, w.code(i+1), widthRun{first: i + 2})
+// widthRuns reads the ranges of a /W, which are "first [widths]" or "first last width".
+func (l *lexer) widthRuns() (runs codeRanges[widthRun]) {
+	for i := 0; i+2 < len(l.operands); i++ {
+		low := l.code(i)
+		if l.token(i + 1)[0] != '[' {
+			runs.add(low, l.code(i+1), widthRun{first: i + 2})
 			i += 2
 			continue
 		}
 		first, end := i+2, low
-		for i = first; i < len(w.operands) && w.token(i)[0] != ']'; i++ {
+		for i = first; i < len(l.operands) && l.token(i)[0] != ']'; i++ {
 			end++
 		}
 		if end > low {
@@ -72,3 +82,19 @@ func (w *widths) byCID() (runs codeRanges[widthRun]) {
 	runs.sort()
 	return runs
 }
+
+// standardWidths has those of the standard fonts by their codes on Windows. Asking pdfcpu takes four look-ups for each.
+var standardWidths = func() map[string]func() *[256]float64 {
+	fonts := map[string]func() *[256]float64{}
+	for _, name := range corefont.CoreFontNames() {
+		fonts[name] = sync.OnceValue(func() *[256]float64 {
+			var widths [256]float64
+			for code := range rune(len(widths)) {
+				width, _ := corefont.CharWidth(context.Background(), name, code) // no standard font fails
+				widths[code] = float64(width)
+			}
+			return &widths
+		})
+	}
+	return fonts
+}()

@@ -37,18 +37,28 @@ func (w *word) weight() int {
 }
 
 // positionGlyph starts a word, unless the next glyph continues the last.
-func (in *interpreter) positionGlyph(p *pen) {
-	w, at := &in.word, p.origin.Plus(p.step.Times(in.advance))
-	if w.glyphs > 0 && w.hidden == p.style.hidden && w.colour == p.style.colour && w.along.Dot(p.style.along) > sameDirection {
+func (in *interpreter) positionGlyph() {
+	p, w := &in.pen, &in.word
+	at := p.at(in.advance)
+	if w.glyphs > 0 && w.hidden == p.hidden && w.colour == p.colour && w.along.Dot(p.along) > sameDirection {
 		move := at.Minus(w.to)
 		if ahead := move.Dot(w.along); ahead < wordGap*w.size && ahead > -overlap*w.size && math.Abs(move.Cross(w.along)) < drift*w.size {
 			return
 		}
 	}
 	in.endWord()
-	*w = p.style
-	w.start, w.from, w.afterSpace = len(in.page.text), at, in.spaced
+	w.start, w.from, w.along, w.size, w.unknown = len(in.page.text), at, p.along, p.size, 0
+	w.colour, w.hidden, w.clips, w.afterSpace = p.colour, p.hidden, p.clips, in.spaced
 	in.wordClip, in.spaced = in.clip, false
+}
+
+func (in *interpreter) addGlyph(g *glyph) {
+	p := in.page
+	if in.word.glyphs++; len(g.text) == 1 {
+		p.text = append(p.text, g.text[0]) // far cheaper than a copy
+	} else if p.text = append(p.text, g.text...); g.text == unknownText {
+		in.word.unknown++
+	}
 }
 
 // endWord adds the word in the making to the page.
@@ -57,12 +67,16 @@ func (in *interpreter) endWord() {
 	if w.glyphs == 0 {
 		return
 	}
-	clip, up := in.wordClip, Point{w.along.Y, -w.along.X}.Times(w.size)
+	clip, up := &in.wordClip, Point{w.along.Y, -w.along.X}.Times(w.size)
 	w.end = len(p.text)
-	w.box = boxAround(w.from.Plus(up.Times(ascent)), w.from.Minus(up.Times(descent)), w.to.Plus(up.Times(ascent)), w.to.Minus(up.Times(descent)))
+	left, right := ordered(w.from.X, w.to.X)
+	top, bottom := ordered(w.from.Y, w.to.Y)
+	before, after := ordered(up.X*ascent, -up.X*descent)
+	above, below := ordered(up.Y*ascent, -up.Y*descent)
+	w.box.Min, w.box.Max = Point{left + before, top + above}, Point{right + after, bottom + below}
 	if !clip.Holds(w.box.Min) || !clip.Holds(w.box.Max) {
 		const enough = 0.25
-		w.hidden = w.hidden || !(w.box.clippedTo(clip).area() > enough*w.box.area())
+		w.hidden = w.hidden || !(w.box.clippedTo(*clip).area() > enough*w.box.area())
 	}
 	if !w.hidden && (!w.colour.like(paper) || len(in.patches) > 0) {
 		in.likelyWords += w.weight()
