@@ -25,8 +25,7 @@ type mailHost struct {
 
 func newMailHost(t testing.TB) mailHost {
 	dir := t.TempDir()
-	h := mailHost{t, dir, cases.New(cases.Options{Dir: dir, Columns: features.Columns})}
-	t.Cleanup(func() { h.store.Close() })
+	h := mailHost{t, dir, casetest.Open(t, cases.Options{Dir: dir, Columns: features.Columns})}
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	h.write("milterd.toml", fmt.Sprintf("store.state_dir = %q", dir))
 	h.write("postconf", "#!/bin/sh\nprintf '%s\\n' mx1 /bin/false MAILER-DAEMON /nonexistent 5d 5d")

@@ -34,20 +34,20 @@ type Message struct {
 }
 
 const (
-	// recordTime stays well inside the ten seconds that Sendmail waits for a verdict.
-	recordTime = 2 * time.Second
+	// defaultRecordTime stays well inside the ten seconds that Sendmail waits for a verdict.
+	defaultRecordTime = 2 * time.Second
 	// maxText bounds each text of a case, and maxWords all that is searched.
 	maxText  = 500
 	maxWords = 20000
 )
 
-// Record opens a case. It returns within two seconds whatever the store does.
+// Record opens a case. It returns within Options.RecordTime whatever the store does.
 // Call it before answering the MTA, and hold the message even if it fails.
 func (s *Store) Record(ctx context.Context, m Message) error {
 	if m.QueueID == "" {
 		return errors.New("the MTA sent no queue id; add the macro i to those that it sends at the end of a message")
 	}
-	ctx, cancel := context.WithTimeout(ctx, recordTime)
+	ctx, cancel := context.WithTimeout(ctx, s.recordTime)
 	defer cancel()
 	// A hung disk ignores the context.
 	done := make(chan error, 1)
@@ -61,7 +61,7 @@ func (s *Store) Record(ctx context.Context, m Message) error {
 	case err := <-done:
 		return err
 	case <-ctx.Done():
-		return s.named(fmt.Errorf("no answer within %s; run 'milterd doctor'", recordTime))
+		return s.named(fmt.Errorf("no answer within %s; run 'milterd doctor'", s.recordTime))
 	}
 }
 

@@ -1,11 +1,13 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 )
 
 // Options say where a Store is.
@@ -16,6 +18,8 @@ type Options struct {
 	Postgres string
 	// Columns name the values of policy.PDF.Columns.
 	Columns []string
+	// RecordTime is how long Record may take. Zero means two seconds.
+	RecordTime time.Duration
 }
 
 // backend is all that differs between SQLite and PostgreSQL.
@@ -54,8 +58,9 @@ type Store struct {
 }
 
 type connection struct {
-	backend backend
-	columns []string
+	backend    backend
+	columns    []string
+	recordTime time.Duration
 	// slots limits connections. With the pool's own limit they might be
 	// opened on its goroutine, outside backend.asOwner.
 	slots chan struct{}
@@ -66,7 +71,10 @@ type connection struct {
 
 // New touches neither disk nor network.
 func New(o Options) *Store {
-	s := &Store{connection: &connection{backend: &sqlite{setting: o.Dir}, columns: o.Columns, slots: make(chan struct{}, maxConnections)}}
+	s := &Store{connection: &connection{
+		backend: &sqlite{setting: o.Dir}, columns: o.Columns, recordTime: cmp.Or(o.RecordTime, defaultRecordTime),
+		slots: make(chan struct{}, maxConnections),
+	}}
 	if o.Postgres != "" {
 		s.backend = postgres(o.Postgres)
 	}

@@ -72,7 +72,7 @@ func TestRecordGivesUpOnASilentServer(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
 	defer silent.Close()
-	store := casetest.Open(t, cases.Options{Postgres: "postgres://u:hunter2@" + silent.Addr().String() + "/db"})
+	store := cases.New(cases.Options{Postgres: "postgres://u:hunter2@" + silent.Addr().String() + "/db"})
 	wantError(t, store.Record(t.Context(), casetest.Message("AAAAAA")), silent.Addr().String())
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -43,7 +44,10 @@ func newRecorder(store *cases.Store) (*Recorder, *[]string) {
 	return NewRecorder(store, func(what string, err error) { warnings = append(warnings, what+": "+err.Error()) }), &warnings
 }
 
-func TestReport(t *testing.T) {
+// The clock is synctest's, so that the day does not end during the test.
+func TestReport(t *testing.T) { synctest.Test(t, testReport) }
+
+func testReport(t *testing.T) {
 	store := casetest.Store(t)
 	recorder, _ := newRecorder(store)
 	clean := casetest.Message("CLEAN0")
@@ -110,7 +114,10 @@ func TestOutageKeepsEveryCountInBoundedMemory(t *testing.T) {
 	same(t, *warnings, []string{"some monitored messages got no case: 22 found no room in memory while they waited for the store"})
 }
 
-func TestStopWritesWhatIsLeft(t *testing.T) {
+// The clock is synctest's, so that a slow disk does not outlast the wait of stop.
+func TestStopWritesWhatIsLeft(t *testing.T) { synctest.Test(t, testStop) }
+
+func testStop(t *testing.T) {
 	store := casetest.Store(t)
 	recorder, warnings := newRecorder(store)
 	stop := recorder.Start()

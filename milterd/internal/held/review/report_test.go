@@ -43,11 +43,12 @@ func fillMonth(t testing.TB, store *cases.Store, stopped int) {
 			recorder.Count(m, report.Delivered)
 		}
 	}
+	random = rand.New(rand.NewPCG(3, 4)) // the draws so far depend on the day of the week
 	var released []cases.ID
 	for i := range stopped {
 		example := stoppedExamples[random.IntN(1+random.IntN(len(stoppedExamples)))]
 		m := casetest.Message(fmt.Sprintf("%010X", random.Int64N(1<<40)))
-		m.HeldAt = start.Add(time.Duration(random.Int64N(int64(time.Since(start)))))
+		m.HeldAt = start.Add(time.Duration(random.Float64() * float64(time.Since(start))))
 		m.Subject, m.Envelope.Sender, m.PassesAt = example.subject, example.sender, []string{"0", "0.3"}[:random.IntN(5)/2]
 		if i%2 == 0 {
 			m.Envelope.Sender = fmt.Sprintf("office@firm%d.example.org", random.IntN(stopped/4+1))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"pdfverdict/config"
 	"pdfverdict/milterd/internal/held/cases"
@@ -34,7 +35,10 @@ func blocks(w *Watcher) bool {
 	return len(report.Hits) > 0
 }
 
-func TestRulesOutlastAnOutageAndARestart(t *testing.T) {
+// The clock is synctest's, so that a slow disk does not outlast the waits of Start and stop.
+func TestRulesOutlastAnOutageAndARestart(t *testing.T) { synctest.Test(t, testOutageAndRestart) }
+
+func testOutageAndRestart(t *testing.T) {
 	dir, log := t.TempDir(), &testLog{}
 	open := func() *cases.Store { return casetest.Open(t, cases.Options{Dir: dir}) }
 	w := NewWatcher(open(), dir, log)

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"syscall"
 	"testing"
+	"time"
 
 	"pdfverdict/config"
 	"pdfverdict/features/finding"
@@ -18,9 +19,11 @@ import (
 // Columns name the values of the PDFs that this package makes.
 var Columns = []string{"pages", "scripts"}
 
-// Open returns a store that is closed with the test.
+// Open returns a store that is closed with the test, and that waits for a slow machine.
 func Open(t testing.TB, o cases.Options) *cases.Store {
-	o.Columns = Columns
+	if o.RecordTime = time.Minute; o.Columns == nil {
+		o.Columns = Columns
+	}
 	store := cases.New(o)
 	t.Cleanup(func() { store.Close() })
 	return store
