@@ -120,8 +120,11 @@ func TestACutOffStreamGetsNoVerdict(t *testing.T) {
 
 func TestAStalledStreamEndsInAnError(t *testing.T) {
 	settings := intaketest.Settings(byContent)
-	settings.Limits.IdleTime = config.Duration(100 * time.Millisecond)
-	stalled := dial(t, start(t, settings), good[:len(good)-1])
+	server := start(t, settings)
+	stalled := dial(t, server, good[:len(good)-1])
+	intaketest.Eventually(t, func() bool { return server.Load().Bytes > 0 })
+	settings.Limits.IdleTime = config.Duration(time.Millisecond)
+	server.Reconfigure(settings)
 	if reply, err := io.ReadAll(stalled); !errors.Is(err, syscall.ECONNRESET) {
 		t.Errorf("got %q and %v", reply, err)
 	}

@@ -86,8 +86,12 @@ func TestLinksAreDefanged(t *testing.T) {
 func TestBlockedReaderCostsLinesThatAreCounted(t *testing.T) {
 	reader, writer := io.Pipe()
 	log := New(writer, "text")
+	log.Stopping()
+	if _, err := reader.Read(make([]byte, 1)); err != nil { // the log is now stuck in that line
+		t.Fatal(err)
+	}
 	const sent = 3 * queueSize / 1000
-	for range sent {
+	for range sent - 1 {
 		log.NeedsRestart(strings.Repeat("x", 1000))
 	}
 	dropped := log.queue.lost.Load()

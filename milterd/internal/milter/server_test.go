@@ -59,7 +59,10 @@ func TestStopFinishesMessagesAndClosesIdleConnections(t *testing.T) {
 
 func TestStopGivesUpOnAStalledUploadButNotOnAScan(t *testing.T) {
 	scans := intaketest.NewGate()
-	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) { f.Tuning.Upload = time.Millisecond })
+	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) {
+		// A late round also ends a connection whose verdict is just being written, so rounds are rare.
+		f.Tuning.Upload, f.Tuning.Linger = time.Millisecond, 5*time.Second
+	})
 	f.begin(plainMessage)
 	beingJudged := endLater(f.begin(plainMessage))
 	<-scans.Entered

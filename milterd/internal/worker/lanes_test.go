@@ -15,7 +15,8 @@ import (
 	"pdfverdict/milterd/internal/scan"
 )
 
-const testQuickTime = 50 * time.Millisecond
+// testQuickTime leaves room for a fresh child's first input on a slow machine, under the race detector.
+const testQuickTime = 200 * time.Millisecond
 
 func ownCPU() time.Duration {
 	var now unix.Timespec
@@ -109,7 +110,7 @@ func TestAFullSlowLaneDefersOnlySlowMail(t *testing.T) {
 		}
 		return refusal.Pause
 	}
-	if pause := wantRefusal("work", strings.Repeat("too large for the queue", 10)); pause != 0 {
+	if pause := wantRefusal("spin", strings.Repeat("too large for the queue", 10)); pause != 0 {
 		t.Errorf("the first refusal is put off by %s", pause)
 	}
 	queued := begin(t, pool, "work", "")
@@ -129,7 +130,7 @@ func TestTheWaitForTheSlowLaneEnds(t *testing.T) {
 	pool := newLanePool(t, 2)
 	pool.lanes.waitTime = time.Millisecond
 	blockSlowLane(t, pool)
-	if _, err := begin(t, pool, "work", "").wait(); err == nil || !strings.Contains(err.Error(), "slow lane was busy") {
+	if _, err := begin(t, pool, "spin", "").wait(); err == nil || !strings.Contains(err.Error(), "slow lane was busy") {
 		t.Errorf("got %v", err)
 	}
 	awaitLanes(t, pool, 1, 0)
@@ -139,7 +140,7 @@ func TestCancelledMailLeavesNoWorkerTaken(t *testing.T) {
 	for _, count := range []int{1, 2} {
 		pool := newLanePool(t, count)
 		blocker := blockSlowLane(t, pool)
-		waiting := begin(t, pool, "work", "")
+		waiting := begin(t, pool, "spin", "")
 		awaitLanes(t, pool, 1, count-1)
 		for _, p := range []*pending{waiting, blocker} {
 			p.cancel()

@@ -76,7 +76,7 @@ func obey(input scan.Input) scan.Result {
 	case "false picture":
 		return scan.Result{Unread: []string{fmt.Sprint(readPicture(&image.Gray{Stride: 9, Rect: image.Rect(0, 0, 9, 9)}))}}
 	case "nap":
-		time.Sleep(300 * time.Millisecond)
+		time.Sleep(2 * testQuickTime)
 	case "hang":
 		time.Sleep(time.Hour)
 	case "allocate":
@@ -148,7 +148,7 @@ func TestWhatAnInputCausesIsUnreadAndTheNextIsServed(t *testing.T) {
 		"crash": "boom", "spin": "limits.scan_time", "allocate": "workers.memory", "babble": "crashed", "bad columns": "malformed",
 	} {
 		t.Run(name, func(t *testing.T) {
-			pool := newTestPool(t, func(s *Settings) { s.ScanTime = 200 * time.Millisecond })
+			pool := newTestPool(t, func(s *Settings) { s.ScanTime = time.Second })
 			before, _ := order(t, pool, "echo", "")
 			result, err := pool.Scan(t.Context(), scan.Input{Name: name}, netip.Addr{})
 			if err != nil || len(result.Unread) != 1 || !strings.Contains(result.Unread[0], want) {
@@ -163,7 +163,7 @@ func TestWhatAnInputCausesIsUnreadAndTheNextIsServed(t *testing.T) {
 }
 
 func TestOurOwnTroubleIsNotBlamedOnTheInput(t *testing.T) {
-	pool := newTestPool(t, func(s *Settings) { s.ScanTime = 100 * time.Millisecond })
+	pool := newTestPool(t, func(s *Settings) { s.ScanTime = testQuickTime })
 	losses := 0
 	pool.OnLoss = func(error) { losses++ }
 	order(t, pool, "nap", "") // slow by the clock only, as on a busy host

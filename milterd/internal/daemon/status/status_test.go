@@ -83,12 +83,19 @@ func TestASilentProcessDoesNotHideTheDaemon(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer silent.Close()
-	if err := Serve(t.Context(), key, func() Status { return Status{Model: "real"} }); err != nil {
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if answers, err := Ask(ctx, key); answers != nil || err == nil {
+		t.Errorf("alone, it gave %+v, %v", answers, err)
+	}
+
+	if err := Serve(t.Context(), key, func() Status {
+		silent.Close() // it is silent until the daemon has been asked
+		return Status{Model: "real"}
+	}); err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-	defer cancel()
-	if answers, err := Ask(ctx, key); len(answers) != 1 || answers[0].Model != "real" || err == nil {
+	if answers, err := Ask(t.Context(), key); len(answers) != 1 || answers[0].Model != "real" || err == nil {
 		t.Errorf("got %+v, %v", answers, err)
 	}
 }
