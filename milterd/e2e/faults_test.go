@@ -40,16 +40,16 @@ func TestDaemonIsKilledAndRestarted(t *testing.T) {
 	})
 }
 
-func signalWorkers(daemon *rig.Daemon, signal syscall.Signal) {
-	for _, worker := range daemon.Children() {
-		_ = syscall.Kill(worker, signal) // it may have ended already
+func signalAll(pids []int, signal syscall.Signal) {
+	for _, pid := range pids {
+		_ = syscall.Kill(pid, signal) // it may have ended already
 	}
 }
 
 func TestWorkersAreKilled(t *testing.T) {
 	underLoad(t, "", func(_ *testing.T, daemon *rig.Daemon, mail *traffic) {
 		for range 12 {
-			signalWorkers(daemon, syscall.SIGKILL)
+			signalAll(daemon.Children(), syscall.SIGKILL)
 			mail.awaitAccepted(4)
 		}
 		daemon.AwaitLog("a worker was lost")
@@ -85,7 +85,7 @@ func TestModelFileIsCorrupted(t *testing.T) {
 		daemon.Reload(fmt.Sprintf("model.path = '%s'", path))
 		for _, damaged := range [][]byte{flipped, model[:len(model)/2], nil} {
 			rig.Check(t, os.WriteFile(path, damaged, 0o644))
-			signalWorkers(daemon, syscall.SIGKILL) // their successors must not need the file
+			signalAll(daemon.Children(), syscall.SIGKILL) // their successors must not need the file
 			if line := daemon.Hangup(); !strings.Contains(line, "reload failed") || !strings.Contains(line, path) {
 				t.Error(line)
 			}
@@ -135,7 +135,7 @@ func TestDescriptorsRunOut(t *testing.T) {
 		limit(3)
 		daemon.AwaitLog("cannot accept connections")
 		daemon.Await("the workers to end", func() bool {
-			signalWorkers(daemon, syscall.SIGKILL) // and no new one can start
+			signalAll(daemon.Children(), syscall.SIGKILL) // and no new one can start
 			return len(daemon.Children()) == 0
 		})
 		wantRefused(t, open.Finish(cleanMail().Data), 451, "4.3.2")
@@ -175,7 +175,8 @@ func stallMessage(t *testing.T, daemon *rig.Daemon, size int) *miltertest.MTA {
 // The wait is longer than Sendmail's default timeout of ten seconds.
 func TestAllWorkersAreBusy(t *testing.T) {
 	forEachMTA(t, "workers.count = 1\nworkers.wait_time = '12s'", func(t *testing.T, daemon *rig.Daemon, mta *rig.MTA) {
-		signalWorkers(daemon, syscall.SIGSTOP)
+		workers := daemon.Workers()
+		signalAll(workers, syscall.SIGSTOP)
 		receipts := make(chan rig.Receipt, 2)
 		for range 2 {
 			go func() { receipts <- mta.Send(cleanMail()) }()
@@ -183,7 +184,7 @@ func TestAllWorkersAreBusy(t *testing.T) {
 		wantVerdict(t, mta.Deliver(textMail()), "none")
 		wantRefused(t, <-receipts, 451, "4.3.2 The attachment filter is unavailable")
 
-		signalWorkers(daemon, syscall.SIGCONT)
+		signalAll(workers, syscall.SIGCONT)
 		if receipt := <-receipts; !receipt.Accepted() || len(mta.Held()) > 0 {
 			t.Errorf("got %+v; held %v", receipt, mta.Held())
 		}

@@ -11,15 +11,18 @@ import (
 	"testing"
 	"time"
 
+	gomilter "github.com/emersion/go-milter"
+
 	"pdfverdict/features/pdftest"
 	"pdfverdict/milterd/e2e/rig"
+	"pdfverdict/milterd/internal/milter/miltertest"
 	"pdfverdict/mime/mimetest"
 )
 
-// bigLogMail is honest and small, but 64 MiB have to be unpacked to see that it
+// bigLogMail is honest and small, but 128 MiB have to be unpacked to see that it
 // holds no PDF. Streams of bzip2 can be joined, so one megabyte is packed only once.
 func bigLogMail(t *testing.T) rig.Mail {
-	const header, megabytes = 512, 64
+	const header, megabytes = 512, 128
 	pack := func(data []byte) string {
 		return rig.Run(t, "bzip2", "--stdout", rig.WriteFile(t, rig.Dir(t), "piece", string(data)))
 	}
@@ -67,7 +70,9 @@ func wantInvoicesToPassAFlood(t *testing.T, costly rig.Mail) {
 		defer flood(t, postfix, costly.Data, 40)()
 		for i, size := range []int{0, 300_000, 0, 1_000_000, 0, 0} {
 			daemon.Await("the slow lane to overflow", func() bool { return refusals() > 5*(i+1) })
-			waits = append(waits, deliverPromptly(t, daemon, postfix, pdfMail(withScan(pdftest.New(), size).Bytes())))
+			invoice := pdfMail(withScan(pdftest.New(), size).Bytes())
+			waits = append(waits, judgePromptly(t, daemon, invoice))
+			wantVerdict(t, postfix.Deliver(invoice), "clean")
 		}
 	})
 	t.Logf("the invoices took %v; %d refusals; %d MB", waits, refusals(), memory/1e6)
@@ -76,29 +81,28 @@ func wantInvoicesToPassAFlood(t *testing.T, costly rig.Mail) {
 	}
 
 	wantLogged(t, daemon, postfix.Accept(rig.NewMail(costly.Data)), "lane=slow")
-	if page := fetchMetrics(t, metrics); !strings.Contains(page, "pdfverdict_slow_lane_messages 0") ||
-		strings.Contains(page, `pdfverdict_slow_lane_total{outcome="deferred"} 0`) {
-		t.Errorf("the metrics after the flood:\n%s", page)
+	left, deferred := rig.Metric(t, metrics, "pdfverdict_slow_lane_messages"), rig.Metric(t, metrics, `pdfverdict_slow_lane_total{outcome="deferred"}`)
+	if left != 0 || deferred == 0 {
+		t.Errorf("the metrics have %d messages left in the slow lane, and %d deferred", left, deferred)
 	}
 }
 
-// deliverPromptly allows the CPU time that two cores have in a second, since a
-// busy machine stretches the time on the clock.
-func deliverPromptly(t *testing.T, daemon *rig.Daemon, mta *rig.MTA, invoice rig.Mail) time.Duration {
+// judgePromptly allows the CPU time that two cores have in a second, since a busy
+// machine stretches the time on the clock. It leaves out the MTA, which waits for the disk.
+func judgePromptly(t *testing.T, daemon *rig.Daemon, invoice rig.Mail) time.Duration {
 	t.Helper()
+	network, address := daemon.Endpoint()
 	began, before := time.Now(), daemon.CPU()
-	mta.Accept(invoice)
+	mta, err := miltertest.Dial(network, address, miltertest.AllSteps)
+	rig.Check(t, err)
+	defer mta.Quit()
+	mta.Connect("127.0.0.1")
+	reply, err := mta.Send(miltertest.Envelope{QueueID: "4A1B"}, invoice.Data)
 	took, spent := time.Since(began), daemon.CPU()-before
-	if took > time.Second && spent > 2*time.Second {
-		t.Errorf("an invoice waited for %s, in which the daemon worked for %s", took, spent)
+	if err != nil || reply.Action != gomilter.ActAccept || took > time.Second && spent > 2*time.Second {
+		t.Errorf("an invoice waited for %s, in which the daemon worked for %s, and got %+v, %v", took, spent, reply, err)
 	}
-	wantVerdict(t, mta.Sink.Await(invoice.ID), "clean")
 	return took.Round(time.Millisecond)
-}
-
-func fetchMetrics(t *testing.T, address string) string {
-	t.Helper()
-	return rig.Metrics(t, address)
 }
 
 func TestInvoicesPassAFloodOfBigArchives(t *testing.T) {

@@ -78,14 +78,14 @@ func bombs() map[string]rig.Mail {
 func TestBombsAreHeldQuicklyInLittleMemory(t *testing.T) {
 	bombs := sync.OnceValue(bombs)
 	forEachMTA(t, "", func(t *testing.T, daemon *rig.Daemon, mta *rig.MTA) {
+		daemon.AwaitIdle() // it tries tesseract after its start
 		for name, bomb := range bombs() {
 			var id string
 			before := daemon.CPU()
 			memory := rig.Peak(daemon.Memory, func() { id = mta.Accept(bomb) })
 			spent := daemon.CPU() - before
-			t.Logf("%s: %s, %d MB", name, spent.Round(time.Millisecond), memory/1e6)
-			if !mta.IsHeld(id) || spent > 2*time.Second || memory > 512e6 {
-				t.Errorf("%s: %s", name, daemon.AwaitLog("queue_id="+id))
+			if !mta.IsHeld(id) || spent > rig.OnThisMachine(2*time.Second) || memory > 512e6 {
+				t.Errorf("%s took %s and %d MB: %s", name, spent, memory/1e6, daemon.AwaitLog("queue_id="+id))
 			}
 			wantVerdict(t, mta.Deliver(cleanMail()), "clean")
 		}
@@ -103,6 +103,7 @@ func TestOverrunRetriedFiveTimesLeavesTheCPUIdle(t *testing.T) {
 
 	forEachMTA(t, settings, func(t *testing.T, daemon *rig.Daemon, mta *rig.MTA) {
 		const tries = 6
+		daemon.AwaitIdle() // it tries tesseract after its start
 		before := daemon.CPU()
 		for range tries {
 			wantRefused(t, mta.Send(slow), 451, "could not be checked")

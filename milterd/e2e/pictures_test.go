@@ -35,7 +35,7 @@ func TestPicturesPastTheLimitAreNotClean(t *testing.T) {
 	metrics := rig.Address(t)
 	daemon := rig.StartDaemon(t, fmt.Sprintf("ocr.pictures = 1\nmetrics.listen = '%s'", metrics))
 	rig.StartPostfix(t, daemon.Socket).Hold(pictureMail(2))
-	page := fetchMetrics(t, metrics)
+	page := rig.Metrics(t, metrics)
 	for _, outcome := range []string{"read", "refused"} {
 		if line := fmt.Sprintf("pdfverdict_ocr_runs_total{outcome=%q} 1", outcome); !strings.Contains(page, line) {
 			t.Errorf("the metrics lack %s", line)

@@ -33,9 +33,9 @@ func onPostfix(t *testing.T, settings string, mainCf ...string) (operator, *rig.
 	return operator{MTA: &postfix.MTA, t: t, daemon: daemon, config: daemon.ConfigPath, env: []string{"MAIL_CONFIG=" + postfix.ConfigDir}}, postfix
 }
 
-func onSendmail(t *testing.T, settings string, mc ...string) operator {
+func onSendmail(t *testing.T, settings string) operator {
 	daemon := rig.StartDaemon(t, settings)
-	sendmail := rig.StartSendmail(t, daemon.Socket, mc...)
+	sendmail := rig.StartSendmail(t, daemon.Socket)
 	daemon.Configure(fmt.Sprintf("quarantine.sendmail_command = ['sh', %q]\n%s", sendmail.Command, settings))
 	return operator{MTA: &sendmail.MTA, t: t, daemon: daemon, config: daemon.ConfigPath}
 }

@@ -3,11 +3,12 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -52,30 +53,42 @@ func TestQuarantineFollowsRewriting(t *testing.T) {
 	o.expect(o.run(0, "show", id), "invoice.pdf", "renamed.example.test", rig.DefaultSender)
 }
 
+// backdate moves the two times at the start of a held message's queue file.
+func backdate(t *testing.T, postfix *rig.Postfix, queueID string, age time.Duration) {
+	path := filepath.Join(postfix.QueueDir, "hold", queueID)
+	file, err := os.ReadFile(path)
+	rig.Check(t, err)
+	times := regexp.MustCompile(`(?s)T.(\d{10}) \d+A.create_time=(\d{10})`).FindSubmatch(file)
+	if times == nil {
+		t.Fatalf("the queue file starts with %.200q", file)
+	}
+	for _, digits := range times[1:] {
+		copy(digits, fmt.Sprint(time.Now().Add(-age).Unix()))
+	}
+	rig.Check(t, os.WriteFile(path, file, 0o700))
+}
+
 func TestQuarantineDeliversOldMailOnce(t *testing.T) {
 	t.Parallel()
-	const lifetime = 8 * time.Second
-	o, postfix := onPostfix(t, "", "maximal_queue_lifetime=8s", "bounce_queue_lifetime=8s", "relayhost=[127.0.0.1]:"+rig.Port(rig.Address(t)),
+	o, postfix := onPostfix(t, "", "maximal_queue_lifetime=1h", "bounce_queue_lifetime=1h",
 		"non_smtpd_milters=$smtpd_milters", "always_bcc=archive@example.com",
 		"virtual_alias_maps=inline:{{"+rig.DefaultRecipient+"="+rig.DefaultRecipient+",deputy@example.com}}")
 	mail := mailToHold("old")
 	id := o.Hold(mail)
-	time.Sleep(lifetime + time.Second)
+	backdate(t, postfix, id, 2*time.Hour)
+	o.Sink.Defer.Store(true)
 	o.run(0, "release", id)
+	o.AwaitLog("status=deferred")
 	o.Await("the first attempt to end", func() bool {
-		deferred, _ := filepath.Glob(filepath.Join(o.QueueDir, "deferred/*/*"))
-		return len(deferred) > 0 || strings.Contains(o.Log(), "expired")
+		active, _ := filepath.Glob(filepath.Join(o.QueueDir, "active/*"))
+		return len(active) == 0
 	})
-	if strings.Contains(o.Log(), "expired") {
+	if deferred, _ := filepath.Glob(filepath.Join(o.QueueDir, "deferred/*", id)); len(deferred) == 0 {
 		t.Fatal("the message bounced")
 	}
-	postfix.Tool("postconf", "-e", "relayhost=[127.0.0.1]:"+rig.Port(o.Sink.Addr), "maximal_queue_lifetime=1d")
-	o.Signal(syscall.SIGHUP)
-	o.Await("the delivery", func() bool {
-		time.Sleep(time.Second)
-		postfix.Tool("postqueue", "-f")
-		return o.Sink.Count() > 0
-	})
+	o.Sink.Defer.Store(false)
+	postfix.Tool("postqueue", "-f")
+	o.Sink.Await(mail.ID)
 	o.AwaitEmpty()
 	var got []string
 	for _, delivery := range o.Sink.All() {
@@ -126,7 +139,7 @@ func TestQuarantineRequeuesAsALastResort(t *testing.T) {
 	id := o.Hold(mail)
 	o.run(0, "release", id)
 	o.expectDeliveries(mail, 1)
-	o.expect(o.Log(), "orig_id="+id)
+	o.AwaitLog("orig_id=" + id)
 	o.expectHeld()
 }
 

@@ -129,7 +129,8 @@ func TestQuarantineExpiry(t *testing.T) {
 
 func TestQuarantineSendmailKeepsTryingOldMail(t *testing.T) {
 	t.Parallel()
-	o := onSendmail(t, "", "define(`RELAY_MAILER_ARGS', `TCP $h "+rig.Port(rig.Address(t))+"')dnl")
+	o := onSendmail(t, "")
+	o.Sink.Defer.Store(true)
 	id := o.Hold(mailToHold("old"))
 	path := filepath.Join(o.QueueDir, "hf"+id)
 	control, err := os.ReadFile(path)
@@ -137,7 +138,7 @@ func TestQuarantineSendmailKeepsTryingOldMail(t *testing.T) {
 	rig.Check(t, os.WriteFile(path, regexp.MustCompile(`(?m)^T\d+$`).ReplaceAll(control, []byte("T1600000000")), 0o600))
 
 	o.run(0, "release", id)
-	o.Await("a deferral", func() bool { return strings.Contains(o.Log(), "stat=Deferred") })
+	o.AwaitLog("stat=Deferred")
 	queued, _ := filepath.Glob(filepath.Join(o.QueueDir, "[qhQ]f*"))
 	if len(queued) != 1 || filepath.Base(queued[0]) != "qf"+id {
 		t.Errorf("the queue has %q, want the message and no bounce", queued)

@@ -38,8 +38,11 @@ func (o operator) rules(args ...string) string {
 	return string(output)
 }
 
+// patientDNS keeps a busy machine from making a working DNS server look silent.
+const patientDNS = "dkim.time = '1m'\n"
+
 func TestReleaseAndAllowAPartner(t *testing.T) {
-	onEachMTA(t, "", func(t *testing.T, o operator) {
+	onEachMTA(t, patientDNS, func(t *testing.T, o operator) {
 		first := o.signedMail("simple", contract("first"))
 		id := o.Hold(first)
 		o.expect(o.run(0, "show", id), "proves the From address "+mimetest.From)
@@ -67,7 +70,8 @@ func TestReleaseAndAllowAPartner(t *testing.T) {
 
 func TestSignaturesOfOpenDKIMAndTroubleWithDNS(t *testing.T) {
 	t.Parallel()
-	o, _ := onPostfix(t, "actions.malicious = 'reject'\nexceptions = [{signed_by = ['example.org']}]")
+	const settings = "actions.malicious = 'reject'\nexceptions = [{signed_by = ['example.org']}]"
+	o, _ := onPostfix(t, settings)
 	for _, canonicalisation := range []string{"simple", "relaxed"} {
 		signer := startSigner(t, canonicalisation)
 		origin := rig.StartPostfix(t, signer.socket)
@@ -76,9 +80,11 @@ func TestSignaturesOfOpenDKIMAndTroubleWithDNS(t *testing.T) {
 			mail.Data = origin.Deliver(mail).Data
 			return mail
 		}
+		o.daemon.Reload(patientDNS + settings)
 		o.daemon.DNS.Become(dkimtest.Working)
 		o.daemon.DNS.Publish(keyName, signer.key)
 		wantVerdict(t, o.Deliver(signed()), "malicious")
+		o.daemon.Reload(settings)
 		o.daemon.DNS.Become(dkimtest.Silent)
 		o.expect(o.run(0, "show", o.Hold(signed())), "DNS gave no answer")
 	}

@@ -91,13 +91,14 @@ func TestSocketActivationAndNotifications(t *testing.T) {
 	mail := cleanMail()
 	go postfix.Send(mail)
 
-	serve := exec.Command("sh", append([]string{"-c", `LISTEN_PID=$$ exec "$@"`, "sh"}, rig.NewDaemon(t, "").Command("serve").Args...)...)
+	daemon := rig.NewDaemon(t, "")
+	serve := exec.Command("sh", append([]string{"-c", `LISTEN_PID=$$ exec "$@"`, "sh"}, daemon.Command("serve").Args...)...)
 	serve.Env = append(os.Environ(), "LISTEN_FDS=1", "NOTIFY_SOCKET="+manager.LocalAddr().String())
 	serve.ExtraFiles = []*os.File{socket}
-	daemon := rig.Start(t, serve)
+	daemon.Process = rig.Start(t, serve)
 	expect("READY=1")
 	wantVerdict(t, postfix.Sink.Await(mail.ID), "clean")
-	for _, worker := range daemon.Children() {
+	for _, worker := range daemon.Workers() {
 		if open := rig.Run(t, "ls", "-l", fmt.Sprintf("/proc/%d/fd", worker)); strings.Contains(open, "socket:") {
 			t.Errorf("a worker inherited a socket:\n%s", open)
 		}
@@ -120,6 +121,7 @@ func TestStopFinishesAnUploadAndLeavesIdleSessions(t *testing.T) {
 		defer uploading.Drop()
 		uploading.Begin(rig.Mail{})
 		uploading.Write(maliciousMail().Data)
+		mta.Deliver(textMail()) // the upload's envelope, which gets no reply, reached the daemon before this
 
 		daemon.Signal(syscall.SIGTERM)
 		daemon.AwaitLog("stopping")

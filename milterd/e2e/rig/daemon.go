@@ -98,6 +98,19 @@ func (d *Daemon) Endpoint() (network, address string) {
 	return kind, address
 }
 
+// Workers returns the ids of the workers. Children also has processes that are
+// just being forked, and tesseract, which is tried after each start and reload.
+func (d *Daemon) Workers() []int {
+	d.t.Helper()
+	workers := slices.DeleteFunc(d.Children(), func(pid int) bool {
+		return !slices.Contains(fieldsOf(fmt.Sprintf("/proc/%d/comm", pid)), "milterd-worker")
+	})
+	if len(workers) == 0 {
+		d.t.Fatal("the daemon has no worker")
+	}
+	return workers
+}
+
 // AwaitLog waits for a line that holds text, and returns the first.
 func (d *Daemon) AwaitLog(text string) string {
 	d.t.Helper()

@@ -2,6 +2,10 @@ package rig
 
 import (
 	"bytes"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -13,7 +17,7 @@ type Log struct {
 	text bytes.Buffer
 }
 
-// NewLog returns a Log whose end is printed if the test fails.
+// NewLog returns a Log of which an excerpt is printed if the test fails.
 func NewLog(t testing.TB, name string) *Log {
 	l := &Log{}
 	showOnFailure(t, name, l.String)
@@ -22,11 +26,35 @@ func NewLog(t testing.TB, name string) *Log {
 
 func showOnFailure(t testing.TB, name string, read func() string) {
 	t.Cleanup(func() {
-		if t.Failed() {
-			text := read()
-			t.Logf("log of %s:\n%s", name, text[max(0, len(text)-6000):])
+		if text := read(); t.Failed() && text != "" {
+			fmt.Fprintf(t.Output(), "log of %s:\n%s", name, excerpt(text))
+			keep(t, name, text)
 		}
 	})
+}
+
+var complaint = regexp.MustCompile(`(?i)\b(warn|warning|error|syserr|fatal|panic)\b`)
+
+// excerpt is a log's last lines and the complaints before them. It is short,
+// so that the test's own message stays in sight.
+func excerpt(text string) (short string) {
+	const last, complaints, width = 2, 3, 220
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	end := max(0, len(lines)-last)
+	earlier := slices.DeleteFunc(lines[:end:end], func(line string) bool { return !complaint.MatchString(line) })
+	for _, line := range slices.Concat(earlier[max(0, len(earlier)-complaints):], lines[end:]) {
+		short += fmt.Sprintf("  %.*s\n", width, line)
+	}
+	return short
+}
+
+// keep saves a whole log, which outlasts the test under go test -artifacts.
+func keep(t testing.TB, name, text string) {
+	file, err := os.CreateTemp(t.ArtifactDir(), name+"-*.log")
+	Check(t, err)
+	defer file.Close()
+	_, err = file.WriteString(text)
+	Check(t, err)
 }
 
 func (l *Log) Write(p []byte) (int, error) {

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -81,5 +82,10 @@ func (m *MTA) AwaitEmpty() {
 	}
 }
 
-// Log returns the MTA's log so far.
-func (m *MTA) Log() string { return m.queue.log() }
+// AwaitLog waits until the MTA's log, which lags behind its replies, holds text.
+// It returns the log so far.
+func (m *MTA) AwaitLog(text string) string {
+	m.t.Helper()
+	m.Await("the log line "+text, func() bool { return strings.Contains(m.queue.log(), text) })
+	return m.queue.log()
+}

@@ -102,7 +102,7 @@ func (p *Postfix) Start() {
 
 	programs := strings.TrimSpace(p.Tool("postconf", "-h", "daemon_directory"))
 	p.Process = Start(p.t, exec.Command(filepath.Join(programs, "master"), "-c", p.ConfigDir))
-	p.Await("Postfix to start", func() bool { return strings.Contains(p.log(), "daemon started") })
+	p.AwaitLog("daemon started")
 }
 
 // Tool runs one of Postfix's commands on this instance.

@@ -1,7 +1,7 @@
 // Package rig starts private instances of the daemon and of real mail servers
 // on loopback, for the tests in milterd/e2e. Start with StartDaemon and
-// StartPostfix. Everything stops with the test that started it, and its log is
-// printed if that test failed.
+// StartPostfix. Everything stops with the test that started it. If that test
+// failed, an excerpt of each log is printed, and go test -artifacts keeps the whole.
 //
 // The servers need root. Sendmail and ClamAV conflict with Debian's Postfix, so
 // their packages are unpacked into the folder named by $PDFVERDICT_UNPACKED.

@@ -18,6 +18,8 @@ type Sink struct {
 	Addr string
 	// DropBodies saves memory when there is much mail.
 	DropBodies atomic.Bool
+	// Defer has every recipient refused for now.
+	Defer atomic.Bool
 
 	t    testing.TB
 	mu   sync.Mutex
@@ -107,6 +109,9 @@ func (s *Sink) serve(conn *textproto.Conn) {
 			delivery = Delivery{Sender: address}
 		case "RCPT":
 			delivery.Recipients = append(delivery.Recipients, address)
+			if s.Defer.Load() {
+				reply = "451 try again later"
+			}
 		case "DATA":
 			if delivery.Data, err = readData(conn); err != nil {
 				return

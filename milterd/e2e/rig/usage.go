@@ -2,11 +2,14 @@ package rig
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -29,9 +32,19 @@ func descendants(pid int) (found []int) {
 func (p *Process) family() []int { return append(p.Children(), p.Pid()) }
 
 // CPU returns the time used by the process and its descendants, living or not.
-func (p *Process) CPU() (total time.Duration) {
+func (p *Process) CPU() time.Duration {
+	for {
+		// A child that ends meanwhile would count twice: by itself, and in its parent.
+		family := p.family()
+		if total := cpuOf(family); slices.Equal(family, p.family()) {
+			return total
+		}
+	}
+}
+
+func cpuOf(pids []int) (total time.Duration) {
 	const tick = 10 * time.Millisecond
-	for _, pid := range p.family() {
+	for _, pid := range pids {
 		// This is clock_getcpuclockid, which is exact where /proc counts in ticks.
 		var own unix.Timespec
 		if unix.ClockGettime(int32(^pid<<3|2), &own) == nil {
@@ -45,6 +58,23 @@ func (p *Process) CPU() (total time.Duration) {
 	}
 	return total
 }
+
+// OnThisMachine stretches a bound on CPU time by as much as this machine is
+// slower than the one that the bound was chosen on.
+func OnThisMachine(bound time.Duration) time.Duration {
+	return time.Duration(float64(bound) * slowness())
+}
+
+var slowness = sync.OnceValue(func() float64 {
+	const usual = 100 * time.Millisecond
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var before, after unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &before) // fails only for an unknown clock
+	slices.Sort(rand.New(rand.NewPCG(1, 2)).Perm(1 << 20))
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &after)
+	return max(1, float64(after.Nano()-before.Nano())/float64(usual))
+})
 
 // Alive reports whether a process exists and has not ended.
 func Alive(pid int) bool {
