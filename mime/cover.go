@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	maxCoverWords = 200
+	// maxCoverWords is enough to tell a letter from a mail that says next to nothing.
+	maxCoverWords = 20
 	// maxCoverParts bounds the search for the text, which comes early in mail.
 	maxCoverParts = 64
 )
@@ -25,7 +26,7 @@ type Cover struct {
 	Date     string // as it is written
 	// FailsDMARC says that an Authentication-Results field reports dmarc=fail.
 	FailsDMARC bool
-	// Words counts the words of the text, up to 200. Markup, attachments and
+	// Words counts the words of the text, up to 20. Markup, attachments and
 	// forwarded messages are left out.
 	Words int
 }
@@ -76,7 +77,7 @@ func countWords(p part, partsLeft *int) int {
 	}
 	words := 0
 	for piece := range split(p.body, c.parameters["boundary"]) {
-		if *partsLeft--; *partsLeft < 0 || words >= maxCoverWords {
+		if *partsLeft--; *partsLeft < 0 {
 			break
 		}
 		switch {
@@ -85,6 +86,9 @@ func countWords(p part, partsLeft *int) int {
 			words = max(words, countWords(readPart(piece.text), partsLeft))
 		default:
 			words += countWords(readPart(piece.text), partsLeft)
+		}
+		if words >= maxCoverWords { // before the search for the end of an attachment
+			break
 		}
 	}
 	return words

@@ -43,11 +43,11 @@ func TestCoverWords(t *testing.T) {
 	html := mt.Part("Content-Type: text/html\nContent-Transfer-Encoding: base64", mt.Base64([]byte("<style>p {a: b}</style><p class=x>See&nbsp;the <b>new</b> invoice</p>")))
 	notes := mt.Attachment(mt.File{Name: "a.txt", Type: "text/plain", Data: []byte("not counted")})
 	for want, body := range map[int][]byte{
-		0:   mt.Multipart("mixed", notes, mt.Forwarded(mt.Message("s", "not counted"))),
-		3:   plain,
-		4:   mt.Multipart("mixed", mt.Multipart("alternative", plain, html), notes),
-		7:   mt.Multipart("mixed", plain, notes, html),
-		200: mt.Part("X: y", []byte(strings.Repeat("word ", 500))),
+		0:  mt.Multipart("mixed", notes, mt.Forwarded(mt.Message("s", "not counted"))),
+		3:  plain,
+		4:  mt.Multipart("mixed", mt.Multipart("alternative", plain, html), notes),
+		7:  mt.Multipart("mixed", plain, notes, html),
+		20: mt.Part("X: y", []byte(strings.Repeat("word ", 500))),
 	} {
 		if got := mime.ReadCover(mt.Envelop("Grüße", body)); got.Words != want || got.Subject != "Grüße" {
 			t.Errorf("got %+v, want %d words", got, want)

@@ -103,8 +103,7 @@ func oneURL(q request) string {
 	if to.Query != "" {
 		url += "?" + to.Query
 	}
-	// A key tells whether the fragment chooses the page.
-	routed := link.URLKey(to) != link.URLKey(address.Parse(url))
+	routed := link.IsRoute(to)
 	if routed {
 		url += "#" + to.Fragment
 	}

@@ -37,7 +37,7 @@ type Letter struct {
 type Mail struct {
 	From, FromName, Subject string
 	FailsDMARC              bool
-	Words                   int // in the message's own text
+	Words                   int // in the message's own text; no more than 20 need be counted
 	Recipients              []string
 }
 
@@ -106,25 +106,27 @@ type facts struct {
 func (r *Reader) Read(l Letter) Reading { return r.ReadIn(l, func() Mail { return l.Mail }) }
 
 // ReadIn is Read for a letter whose Mail takes time to find out. It calls mail
-// only if the letter has a link or a phone number.
+// only if the letter has a phone number, or a link that may be a stranger's.
 func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	if l.Picture {
 		l.Text = legible(l.Text)
 	}
 	f := &facts{Letter: l, text: split(l.Text)}
-	if len(l.Links) == 0 && !slices.ContainsFunc(f.text.words, word.mayBePhone) {
-		return Reading{} // which spares the search for cues
+	numbers := f.text.longNumbers()
+	linked, toStranger := r.survey(l)
+	if toStranger || len(numbers) > 0 {
+		f.cues = f.text.markCues()
+		f.phones = f.text.phones(numbers)
 	}
-	f.cues = f.text.markCues()
-	if f.phones = f.text.phones(); len(f.phones) == 0 && len(l.Links) == 0 {
-		return Reading{}
+	if !toStranger && len(f.phones) == 0 {
+		return Reading{Ordinary: linked}
 	}
 	f.Mail = mail()
 	f.sender = r.senderOf(f.Mail)
 	f.mentions.add(f.text, r.names(), false)
 	f.mentions.addLogos(f.text, r.brands)
 	f.mentions.add(f.Mail.heading(), r.names(), true)
-	f.claim, f.requests = f.mentions.claim(), r.requests(f.Letter, f.sender)
+	f.claim, f.requests = f.mentions.claim(), slices.Collect(r.requests(f.Letter, f.sender))
 	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)
 	}
@@ -166,7 +168,18 @@ func (f *facts) ordinary() bool {
 
 // LinksToStranger reports whether a letter has a link that nobody vouches for.
 func (r *Reader) LinksToStranger(l Letter) bool {
-	return slices.ContainsFunc(r.requests(l, sender{}), func(q request) bool { return !q.vouched() })
+	_, toStranger := r.survey(l)
+	return toStranger
+}
+
+// survey reports whether a letter has a web link, and whether it has one that nobody vouches for.
+func (r *Reader) survey(l Letter) (linked, toStranger bool) {
+	for q := range r.requests(l, sender{}) {
+		if linked = true; !q.vouched() {
+			return true, true
+		}
+	}
+	return linked, false
 }
 
 // OddlySent reports whether the mail gives a reason to read a picture that has no link.

@@ -113,7 +113,7 @@ func TestPhoneNumbers(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			words, got := split(text), ""
 			words.markCues()
-			for _, p := range words.phones() {
+			for _, p := range words.phones(words.longNumbers()) {
 				switch got = "listed"; {
 				case p.disguised:
 					got = "disguised"
@@ -193,6 +193,18 @@ func TestMailIsReadOnlyForALetterThatAsks(t *testing.T) {
 		Default().ReadIn(Letter{Text: text}, func() Mail { asked = true; return Mail{} })
 		if asked != want {
 			t.Errorf("%q: the mail was read: %t", text, asked)
+		}
+	}
+}
+
+func TestLinksThatAreVouchedForNeedNoMail(t *testing.T) {
+	for url, ordinary := range map[string]bool{"https://www.paypal.com/help": true, "mailto:ann@firm.example": false} {
+		got := Default().ReadIn(Letter{Text: "Invoice 20270104", Links: []link.Link{{URL: url}}}, func() Mail {
+			t.Errorf("%s: the mail was read", url)
+			return Mail{}
+		})
+		if got.Ordinary != ordinary || got.Columns != nil {
+			t.Errorf("%s: %+v", url, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package letter
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -82,24 +83,28 @@ type request struct {
 	brand *brand.Brand
 }
 
-func (r *Reader) requests(l Letter, from sender) (all []request) {
-	for _, candidate := range l.Links {
-		hops, _ := address.Parse(candidate.URL).Hops() // package link reports one that is too deep
-		for _, hop := range hops {
-			if hop.Wrapper || !hop.Web() || !hop.OnInternet() {
-				continue
-			}
-			q := request{Link: candidate, to: hop.Address}
-			if q.owner, q.brand = r.ownerOf(q.to, l.Mail); q.owner == stranger && q.to.Site == from.site {
-				q.owner = theSender
-			}
-			// A good name may be an open redirector, so the addresses inside it count too.
-			if all = append(all, q); !q.vouched() {
-				break
+func (r *Reader) requests(l Letter, from sender) iter.Seq[request] {
+	return func(yield func(request) bool) {
+		for _, candidate := range l.Links {
+			hops, _ := address.Parse(candidate.URL).Hops() // package link reports one that is too deep
+			for _, hop := range hops {
+				if hop.Wrapper || !hop.Web() || !hop.OnInternet() {
+					continue
+				}
+				q := request{Link: candidate, to: hop.Address}
+				if q.owner, q.brand = r.ownerOf(q.to, l.Mail); q.owner == stranger && q.to.Site == from.site {
+					q.owner = theSender
+				}
+				if !yield(q) {
+					return
+				}
+				// A good name may be an open redirector, so the addresses inside it count too.
+				if !q.vouched() {
+					break
+				}
 			}
 		}
 	}
-	return all
 }
 
 func (q request) vouched() bool { return q.owner.vouched() }

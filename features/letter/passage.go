@@ -15,13 +15,13 @@ const (
 
 // linkPlaces returns the words at which the page asks for its link to be used.
 func (f *facts) linkPlaces() (places []int) {
-	t, label := f.text, split(f.link.Label)
+	t, label, shown := f.text, split(f.link.Label), f.link.shown()
 	for i, w := range t.words {
 		var asks bool
 		switch {
 		case f.link.QR:
 			asks = w.cues.has(scan)
-		case f.link.shown():
+		case shown:
 			asks = w.kind == webAddress
 		case len(label.words) > 0:
 			asks = bytes.HasPrefix(t.spelling[w.at:], label.spelling)

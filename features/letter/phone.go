@@ -59,25 +59,32 @@ func joinsDigits(gap, next string) bool {
 	})
 }
 
-const fewestDigits, mostDigits = 7, 18
+// A longNumber is a word with as many digits as a phone number has.
+type longNumber struct{ index, digits, groups int }
 
-func (w word) mayBePhone() bool { return w.kind == number && w.to-w.from >= fewestDigits }
+func (t *text) longNumbers() (found []longNumber) {
+	const fewestDigits, mostDigits = 7, 18
+	for i, w := range t.words {
+		if w.kind != number || w.to-w.from < fewestDigits || isDate(t.written(i)) {
+			continue
+		}
+		n := longNumber{index: i}
+		for group := range strings.FieldsFuncSeq(t.written(i), func(r rune) bool { return !inWord(r) }) {
+			n.digits, n.groups = n.digits+digitsIn(group), n.groups+1
+		}
+		if fewestDigits <= n.digits && n.digits <= mostDigits {
+			found = append(found, n)
+		}
+	}
+	return found
+}
 
 // phones needs the cues to be marked: only the words before it tell a phone
 // number from a reference.
-func (t *text) phones() (found []phone) {
-	for i, w := range t.words {
-		if !w.mayBePhone() {
-			continue
-		}
-		written := t.written(i)
-		digits, groups := 0, 0
-		for group := range strings.FieldsFuncSeq(written, func(r rune) bool { return !inWord(r) }) {
-			digits, groups = digits+digitsIn(group), groups+1
-		}
-		if digits < fewestDigits || digits > mostDigits || isDate(written) {
-			continue
-		}
+func (t *text) phones(numbers []longNumber) (found []phone) {
+	for _, n := range numbers {
+		i, digits, groups := n.index, n.digits, n.groups
+		w, written := t.words[i], t.written(i)
 		before := strings.TrimRight(t.source[:w.from], "( ")
 		dialled := strings.HasSuffix(before, "+") || groups >= 3 && digits >= 9 && digits <= 13 && !isAmount(written)
 		labelled := t.cuesAround(i, 3, 0)

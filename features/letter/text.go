@@ -52,8 +52,8 @@ func split(source string) *text {
 		for to < len(source) && source[to] != ' ' && source[to] != '\n' {
 			to++
 		}
-		if to == lettersEnd { // as most fields are
-			t.addWord(from, to)
+		if to == lettersEnd || to == lettersEnd+1 && isPause(source[lettersEnd]) { // as most fields are
+			t.addWord(from, lettersEnd)
 		} else {
 			t.addField(from, to)
 		}
@@ -116,6 +116,7 @@ func inWord(r rune) bool {
 }
 
 func isLatin(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isPause(c byte) bool { return c == ',' || c == '.' || c == ':' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (t *text) addKind(kind wordKind, from, to int) {

@@ -33,7 +33,7 @@ func SuffixKey(s address.Server) Key { return keyOf("*." + s.Host) }
 // URLKey covers one URL under any scheme and port, also with more parameters
 // after its own. A path that ends in /* covers all that is in that folder.
 func URLKey(a address.Address) Key {
-	if isRoute(a) {
+	if IsRoute(a) {
 		return keyOf(page(a) + query(a.Query) + "#" + a.Fragment)
 	}
 	return keyOf(page(a) + query(a.Query))
@@ -50,9 +50,9 @@ func query(text string) string {
 	return "?" + address.Unescape(text)
 }
 
-// isRoute reports whether the fragment chooses the page, as in app.example/#/form/7.
+// IsRoute reports whether the fragment chooses the page, as in app.example/#/form/7.
 // Elsewhere a lure's fragment only names its victim.
-func isRoute(a address.Address) bool {
+func IsRoute(a address.Address) bool {
 	if a.Fragment == "" || strings.Contains(a.Fragment, "@") {
 		return false
 	}
