@@ -21,7 +21,7 @@ const (
 // Check has tesseract read a sample in its sandbox. It returns the protections
 // that the kernel could not give.
 func (s *Settings) Check(ctx context.Context) (lacking []string, err error) {
-	result, err := s.run(ctx, encodePGM(sample()), sampleTime)
+	result, err := s.run(ctx, encode(sample()), sampleTime)
 	if err != nil {
 		return nil, err
 	}

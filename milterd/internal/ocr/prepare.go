@@ -21,23 +21,35 @@ func Prepare(picture *image.Gray) *image.Gray {
 }
 
 // enlarge doubles both sides. Package x/image/draw would need 32 bytes for each pixel on the way.
-func enlarge(picture *image.Gray) *image.Gray { return stretchAndFlip(stretchAndFlip(picture)) }
-
-// stretchAndFlip makes each row a column of twice the length, by Catmull-Rom interpolation.
-func stretchAndFlip(picture *image.Gray) *image.Gray {
+func enlarge(picture *image.Gray) *image.Gray {
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	out := image.NewGray(image.Rect(0, 0, height, 2*width))
+	wide, large := image.NewGray(image.Rect(0, 0, 2*width, height)), image.NewGray(image.Rect(0, 0, 2*width, 2*height))
+	var padded []uint8
 	for y := range height {
-		row := picture.Pix[y*picture.Stride:][:width]
-		at := func(x int) int { return int(row[min(max(x, 0), width-1)]) }
-		for x := range width {
-			for half, side := range [...]int{-1, 1} {
-				grey := (111*at(x) + 29*at(x+side) - 9*at(x-side) - 3*at(x+2*side)) / 128
-				out.Pix[(2*x+half)*height+y] = uint8(min(max(grey, 0), 255))
-			}
+		row := rowOf(picture, y)
+		padded = append(append(append(padded[:0], row[0], row[0]), row...), row[width-1], row[width-1])
+		interpolate(rowOf(wide, y), 2, padded[3:], row, padded[1:], padded)
+		interpolate(rowOf(wide, y)[1:], 2, padded[1:], row, padded[3:], padded[4:])
+	}
+	for y := range height {
+		for half, side := range [...]int{-1, 1} {
+			interpolate(rowOf(large, 2*y+half), 1, rowOf(wide, y-side), rowOf(wide, y), rowOf(wide, y+side), rowOf(wide, y+2*side))
 		}
 	}
-	return out
+	return large
+}
+
+// rowOf repeats the first and the last row for those beyond them.
+func rowOf(picture *image.Gray, y int) []uint8 {
+	return picture.Pix[min(max(y, 0), picture.Rect.Dy()-1)*picture.Stride:][:picture.Rect.Dx()]
+}
+
+// interpolate writes, at every step of out, the grey a quarter of the way from here to next, by Catmull-Rom.
+func interpolate(out []uint8, step int, behind, here, next, beyond []uint8) {
+	for i, grey := range here {
+		mixed := (111*int(grey) + 29*int(next[i]) - 9*int(behind[i]) - 3*int(beyond[i])) >> 7
+		out[i*step] = uint8(min(max(mixed, 0), 255))
+	}
 }
 
 // flatten makes every background white and all that is drawn on one dark.
@@ -47,11 +59,11 @@ func flatten(picture *image.Gray) *image.Gray {
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
 	flat := image.NewGray(image.Rect(0, 0, width, height))
 	for y := range height {
-		copy(flat.Pix[y*width:][:width], picture.Pix[y*picture.Stride:])
+		copy(rowOf(flat, y), rowOf(picture, y))
 	}
 	background := findBackgrounds(flat)
 	for y := range height {
-		flattenRow(flat.Pix[y*width:][:width], background[y*width:][:width])
+		flattenRow(rowOf(flat, y), background[y*width:][:width])
 	}
 	return flat
 }

@@ -37,14 +37,14 @@ type output struct {
 }
 
 // run gives one picture to tesseract. The kernel enforces the CPU time, in whole seconds.
-func (s *Settings) run(ctx context.Context, pgm []byte, cpu time.Duration) (output, error) {
+func (s *Settings) run(ctx context.Context, file []byte, cpu time.Duration) (output, error) {
 	seconds := int(math.Ceil(cpu.Seconds()))
 	ctx, cancel := context.WithTimeoutCause(ctx, 2*time.Duration(seconds)*time.Second+stallTime, errStalled)
 	defer cancel()
 
 	stdout, stderr := sandbox.Output{Limit: maxText}, sandbox.Output{Limit: maxWarnings}
 	cmd := sandbox.Self(ctx, append([]string{Command, strconv.Itoa(seconds), s.Program}, s.arguments()...)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(pgm), &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(file), &stdout, &stderr
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:

@@ -2,11 +2,10 @@
 package ocrtest
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"image"
-	"io"
+	"image/png"
 	"net"
 	"os"
 	"runtime"
@@ -52,12 +51,11 @@ func Order(order string) *image.Gray {
 }
 
 func readOrder() string {
-	in := bufio.NewReader(os.Stdin)
-	var width, height int
-	if _, err := fmt.Fscanf(in, "P5\n%d %d\n255\n", &width, &height); err != nil {
+	picture, err := png.Decode(os.Stdin)
+	if err != nil {
 		panic(err)
 	}
-	pixels, _ := io.ReadAll(in)
+	pixels, width, height := picture.(*image.Gray).Pix, picture.Bounds().Dx(), picture.Bounds().Dy()
 	scale := width / 8
 	if scale > 2 {
 		return "Open the document" // what the sample of package ocr says
