@@ -2,8 +2,8 @@
 // shapes. Start at [Read], which chooses the pages (document.go).
 //
 // One interpreter (interpreter.go) follows the content of a page, of its forms
-// and of its annotations. It keeps the words (text.go, words.go), the areas that
-// were painted under and over them (ground.go), the images (image.go) and the small
+// and of its annotations. It keeps the words (text.go, pen.go, words.go), the areas
+// that were painted under and over them (ground.go), the images (image.go) and the small
 // squares that may be a QR code (shapes.go). Then lines.go puts the words in the
 // order of the page. Nothing is rendered unless a caller asks for pixels (picture.go).
 //

@@ -10,20 +10,21 @@ import (
 // sync.Pool hands them from one document to the next. Without the pools, a message
 // of the test corpus allocates half as much again and takes 3% more CPU time.
 type scratch struct {
-	pageOperands, fontOperands []operand
-	saved                      []graphicsState
-	path, strokes              Shape
-	codes, widths              []byte
-	patches                    []patch
-	bands                      [bands + 1][]*patch
-	decoded                    map[*reader.Stream]bool
-	runs                       []run
-	rows                       [][]alignedWord
-	aligned                    []alignedWord
-	lines                      []Line
-	lineEnds                   []int
-	lineText                   []byte
-	pages                      [FirstPages]pageBuffers
+	pageOperands  []operand
+	fontOperands  []operand // a font is read while the page's are in use
+	saved         []graphicsState
+	path, strokes Shape
+	codes, widths []byte
+	patches       []patch
+	bands         [bands + 1][]*patch
+	decoded       map[*reader.Stream]bool
+	runs          []run
+	rows          [][]alignedWord
+	aligned       []alignedWord
+	lines         []Line
+	lineEnds      []int
+	lineText      []byte
+	pages         [FirstPages]pageBuffers
 }
 
 // pageBuffers hold what a reading collects of one page.

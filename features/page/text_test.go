@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -75,6 +76,21 @@ func TestTextInFormsAndAnnotations(t *testing.T) {
 		expectText(t, name, readPage(build), "Sign in", "")
 	}
 	expectText(t, "hidden stamp", readPage(annotated("/F 2 /AP << /N %[1]v >>")), "", "")
+}
+
+func TestAFormHasItsOwnFontNames(t *testing.T) {
+	const show = " BT /F1 12 Tf 72 %d Td (a) Tj ET "
+	p := readPage(func(d *pdftest.Document, p *pdftest.Page) {
+		form := d.AddStream("/Resources << /Font << /F1 << /Encoding << /Differences [97 /b] >> >> >> >>", fmt.Appendf(nil, show, 600))
+		p.Resource("/XObject << /X %v >>", form).Draw(fmt.Sprintf(show+"/X Do"+show, 700, 500))
+	})
+	expectText(t, "three fonts of one name", p, "a|b|a", "")
+}
+
+func TestEachChangeOfSizeIsFollowed(t *testing.T) {
+	for _, shrink := range []string{"/F1 1 Tf", "5 Tz", ".1 0 0 .1 72 600 Tm", "ET .1 0 0 .1 0 0 cm BT 720 6000 Td"} {
+		expectText(t, shrink, readContent("BT /F1 12 Tf 72 700 Td (seen) Tj 0 -50 Td "+shrink+" (tiny) Tj ET"), "seen", "tiny")
+	}
 }
 
 func TestLabel(t *testing.T) {
