@@ -143,7 +143,7 @@ func compareWithFile(ctx context.Context, d status.Answer, file string, cfg *con
 			Fix:  "give pdfverdict.socket and milter.listen the same address",
 		})
 	}
-	if len(differences) > 0 { // another model or store may follow from them
+	if len(differences) > 0 { // they would explain another model or store
 		return problems
 	}
 	return slices.Concat(problems, compareModel(d, cfg), compareOCR(d, cfg), compareStore(d, cfg))

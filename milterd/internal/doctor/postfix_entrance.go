@@ -27,6 +27,7 @@ func newEntrance(ctx context.Context, cfg *config.Config, s mta.Service, all []m
 	e := &entrance{service: service{s}}
 	// postmulti closes the pickup of a new instance in this way.
 	takesLocalMail := s.Command == "pickup" && s.Settings["authorized_submit_users"] != ""
+	cleanup := cleanupOf(s, all)
 	switch {
 	case s.Command != "smtpd" && s.Command != "qmqpd" && !takesLocalMail:
 		return nil
@@ -35,15 +36,15 @@ func newEntrance(ctx context.Context, cfg *config.Config, s mta.Service, all []m
 			Text: fmt.Sprintf("mail on %s is not judged: under smtpd_proxy_filter, Postfix shows milters no content", e.name()),
 			Fix:  "put pdfverdict into smtpd_milters of the port on which the proxy hands mail back, without no_milters",
 		}}
-	case slices.Contains(mta.SplitList(strings.ToLower(s.Settings["receive_override_options"])), "no_milters"):
+	case e.hasOption("no_milters"):
 		e.gaps = []Problem{{
 			Text: fmt.Sprintf("mail on %s is not judged: it skips all milters", e.name()),
 			Fix:  "take no_milters out of receive_override_options in " + e.placeOf("receive_override_options"),
 		}}
 	case s.Command == "smtpd":
 		e.addSMTPLists(ctx, cfg)
-	default:
-		e.addCleanupList(ctx, cfg, all)
+	case cleanup != nil:
+		e.addCleanupList(ctx, cfg, service{*cleanup})
 	}
 	if e.asksUs {
 		limit, _ := strconv.ParseUint(s.Settings["message_size_limit"], 10, 64)
@@ -51,7 +52,45 @@ func newEntrance(ctx context.Context, cfg *config.Config, s mta.Service, all []m
 			return e.howToSet("message_size_limit", strconv.FormatInt(bytes, 10))
 		})...)
 	}
+	if e.asksUs && cleanup != nil && !e.hasOption("no_header_body_checks") {
+		e.flaws = append(e.flaws, skipsMilters(cleanup.ContentChecks)...)
+	}
 	return e
+}
+
+// cleanupOf returns the service that queues the mail of s, or nil.
+func cleanupOf(s mta.Service, all []mta.Service) *mta.Service {
+	for i, other := range all {
+		if other.Instance == s.Instance && other.Name == s.Settings["cleanup_service_name"] && other.Command == "cleanup" {
+			return &all[i]
+		}
+	}
+	return nil
+}
+
+func (e *entrance) hasOption(name string) bool {
+	return slices.Contains(mta.SplitList(strings.ToLower(e.Settings["receive_override_options"])), name)
+}
+
+// skipsMilters finds the two actions of header and body checks after which Postfix
+// delivers a message without asking a milter. Its manual says so only of PASS.
+func skipsMilters(tables []mta.Table) (problems []Problem) {
+	fixes := map[string]string{"PASS": "use DUNNO in its place", "REDIRECT": "redirect in an access table or at delivery, or use HOLD"}
+	for _, table := range tables {
+		if table.Err != nil {
+			problems = append(problems, Problem{
+				Text: fmt.Sprintf("the header or body checks in %s cannot be listed: %v", table.Name, table.Err),
+				Fix:  "make sure that none of their results is PASS or REDIRECT, which skip all milters", IsNote: true,
+			})
+		}
+		for _, row := range table.Rows {
+			action, _, _ := strings.Cut(strings.ToUpper(row.Value), " ")
+			if fix, skips := fixes[action]; skips {
+				problems = append(problems, Problem{Text: fmt.Sprintf("mail that matches %s in %s is not judged: %s skips all milters", row.Key, table.Name, action), Fix: fix})
+			}
+		}
+	}
+	return problems
 }
 
 func (e *entrance) judgesAll() bool { return len(e.gaps) == 0 }
@@ -85,16 +124,12 @@ func (e *entrance) addSMTPLists(ctx context.Context, cfg *config.Config) {
 }
 
 // addCleanupList goes by the cleanup service, which asks the milters for mail that did not come by SMTP.
-func (e *entrance) addCleanupList(ctx context.Context, cfg *config.Config, all []mta.Service) {
+func (e *entrance) addCleanupList(ctx context.Context, cfg *config.Config, cleanup service) {
 	mail := "mail that is submitted on this machine"
 	if e.Command == "qmqpd" {
 		mail = "QMQP mail"
 	}
-	for _, s := range all {
-		if s.Instance == e.Instance && s.Name == e.Settings["cleanup_service_name"] && s.Command == "cleanup" {
-			e.add(ctx, cfg, parameterList(service{s}, "non_smtpd_milters", mail))
-		}
-	}
+	e.add(ctx, cfg, parameterList(cleanup, "non_smtpd_milters", mail))
 }
 
 func (e *entrance) add(ctx context.Context, cfg *config.Config, list milterList) {

@@ -27,13 +27,14 @@ pickup unix n - y 60 1 pickup
 cleanup unix n - y - 0 cleanup
 spamc unix - n n - - pipe user=nobody argv=/usr/bin/spamc
 `
-	amavis     = "content_filter = smtp:[127.0.0.1]:10024\n"
-	proxy      = "smtpd_proxy_filter = 127.0.0.1:10024\n"
-	returnPort = "127.0.0.1:10025 inet n - n - - smtpd -o content_filter= -o smtpd_proxy_filter="
-	otherPort  = "465 inet n - y - - smtpd "
-	deferring  = "milter_default_action = tempfail\n"
-	cidrMap    = "smtpd_milter_maps = cidr:DIR/map\n"
-	inQueue    = "milter.listen = 'unix:/var/spool/postfix/p/s'"
+	amavis       = "content_filter = smtp:[127.0.0.1]:10024\n"
+	proxy        = "smtpd_proxy_filter = 127.0.0.1:10024\n"
+	returnPort   = "127.0.0.1:10025 inet n - n - - smtpd -o content_filter= -o smtpd_proxy_filter="
+	otherPort    = "465 inet n - y - - smtpd "
+	deferring    = "milter_default_action = tempfail\n"
+	cidrMap      = "smtpd_milter_maps = cidr:DIR/map\n"
+	headerChecks = "header_checks = regexp:DIR/map\n"
+	inQueue      = "milter.listen = 'unix:/var/spool/postfix/p/s'"
 )
 
 // postfixCase adds lines to a sound main.cf and master.cf. table is the file DIR/map.
@@ -105,6 +106,13 @@ var postfixCases = map[string]postfixCase{
 	"inline patterns":  {main: "smtpd_milter_maps = cidr:{ {192.0.2.0/24 DISABLE} }", want: "mail from 192.0.2.0/24 is not judged"},
 	"static map":       {main: "smtpd_milter_maps = static:DISABLE", want: "is not judged"},
 	"unlisted map":     {main: "smtpd_milter_maps = fail:database", want: "note: cannot be listed"},
+
+	"sound checks":     {main: headerChecks, table: "/^Subject: a PASS b/ REJECT PASS\n/^X: y/ HOLD\n/^X: z/ FILTER smtp:[::1]:26"},
+	"header passes":    {main: headerChecks, table: "/^From: a b/i\n pass friend", want: "matches /^From: a b/i in regexp:"},
+	"body redirects":   {main: "body_checks = regexp:{ {/a b/ redirect junk@example.com} }", want: "REDIRECT skips all milters"},
+	"passes on a port": {master: "tidy unix n - y - 0 cleanup -o mime_header_checks=static:PASS\n" + otherPort + "-o cleanup_service_name=tidy", want: "PASS skips"},
+	"checks are off":   {main: headerChecks + "receive_override_options = no_header_body_checks", table: "/./ PASS"},
+	"unlisted checks":  {main: "header_checks = fail:database", want: "note: cannot be listed"},
 
 	"relative socket":          {config: inQueue, main: deferring + "smtpd_milters = unix:p/s\nnon_smtpd_milters = unix:/p/s"},
 	"address left behind":      {config: inQueue, main: deferring + "smtpd_milters = unix:p/s", want: "'non_smtpd_milters = { unix:p/s, default_action=tempfail }'"},

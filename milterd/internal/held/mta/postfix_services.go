@@ -19,6 +19,8 @@ type Service struct {
 	Settings map[string]string
 	// MilterMaps are the tables of smtpd_milter_maps.
 	MilterMaps []Table
+	// ContentChecks are those of a cleanup service's header_checks, body_checks and the like.
+	ContentChecks []Table
 }
 
 // ID is the name that postconf -P takes.
@@ -110,10 +112,11 @@ func (p *postfix) expand(ctx context.Context, s *Service) (err error) {
 			return err
 		}
 	}
-	if s.Command == "smtpd" {
-		for _, name := range SplitList(s.Settings["smtpd_milter_maps"]) {
-			s.MilterMaps = append(s.MilterMaps, p.readTable(ctx, s.Instance, name))
-		}
+	switch s.Command {
+	case "smtpd":
+		s.MilterMaps = p.readTables(ctx, s, "smtpd_milter_maps")
+	case "cleanup":
+		s.ContentChecks = p.readTables(ctx, s, "header_checks", "mime_header_checks", "nested_header_checks", "body_checks")
 	}
 	return nil
 }

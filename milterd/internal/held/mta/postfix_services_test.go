@@ -13,7 +13,7 @@ func TestSplitListKeepsBracesTogether(t *testing.T) {
 }
 
 func TestRowsOfATable(t *testing.T) {
-	got := rowsOf("# note\r\n\r\nif /^192/\na b,\n  # note\n\tc\nendif\nd e")
+	got := rowsOf("texthash", "# note\r\n\r\nif /^192/\na b,\n  # note\n\tc\nendif\nd e")
 	if want := []Row{{"a", "b, c"}, {"d", "e"}}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
