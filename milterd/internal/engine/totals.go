@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -31,20 +32,13 @@ func (t *Totals) add(report policy.Report) {
 // summarize gives one error for all the messages that only Dovecot can read,
 // since that is usually every message of a store.
 func summarize(problems []error) error {
-	var errs []error
-	alike := map[error][]error{}
-	causes := []error{dovecot.ErrEncrypted, dovecot.ErrDetached}
-	for _, problem := range problems {
-		if cause := errors.Unwrap(problem); errors.Is(cause, causes[0]) || errors.Is(cause, causes[1]) {
-			alike[cause] = append(alike[cause], problem)
-		} else {
-			errs = append(errs, problem)
+	for _, cause := range []error{dovecot.ErrEncrypted, dovecot.ErrDetached} {
+		hasCause := func(problem error) bool { return errors.Is(problem, cause) }
+		if first := slices.IndexFunc(problems, hasCause); first >= 0 {
+			others := slices.DeleteFunc(slices.Clone(problems), hasCause)
+			count := english.Plural(len(problems)-len(others), "message", "")
+			problems = append(others, fmt.Errorf("%w; %s of this kind could not be read: %s", problems[first], count, fixByDovecot))
 		}
 	}
-	for _, cause := range causes {
-		if same := alike[cause]; len(same) > 0 {
-			errs = append(errs, fmt.Errorf("%w; %s of this kind could not be read: %s", same[0], english.Plural(len(same), "message", ""), fixByDovecot))
-		}
-	}
-	return errors.Join(errs...)
+	return errors.Join(problems...)
 }

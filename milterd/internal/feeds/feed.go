@@ -57,10 +57,10 @@ func (f *feed) has(key link.Key) bool { return f.good.has(key) || f.doubted.has(
 // reports whether there is news.
 func (f *feed) poll(now time.Time) (news bool) {
 	current := stampOf(f.path)
-	settled := current == f.seen || now.Sub(f.changedSince) >= longestWrite
-	if f.seen == f.read {
-		f.changedSince, settled = now, current == f.seen
+	if f.seen == f.read { // any change is new since the last poll
+		f.changedSince = now
 	}
+	settled := current == f.seen || now.Sub(f.changedSince) >= longestWrite
 	f.seen = current
 	switch {
 	case current != f.read && settled:
@@ -81,7 +81,8 @@ func (f *feed) load(now time.Time) (news bool) {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err, f.read = failure.Err, stamp{} // so that it is tried again
 	}
-	// After a start, only a clear failure brings the saved list back. A restart thus ends the doubt about a shorter one.
+	// At a start, the saved list comes back only if the file is unreadable or cut in
+	// mid-line. So an operator can restart the daemon to have a shorter list believed.
 	if f.good.size == 0 && (err != nil || next.unfinished) {
 		if saved := readSaved(f.saved); err != nil || next.isCutFrom(saved) {
 			f.good = saved

@@ -56,9 +56,7 @@ const (
 // searchTerms reads what a person typed or pasted: words, phrases in quotes,
 // addresses in angle brackets and links, which may be defanged.
 func searchTerms(search string) (terms []term) {
-	search = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "[.]", ".", "[:]", ":", "hxxp", "http").
-		Replace(strings.ToLower(Clip(search, maxText)))
-	for i, piece := range strings.Split(search, `"`) {
+	for i, piece := range strings.Split(foldSearch(search), `"`) {
 		words := strings.Fields(piece)
 		if quoted := i%2 == 1; quoted && len(words) > 0 {
 			terms = append(terms, newTerm(strings.Join(words, " "), true))
@@ -74,6 +72,11 @@ func searchTerms(search string) (terms []term) {
 		}
 	}
 	return terms[:min(len(terms), maxTerms)]
+}
+
+// foldSearch also undoes the defanging of links, since people search for what they see.
+func foldSearch(search string) string {
+	return strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "[.]", ".", "[:]", ":", "hxxp", "http").Replace(strings.ToLower(Clip(search, maxText)))
 }
 
 func newTerm(text string, quoted bool) term {

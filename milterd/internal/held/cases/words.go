@@ -30,8 +30,8 @@ func (noWordIndex) candidates(context.Context, querier, []term) ([]ID, bool, err
 	return nil, false, nil
 }
 
-// fts5 is SQLite's full-text index. Its keys are the first letters of words, since
-// asking it for a common prefix would take as long as reading every text.
+// fts5 is SQLite's full-text index. Its keys are the first three and five letters of each
+// word, since a query for a common prefix would take as long as reading every text.
 type fts5 struct{}
 
 const shortKey, longKey = 3, stemLength

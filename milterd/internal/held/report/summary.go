@@ -15,14 +15,14 @@ func (r *Report) Summary() (sentences []string) {
 	if r.Messages == 0 {
 		sentences = append(sentences, "No mail has been counted since "+since+".")
 	} else {
-		sentences = append(sentences, fmt.Sprintf("Since %s the filter has judged %s: %s.", since, messages(r.Messages), list(
+		sentences = append(sentences, fmt.Sprintf("Since %s the filter has judged %s: %s.", since, Messages(r.Messages), list(
 			part{r.Outcomes[Delivered], "passed"}, part{r.Outcomes[Held], "held"}, part{r.Outcomes[Refused], "refused or discarded"},
 			part{r.Outcomes[Flagged], "flagged over the clamd protocol"},
 			part{r.Outcomes[Monitored], "delivered only because of monitor_only"})))
 	}
 	c := r.Cases
 	if c.Held() > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of the held mail (%s): %s.", messages(c.Held()), list(
+		sentences = append(sentences, fmt.Sprintf("Of the held mail (%s): %s.", Messages(c.Held()), list(
 			part{c.ReleasedAsHonest, fmt.Sprintf("released as honest (%s)", Percent(c.ReleasedAsHonest, c.Held()))},
 			part{c.Released - c.ReleasedAsHonest, "released but marked as malicious"},
 			part{c.Deleted, "deleted"}, part{c.Gone, "taken out by other means"}, part{c.Waiting, "still waiting"})))
@@ -32,7 +32,7 @@ func (r *Report) Summary() (sentences []string) {
 			Wait(w.Median), Wait(w.P90), Wait(w.Longest)))
 	}
 	if c.Monitored > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of the mail that would have been stopped (%s): %s.", messages(c.Monitored), list(
+		sentences = append(sentences, fmt.Sprintf("Of the mail that would have been stopped (%s): %s.", Messages(c.Monitored), list(
 			part{c.MonitoredBenign, "marked as benign"}, part{c.MonitoredMalicious, "marked as malicious"},
 			part{c.Monitored - c.MonitoredBenign - c.MonitoredMalicious, "not marked yet"})))
 	}
@@ -55,7 +55,8 @@ func list(parts ...part) string {
 	return strings.Join(texts, ", ")
 }
 
-func messages(count int) string {
+// Messages writes a count such as "1,200 messages".
+func Messages(count int) string {
 	return humanize.Comma(int64(count)) + " " + english.PluralWord(count, "message", "")
 }
 

@@ -21,7 +21,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"pdfverdict/config"
 	"pdfverdict/features/link"
@@ -77,7 +76,7 @@ func (s *server) site() (http.Handler, error) {
 		"rulekey":  ruleKey,
 		"bytes":    func(n int) string { return humanize.IBytes(uint64(n)) },
 		"count":    func(n int) string { return humanize.Comma(int64(n)) },
-		"messages": func(n int) string { return humanize.Comma(int64(n)) + " " + english.PluralWord(n, "message", "") },
+		"messages": report.Messages,
 		"share":    report.Percent,
 		"wait":     report.Wait,
 		"length":   length,

@@ -25,10 +25,8 @@ func rulesLink(search string, before int64) string {
 
 func (s *server) showRules(w http.ResponseWriter, r *http.Request, who *user) {
 	p := rulesPage{Now: time.Now(), Search: strings.TrimSpace(r.FormValue("q")), Before: parseID(r.FormValue("before"))}
-	// The page shows links defanged, and people search for what they see.
-	target := strings.NewReplacer("[.]", ".", "hxxp", "http").Replace(p.Search)
 	var err error
-	if p.Rules, err = who.store.Rules(r.Context(), cases.RuleFilter{Search: target, Before: int64(p.Before), Limit: pageSize + 1}); err != nil {
+	if p.Rules, err = who.store.Rules(r.Context(), cases.RuleFilter{Search: p.Search, Before: int64(p.Before), Limit: pageSize + 1}); err != nil {
 		s.storeDown(w, who, err)
 		return
 	}
