@@ -35,9 +35,10 @@ func summarize(problems []error) error {
 	for _, cause := range []error{dovecot.ErrEncrypted, dovecot.ErrDetached} {
 		hasCause := func(problem error) bool { return errors.Is(problem, cause) }
 		if first := slices.IndexFunc(problems, hasCause); first >= 0 {
-			others := slices.DeleteFunc(slices.Clone(problems), hasCause)
-			count := english.Plural(len(problems)-len(others), "message", "")
-			problems = append(others, fmt.Errorf("%w; %s of this kind could not be read: %s", problems[first], count, fixByDovecot))
+			example, before := problems[first], len(problems)
+			problems = slices.DeleteFunc(problems, hasCause)
+			count := english.Plural(before-len(problems), "message", "")
+			problems = append(problems, fmt.Errorf("%w; %s of this kind could not be read: %s", example, count, fixByDovecot))
 		}
 	}
 	return errors.Join(problems...)

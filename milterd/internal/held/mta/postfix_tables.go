@@ -84,9 +84,10 @@ func rowsOf(kind, text string) (rows []Row) {
 func openPattern(line string) string {
 	start := len(line) - len(strings.TrimLeft(line, "! "))
 	for i := start + 1; i < len(line) && !unicode.IsLetter(rune(line[start])); i++ {
-		if line[i] == line[start] {
+		switch line[i] {
+		case line[start]:
 			return line[:i]
-		} else if line[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
