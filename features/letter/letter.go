@@ -39,6 +39,8 @@ type Mail struct {
 	FailsDMARC              bool
 	Words                   int // in the message's own text; no more than 20 need be counted
 	Recipients              []string
+	// NoEnvelope says that the sender chose the Recipients freely, so their domains vouch for nothing.
+	NoEnvelope bool
 }
 
 // Reading is what Read makes of a Letter.

@@ -67,7 +67,7 @@ func (r *Reader) ownerOf(a address.Address, m Mail) (owner, *brand.Brand) {
 		return anyone, known
 	case known != nil:
 		return wellKnown, known
-	case slices.ContainsFunc(m.Recipients, isRecipients):
+	case !m.NoEnvelope && slices.ContainsFunc(m.Recipients, isRecipients):
 		return recipient, nil
 	case link.Institutional(a.Server):
 		return wellKnown, nil

@@ -13,6 +13,7 @@ import (
 	"pdfverdict/milterd/internal/engine/enginetest"
 	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/intake/intaketest"
+	"pdfverdict/milterd/internal/sample"
 	"pdfverdict/mime/mimetest"
 )
 
@@ -57,6 +58,15 @@ func TestEveryFormThatClientsSend(t *testing.T) {
 			t.Run(name, func(t *testing.T) { wantReply(t, server, clamdtest.Stream(data), want) })
 		}
 	}
+}
+
+func TestALureCannotVouchForItsLinkInTheHeader(t *testing.T) {
+	const held = "stream: PDFVerdict.Uncertain.lure-brand FOUND\x00"
+	server, lure := startEngine(t, ""), mailed(mimetest.PDF("a.pdf", sample.Lure()))
+	for _, field := range []string{"Cc", "To", "Delivered-To"} {
+		wantReply(t, server, clamdtest.Stream(slices.Concat([]byte(field+": info@bakery.example\r\n"), lure)), held)
+	}
+	wantReply(t, startEngine(t, "links.trusted = ['bakery.example']"), clamdtest.Stream(lure), accepted)
 }
 
 func TestActionsAndExceptionsDecideWhatIsFound(t *testing.T) {

@@ -78,7 +78,7 @@ func (s *Server) judge(ctx context.Context, m *Message, settings *Settings) (rep
 	case m.tooLarge():
 		return settings.JudgeUnread(fmt.Sprintf("%s (%s)", scan.TooLarge, m.maxSize), m.Envelope), nil
 	}
-	input := scan.Input{Data: m.content.bytes, Message: !m.Bare, Recipients: m.Envelope.Recipients}
+	input := scan.Input{Data: m.content.bytes, Message: !m.Bare, Recipients: m.Envelope.Recipients, NoEnvelope: m.Clamd}
 	if !s.contain(m.QueueID, func() { report, trouble = settings.Judge(ctx, input, m.Envelope) }) {
 		return settings.JudgeUnread("the message caused an internal error", m.Envelope), nil
 	}

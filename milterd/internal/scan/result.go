@@ -34,6 +34,9 @@ type Input struct {
 	Name string
 	// Recipients are the envelope's. Without any, the header's are used.
 	Recipients []string
+	// NoEnvelope says that the message is arriving without one, as over the clamd
+	// protocol. Unlike stored mail, it has no header field that a delivery wrote.
+	NoEnvelope bool
 	// WantTargets asks for each PDF's Targets, which only block lists need.
 	WantTargets bool
 }

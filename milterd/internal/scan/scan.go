@@ -75,7 +75,10 @@ func mailOf(in Input) letter.Mail {
 		return letter.Mail{}
 	}
 	cover := mime.ReadCover(in.Data)
-	return letter.Mail{From: cover.From, FromName: cover.FromName, Subject: cover.Subject, FailsDMARC: cover.FailsDMARC, Words: cover.Words}
+	return letter.Mail{
+		From: cover.From, FromName: cover.FromName, Subject: cover.Subject, FailsDMARC: cover.FailsDMARC, Words: cover.Words,
+		NoEnvelope: in.NoEnvelope,
+	}
 }
 
 func (in Input) isMessage() bool { return in.Message || mime.LooksLikeMessage(in.Data) }
