@@ -31,8 +31,8 @@ func findHotspots(f *reader.File, doc *page.Document, links []link.Link) (spots 
 	}
 	for _, p := range slices.Concat(doc.Pages, doc.Skipped) {
 		for _, annotation := range p.Annotations() {
-			if url := finder.of(annotation.Object); url != "" {
-				spots = append(spots, hotspot{url, p, annotation.Box})
+			if url := finder.of(annotation); url != "" {
+				spots = append(spots, hotspot{url, p, p.AreaOf(annotation)})
 			}
 		}
 	}

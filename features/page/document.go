@@ -182,7 +182,7 @@ func (d *Document) readFront(front []*Page) {
 // mayBeLure judges the first page of a long document without reading it.
 func (p *Page) mayBeLure() bool {
 	f := p.doc.file
-	hasLink := p.doc.options.HasLinks && len(f.Array(p.source.Dict["Annots"])) > 0
+	hasLink := p.doc.options.HasLinks && len(p.Annotations()) > 0
 	return p.contentSize() <= longestCover && (hasLink || len(f.Dict(f.Resources(p.source)["XObject"])) > 0)
 }
 

@@ -71,19 +71,19 @@ func (in *interpreter) drawAnnotations() {
 	// A page of text with more annotations is a form, and these are its fields.
 	const few, large = 8, 0.1
 	p := in.page
-	fields := in.likelyWords >= in.enoughWords/4 && len(in.doc.file.Array(p.source.Dict["Annots"])) > few
+	fields := in.likelyWords >= in.enoughWords/4 && len(p.Annotations()) > few
 	if in.stopped() || fields && !in.doc.options.HasLinks {
 		return
 	}
 	for _, a := range p.Annotations() {
-		if in.doc.afford(streamCost) && (!fields || a.Box.area() > large*p.Box.area()) {
+		if in.doc.afford(streamCost) && (!fields || p.AreaOf(a).area() > large*p.Box.area()) {
 			in.resetState()
-			in.drawAnnotation(in.doc.file.Dict(a.Object), a.Box)
+			in.drawAnnotation(in.doc.file.Dict(a))
 		}
 	}
 }
 
-func (in *interpreter) drawAnnotation(annotation types.Dict, area Box) {
+func (in *interpreter) drawAnnotation(annotation types.Dict) {
 	const hidden, noView = 1 << 1, 1 << 5
 	d, f := in.doc, in.doc.file
 	if d.integer(annotation["F"], math.MaxInt32)&(hidden|noView) != 0 || d.switchedOff(annotation["OC"]) {
@@ -95,7 +95,7 @@ func (in *interpreter) drawAnnotation(annotation types.Dict, area Box) {
 		form = f.Stream(f.Dict(normal)[f.Name(annotation["AS"])])
 	}
 	if form == nil {
-		in.showUnstyled(annotation, area)
+		in.showUnstyled(annotation)
 		return
 	}
 	// The appearance is stretched to fill the rectangle.
@@ -110,15 +110,20 @@ func (in *interpreter) drawAnnotation(annotation types.Dict, area Box) {
 }
 
 // showUnstyled adds the text for which viewers make up an appearance.
-func (in *interpreter) showUnstyled(annotation types.Dict, area Box) {
+func (in *interpreter) showUnstyled(annotation types.Dict) {
 	f := in.doc.file
+	show := func(o types.Object) {
+		if text := f.Bytes(o); len(text) > 0 {
+			in.showIn(in.page.AreaOf(annotation), text)
+		}
+	}
 	switch f.Name(annotation["Subtype"]) {
 	case "FreeText":
-		in.showIn(area, f.Bytes(annotation["Contents"]))
+		show(annotation["Contents"])
 	case "Widget":
-		in.showIn(area, f.Bytes(annotation["V"]))
+		show(annotation["V"])
 		if annotation["AS"] == nil { // a check box has a symbol for a caption
-			in.showIn(area, f.Bytes(f.Dict(annotation["MK"])["CA"]))
+			show(f.Dict(annotation["MK"])["CA"])
 		}
 	}
 }

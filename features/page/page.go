@@ -69,12 +69,6 @@ type Square struct {
 	Shape int // the Order of the shape that it is part of
 }
 
-// Annotation is an item of a page's /Annots, and the area that it takes.
-type Annotation struct {
-	Object types.Object
-	Box    Box
-}
-
 func (d *Document) newPage(source reader.Page) *Page {
 	p := &Page{pageSetup: pageSetup{doc: d, source: source}}
 	parts := d.file.Array(source.Dict["Contents"])
@@ -122,12 +116,11 @@ func (p *Page) contentSize() (size int) {
 }
 
 // Annotations returns the page's annotations.
-func (p *Page) Annotations() (annotations []Annotation) {
-	f := p.doc.file
-	for _, o := range f.Array(p.source.Dict["Annots"]) {
-		annotations = append(annotations, Annotation{o, p.ctm.around(p.doc.box(f.Dict(o)["Rect"]))})
-	}
-	return annotations
+func (p *Page) Annotations() types.Array { return p.doc.file.Array(p.source.Dict["Annots"]) }
+
+// AreaOf returns the area that an annotation takes.
+func (p *Page) AreaOf(annotation types.Object) Box {
+	return p.ctm.around(p.doc.box(p.doc.file.Dict(annotation)["Rect"]))
 }
 
 // read interprets the page. It leaves out the text after so many words, unless

@@ -98,7 +98,7 @@ func TestLabel(t *testing.T) {
 		p.Text(72, 714, "The line above").Text(72, 700, "Please view document now").Draw("3 Tr").Text(120, 700, "unseen")
 		p.Link("111 697 194 711", "https://portal.example/")
 	})
-	if got := p.Label(p.Annotations()[0].Box); got != "view document" {
+	if got := p.Label(p.AreaOf(p.Annotations()[0])); got != "view document" {
 		t.Errorf("the label is %q", got)
 	}
 }

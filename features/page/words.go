@@ -93,7 +93,7 @@ func (in *interpreter) endWord() {
 // showIn sets a text string in an area, line by line, in a font of usual proportions.
 func (in *interpreter) showIn(area Box, text []byte) {
 	const size, letterWidth = 10, 5
-	if len(text) == 0 || in.likelyWords >= in.enoughWords || !in.affordText(text) {
+	if in.likelyWords >= in.enoughWords || !in.affordText(text) {
 		return
 	}
 	at := area.Min.Plus(Point{0, size * ascent})
