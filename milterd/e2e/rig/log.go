@@ -38,7 +38,7 @@ var complaint = regexp.MustCompile(`(?i)\b(warn|warning|error|syserr|fatal|panic
 // excerpt is a log's last lines and the complaints before them. It is short,
 // so that the test's own message stays in sight.
 func excerpt(text string) (short string) {
-	const last, complaints, width = 2, 3, 220
+	const last, complaints, width = 4, 2, 220
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	end := max(0, len(lines)-last)
 	earlier := slices.DeleteFunc(lines[:end:end], func(line string) bool { return !complaint.MatchString(line) })

@@ -44,7 +44,7 @@ func newRecorder(store *cases.Store) (*Recorder, *[]string) {
 	return NewRecorder(store, func(what string, err error) { warnings = append(warnings, what+": "+err.Error()) }), &warnings
 }
 
-// The clock is synctest's, so that the day does not end during the test.
+// These tests have synctest's clock, so that the day does not end and no write times out on a slow machine.
 func TestReport(t *testing.T) { synctest.Test(t, testReport) }
 
 func testReport(t *testing.T) {
@@ -85,7 +85,9 @@ func testReport(t *testing.T) {
 		[]any{1, []Share{{"<>", "", 1}}, Cases{Monitored: 1}, 1, 1, 0})
 }
 
-func TestOutageKeepsEveryCountInBoundedMemory(t *testing.T) {
+func TestOutageKeepsEveryCountInBoundedMemory(t *testing.T) { synctest.Test(t, testOutage) }
+
+func testOutage(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "state")
 	store := casetest.Open(t, cases.Options{Dir: dir})
 	check(t, os.WriteFile(dir, nil, 0o600))
@@ -114,7 +116,6 @@ func TestOutageKeepsEveryCountInBoundedMemory(t *testing.T) {
 	same(t, *warnings, []string{"some monitored messages got no case: 22 found no room in memory while they waited for the store"})
 }
 
-// The clock is synctest's, so that a slow disk does not outlast the wait of stop.
 func TestStopWritesWhatIsLeft(t *testing.T) { synctest.Test(t, testStop) }
 
 func testStop(t *testing.T) {
