@@ -71,7 +71,7 @@ func (p *pass) layoutCounts(put sink) {
 
 func (p *pass) layoutProportions(put sink) {
 	size := float64(len(p.data))
-	put.series("len_obj", p.objectLengths(), 1, 0)
+	put.series("len_obj", p.objectLengths.series, 1, 0)
 	put.series("len_stream", p.streamLengths, 1, 0)
 	put.series("pos_eof", p.eofs, size, 0)
 	put.series("pos_page", p.pages, size, -1)
@@ -113,15 +113,4 @@ func (p *pass) version() int {
 		return int(p.data[i+len(header)] - '0')
 	}
 	return 0
-}
-
-// objectLengths pairs the keywords by their order, not by their offsets, so one stray endobj
-// shifts every later pair.
-func (p *pass) objectLengths() (lengths series) {
-	for i := range min(len(p.objStarts), len(p.objEnds)) {
-		if length := p.objEnds[i] - p.objStarts[i]; length > 0 {
-			lengths.add(length)
-		}
-	}
-	return lengths
 }

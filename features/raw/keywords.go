@@ -3,14 +3,42 @@ package raw
 func (p *pass) objectKeyword(at int) {
 	if start := at - len("end"); p.has(start, "end") {
 		p.endobj.count(p.is(start-1, space) && p.is(at+len("obj"), space))
-		p.objEnds = append(p.objEnds, start)
+		p.objectLengths.end(start)
 		return
 	}
 	if p.obj.count(p.followsTwoNumbers(at)) {
-		p.objStarts = append(p.objStarts, at)
+		p.objectLengths.start(at)
 	}
 	if p.mayStartObject(at) {
 		p.objects = append(p.objects, at)
+	}
+}
+
+// objectLengths pairs the keywords by their order, not by their offsets, so one stray endobj
+// shifts every later pair.
+type objectLengths struct {
+	series
+	starts []int // from next on, they await their ends
+	next   int
+	early  int // ends that came before their starts, and so give no length
+}
+
+func (o *objectLengths) start(at int) {
+	if o.early > 0 {
+		o.early--
+	} else {
+		o.starts = append(o.starts, at)
+	}
+}
+
+func (o *objectLengths) end(at int) {
+	if len(o.starts) == 0 {
+		o.early++
+		return
+	}
+	o.add(at - o.starts[o.next])
+	if o.next++; o.next == len(o.starts) {
+		o.starts, o.next = o.starts[:0], 0
 	}
 }
 

@@ -45,9 +45,9 @@ type pass struct {
 
 	obj, endobj, stream, endstream, xref, startxref, trailer keyword
 
-	objStarts, objEnds []int
-	streamStart        int // 0 outside a stream
-	streamLengths      series
+	objectLengths objectLengths
+	streamStart   int // 0 outside a stream
+	streamLengths series
 
 	names                         [len(knownNames)]int
 	tallies                       [tallyCount]tally

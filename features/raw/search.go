@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"math/bits"
 )
 
 // Most of a PDF is compressed data, where nothing matches, so the search is
@@ -30,15 +31,19 @@ func init() {
 func (p *pass) findWords(at, end int) {
 	for at+2 <= end {
 		at += prefixWithoutPairs(p.data[at:end])
-		for stop := min(at+pairsStep, end); at+2 <= stop; at += 2 {
-			if pairs[binary.LittleEndian.Uint16(p.data[at:])] == 0 {
-				continue
-			}
-			if at > 0 {
-				p.word(at - 1)
-			}
-			p.word(at)
+		step := p.data[at:min(at+pairsStep, end)]
+		var found uint // a bit for each offset, which takes no branch that the CPU would have to guess
+		for i := len(step)&^1 - 2; i >= 0; i -= 2 {
+			found = found<<2 | uint(pairs[binary.LittleEndian.Uint16(step[i:])])
 		}
+		for ; found != 0; found &= found - 1 {
+			pair := at + bits.TrailingZeros(found)
+			if pair > 0 {
+				p.word(pair - 1)
+			}
+			p.word(pair)
+		}
+		at += len(step)
 	}
 }
 
