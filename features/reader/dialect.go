@@ -95,7 +95,8 @@ var overlongZeros = bytes.Repeat([]byte("0"), 240)
 // hasOverlongNumber reports whether PDFium, which keeps 256 bytes of a word, may
 // read a number in text as a smaller one.
 func hasOverlongNumber(text []byte) bool {
-	return len(text) > len(overlongZeros) && bytes.Contains(text, overlongZeros)
+	const few = 16 // which are far quicker to look for
+	return len(text) > len(overlongZeros) && bytes.Contains(text, overlongZeros[:few]) && bytes.Contains(text, overlongZeros)
 }
 
 // varies reports whether the dialects read a name or a word in different ways.

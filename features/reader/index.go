@@ -106,7 +106,8 @@ func (f *File) add(number int, from []byte) *entry {
 
 func (f *File) newEntry(number int, from []byte) *entry {
 	e := f.scratch.newEntry()
-	e.number, e.summary = number, skim(from)
+	e.number = number
+	e.skim(from)
 	e.text = from[:e.size]
 	if e.depth > f.options.MaxNesting && !e.open {
 		f.fail("object %d is nested deeper than limits.nesting", number)

@@ -42,17 +42,17 @@ type summary struct {
 }
 
 // skim measures the value at the start of data, without allocating.
-func skim(data []byte) summary {
-	l, o, depth := lexer{data: data}, summary{length: -1}, 0
-	for {
-		if depth > 0 {
-			o.noteNames(&l, depth)
+func (o *summary) skim(data []byte) {
+	l, depth := lexer{data: data}, 0
+	for o.length = -1; ; {
+		if depth = o.skimPlain(&l, depth); depth == 0 && o.depth > 0 {
+			break
 		}
 		before := l.at
 		switch kind, text := l.next(); kind {
 		case endToken:
 			o.size, o.open = l.at, depth > 0
-			return o
+			return
 		case openDict, openArray:
 			depth++
 			o.depth = max(o.depth, depth)
@@ -65,7 +65,7 @@ func skim(data []byte) summary {
 		case wordToken:
 			if endsValue(text) {
 				o.size, o.open = before, depth > 0
-				return o
+				return
 			}
 			if depth == 0 {
 				ahead := l
@@ -77,10 +77,10 @@ func skim(data []byte) summary {
 			}
 		}
 		if depth <= 0 {
-			o.size = l.at
-			return o
+			break
 		}
 	}
+	o.size = l.at
 }
 
 var blankOrNumeric = func() (set [256]bool) {
@@ -90,26 +90,44 @@ var blankOrNumeric = func() (set [256]bool) {
 	return set
 }()
 
-// noteNames is a fast path over numbers, references and plain names, which are
-// most of the tokens.
-func (o *summary) noteNames(l *lexer, depth int) {
-	for data, at := l.data, l.at; ; {
+// skimPlain is a fast path over brackets, numbers, references and plain names, which
+// are most of the tokens. It returns the depth at which it stops.
+func (o *summary) skimPlain(l *lexer, depth int) int {
+	data, at := l.data, l.at
+	for depth > 0 {
 		for at < len(data) && blankOrNumeric[data[at]] {
 			at++
 		}
-		if l.at = at; at >= len(data) || data[at] != '/' {
-			return
+		if l.at = at; at+1 >= len(data) {
+			return depth
 		}
-		start := at + 1
-		for at = start; at < len(data) && plainInName[data[at]]; {
-			at++
+		switch c := data[at]; {
+		case c == '/':
+			start := at + 1
+			for at = start; at < len(data) && plainInName[data[at]]; {
+				at++
+			}
+			if at < len(data) && classOf[data[at]] == regular {
+				return depth // the name has escapes
+			}
+			l.at = at
+			o.noteName(data[start:at], l, depth)
+		case c == '[':
+			at, depth = at+1, depth+1
+			o.depth = max(o.depth, depth)
+		case c == ']':
+			at, depth = at+1, depth-1
+		case c == '<' && data[at+1] == '<':
+			at, depth = at+2, depth+1
+			o.depth = max(o.depth, depth)
+		case c == '>' && data[at+1] == '>':
+			at, depth = at+2, depth-1
+		default:
+			return depth
 		}
-		if at < len(data) && classOf[data[at]] == regular {
-			return // the name has escapes
-		}
-		l.at = at
-		o.noteName(data[start:at], l, depth)
 	}
+	l.at = at
+	return depth
 }
 
 // hidesType reports whether an action's type comes next in a form that is not a
