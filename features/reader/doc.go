@@ -7,6 +7,7 @@
 // (unlock.go) and unpacks the object streams (objstm.go). It reads the tables
 // only if they could change the result (xref.go). An object is parsed when it is
 // first asked for: normalise.go rewrites it as strict syntax, and pdfcpu parses that.
+// Values that only serve the drawing wait until they are asked for too (unparsed.go).
 //
 // # Where viewers differ
 //

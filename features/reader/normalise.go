@@ -11,8 +11,8 @@ import (
 // syntax that pdfcpu's parser takes. Strings come out decrypted.
 type normaliser struct {
 	lexer
-	out         []byte
-	stringBytes int
+	out       []byte
+	uncounted int // by how much out is longer than what counts towards maxParsedBytes
 
 	dialect      dialect
 	decrypt      decrypter
@@ -21,6 +21,9 @@ type normaliser struct {
 	// keepsNull writes false for null. The parser drops a null entry, but in a
 	// stream's dictionary it can switch off a filter that another entry names.
 	keepsNull bool
+	// lean leaves out the values of the outermost dictionary that may stay unparsed.
+	lean, passive bool
+	leftOut       []unparsed
 
 	// varies says that another dialect would read the text differently.
 	varies bool
@@ -70,6 +73,7 @@ func (t *normaliser) value(kind tokenKind, text []byte) {
 
 func (t *normaliser) array() {
 	t.write("[")
+	t.lean = false
 	for kind, text := t.next(); !t.closes(kind, closeArray); kind, text = t.next() {
 		if kind == wordToken && isStrayWord(text) {
 			if t.varies = true; t.dialect == pdfium {
@@ -93,6 +97,8 @@ func (t *normaliser) closes(kind, expected tokenKind) bool {
 func (t *normaliser) dict() {
 	t.write("<<")
 	var seen repeats
+	lean := t.lean
+	t.lean = false
 	for kind, text := t.nextKey(); !t.closes(kind, closeDict); kind, text = t.nextKey() {
 		start := len(t.out)
 		t.value(kind, text)
@@ -103,13 +109,19 @@ func (t *normaliser) dict() {
 		if t.quoteWidths(text) {
 			continue
 		}
-		keyEnd := len(t.out)
+		key, keyEnd := text, len(t.out)
+		if lean && t.leaveOutNumbers(key) {
+			t.out = t.out[:start]
+			continue
+		}
 		if kind, text = t.next(); t.closes(kind, wordToken) { // no bracket is expected
 			t.out = t.out[:start]
 			break
 		}
 		if t.value(kind, text); t.firstWins {
 			t.keepFirst(&seen, start, keyEnd)
+		} else if lean && kind == openDict && t.leaveOutDict(key, t.out[keyEnd:]) {
+			t.out = t.out[:start]
 		}
 	}
 	t.checkMixture(&seen)
@@ -188,7 +200,7 @@ func (t *normaliser) quote(text []byte) {
 		}
 		t.out = append(t.out, c)
 	}
-	t.stringBytes += len(t.out) - start - len("(")
+	t.uncounted += len(t.out) - start - len("(")
 	t.write(")")
 }
 

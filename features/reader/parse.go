@@ -30,6 +30,9 @@ func (f *File) readings(e *entry) []types.Object {
 		f.fail("object %d is nested deeper than limits.nesting", e.number)
 		return nil
 	}
+	if f.parseLeanly(e) {
+		return e.parsed
+	}
 	t := normaliser{decrypt: f.stringCipher(e)}
 	text := f.normalise(e, &t)
 	e.flaws, f.gluedNumber = t.flaws, f.gluedNumber || t.gluedNumber
@@ -102,13 +105,13 @@ func (f *File) parseBothWays(e *entry, text string, t normaliser) {
 }
 
 func (f *File) normalise(e *entry, t *normaliser) string {
-	t.lexer, t.out, t.stringBytes = lexer{data: e.text, strict: t.dialect != pdfium}, f.scratch.syntax[:0], 0
+	t.lexer, t.out, t.uncounted = lexer{data: e.text, strict: t.dialect != pdfium}, f.scratch.syntax[:0], 0
 	t.keepsNull = e.dataStart > 0
 	t.value(t.next())
 	// The rest of the text is there for another dialect, as in "7\x800 R".
 	t.varies = t.varies || t.at < len(e.text) && varies(e.text[t.at:])
 	f.scratch.syntax = t.out
-	if f.parsedBytes += len(t.out) - t.stringBytes; f.parsedBytes > maxParsedBytes {
+	if f.parsedBytes += len(t.out) - t.uncounted; f.parsedBytes > maxParsedBytes {
 		f.fail("the objects with active content hold more than %d MiB of syntax", maxParsedBytes>>20)
 		return "null"
 	}

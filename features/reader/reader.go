@@ -49,7 +49,8 @@ type File struct {
 	stored        []*entry // streams that hold a whole PDF as it is
 	nestedEntries []*entry // objects in the data of other streams
 	outside       [][]byte
-	members       map[int][]*entry // of the object streams, by their numbers
+	members       map[int][]*entry  // of the object streams, by their numbers
+	bySyntax      map[string]*entry // the values that were left unparsed, and then asked for
 	// crypts has the standard's way to decrypt the file first, then any other viewer's.
 	crypts []*crypt
 	// redefined says that some number has more than one definition.
@@ -100,7 +101,7 @@ func Open(data []byte, scan raw.Scan, options Options) *File {
 	s := scratches.Get().(*scratch)
 	f := &File{
 		data: data, options: options, steps: stepsPerByte*len(data) + spareSteps,
-		scratch: s, entries: s.entries, newest: byNumber{low: s.numbered}, members: map[int][]*entry{}, opening: true,
+		scratch: s, entries: s.entries, newest: byNumber{low: s.numbered}, members: map[int][]*entry{}, bySyntax: map[string]*entry{}, opening: true,
 	}
 	f.index(scan.Objects)
 	f.findTrailers()

@@ -55,6 +55,38 @@ func TestARepeatedKeyHasBothReadings(t *testing.T) {
 	}
 }
 
+func TestValuesThatAreLeftUnparsedAreFound(t *testing.T) {
+	for syntax, want := range map[string]string{
+		"<</Rect[0 -1 +2 3]>>":                              "[[0 -1 2 3]]",
+		"<</Rect [0 [2] 3] /A 1>>":                          "[[0[2] 3]]",
+		"<</Rect[1]/Rect[2]>>":                              "[[2] [1]]",
+		"<</Rect[1]/R#65ct 2>>":                             "[2 [1]]",
+		"<</Resources<</A(a\\)b)/Rect[1]>>>>":               "[<</A(a\\)b)/Rect[1]>>]",
+		"<</Resources<</A 1/A 2>>>>":                        "[<</A 2>> <</A 1>>]",
+		"<</Resources<</A 1>>/Length 0>> stream\nendstream": "[<</A 1>>]",
+	} {
+		f, ref := holding(syntax)
+		var got []string
+		for _, outer := range f.Versions(ref, 0) {
+			dict := f.Dict(outer.Object)
+			for _, v := range append(f.Versions(dict["Rect"], 7), f.Versions(dict["Resources"], 7)...) {
+				got = append(got, v.Object.PDFString())
+			}
+		}
+		if fmt.Sprint(got) != want || f.Unread != "" {
+			t.Errorf("%s gives %v, want %s; unread: %q", syntax, got, want, f.Unread)
+		}
+	}
+}
+
+// The search for actions goes through direct dictionaries without resolving them.
+func TestAnActiveObjectKeepsItsDictionaries(t *testing.T) {
+	f, _ := holding("<</Resources<</Font<</F<</FontMatrix[(text)]>>>>>>>>")
+	if active := f.Active(); len(active) != 1 || active[0].Object.(types.Dict).DictEntry("Resources") == nil {
+		t.Errorf("active objects: %v", active)
+	}
+}
+
 func TestPredictorsUndoThoseOfPdfcpu(t *testing.T) {
 	want := []byte(strings.Repeat("rows of samples, \xff\x00 and more", 6))[:6*3*5]
 	want = append(want, strings.Repeat("\xff\xff\xff\xff\xff\xffsame rows", 3)+"\xff\xff\xff\xff\xff\xffsome rows"...)

@@ -25,7 +25,7 @@ func (f *File) Versions(o types.Object, number int) []Value {
 }
 
 func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
-	ref, indirect := v.Object.(types.IndirectRef)
+	newest, indirect := f.target(v.Object)
 	stream, isStream := v.Object.(*Stream)
 	switch {
 	case v.Object == nil:
@@ -41,7 +41,7 @@ func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
 		f.fail("references to object %d are nested deeper than limits.nesting", v.Number)
 		return values
 	}
-	for e := f.newest.get(int(ref.ObjectNumber)); e != nil && f.Afford(lookUpSteps); e = e.older {
+	for e := newest; e != nil && f.Afford(lookUpSteps); e = e.older {
 		for _, reading := range f.readings(e) {
 			values = f.appendVersions(values, Value{reading, e.number}, depth+1)
 		}
@@ -50,15 +50,26 @@ func (f *File) appendVersions(values []Value, v Value, depth int) []Value {
 	return values
 }
 
+// target returns the newest definition, if any, of what o stands for.
+func (f *File) target(o types.Object) (newest *entry, indirect bool) {
+	switch o := o.(type) {
+	case types.IndirectRef:
+		return f.newest.get(int(o.ObjectNumber)), true
+	case *unparsed:
+		return f.entryOf(o), true
+	}
+	return nil, false
+}
+
 // Resolve returns the newest version of o. It and the methods below take nil, a
 // direct object or a reference, and give the zero value for another type.
+// Every value of a dictionary must go through them or through Versions.
 func (f *File) Resolve(o types.Object) types.Object {
 	for range f.options.MaxNesting + 1 {
-		ref, indirect := o.(types.IndirectRef)
+		e, indirect := f.target(o)
 		if !indirect {
 			return o
 		}
-		e := f.newest.get(int(ref.ObjectNumber))
 		if e == nil || len(f.readings(e)) == 0 {
 			return nil
 		}

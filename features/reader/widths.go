@@ -36,7 +36,7 @@ func (t *normaliser) quoteWidths(key []byte) bool {
 	numbers := t.numbers()
 	if numbers != nil {
 		t.out = append(append(append(t.out, '('), numbers...), ") "...)
-		t.stringBytes += len(numbers)
+		t.uncounted += len(numbers)
 	}
 	return numbers != nil
 }
