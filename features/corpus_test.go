@@ -142,8 +142,7 @@ func agrees(f *reader.File, got, want types.Object) bool {
 		}
 		return dict != nil
 	case types.Array:
-		array, _ := got.(types.Array)
-		return slices.EqualFunc(array, want, func(a, b types.Object) bool { return agrees(f, a, b) })
+		return slices.EqualFunc(f.Array(got), want, func(a, b types.Object) bool { return agrees(f, a, b) })
 	case types.IndirectRef:
 		ref, _ := got.(types.IndirectRef)
 		return ref.ObjectNumber == want.ObjectNumber
