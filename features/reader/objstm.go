@@ -123,7 +123,11 @@ func (f *File) checkPackedGap(s *Stream, after *entry, gap []byte, undecoded boo
 // viewers go by its index alone.
 func (f *File) alias(l listing) {
 	members := f.members[l.container]
-	if !l.packed || l.index < 0 || l.index >= len(members) || members[l.index].number == l.number {
+	if !l.packed || l.index < 0 || l.index >= len(members) {
+		return
+	}
+	// The first test nearly always decides, and need not fetch the entry from memory.
+	if member := members[l.index]; member == f.newest.get(l.number) || member.number == l.number {
 		return
 	}
 	if e := f.add(l.number, members[l.index].text); e != nil {
