@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/image/ccitt"
 
-	"pdfverdict/features/page/greyjpeg"
 	"pdfverdict/features/reader"
 )
 
@@ -167,7 +166,7 @@ func (m *Image) fromJPEG(data []byte, inverted bool) (*image.Gray, error) {
 		(pixels > min(2*m.Width*m.Height, maxPixels) || !m.doc.affordPixels(pixels/4*bytes.Count(data, []byte(startOfScan)))) {
 		return nil, ErrLimit
 	}
-	decoded, err := m.doc.decodeJPEG(data)
+	decoded, err := jpeg.Decode(bytes.NewReader(data))
 	if unsupported := jpeg.UnsupportedError(""); errors.As(err, &unsupported) {
 		return nil, fmt.Errorf("%w (%w)", ErrCodec, err)
 	} else if err != nil || decoded.Bounds().Empty() {
@@ -193,13 +192,6 @@ func (m *Image) fromJPEG(data []byte, inverted bool) (*image.Gray, error) {
 		invert(grey.Pix)
 	}
 	return grey, nil
-}
-
-func (d *Document) decodeJPEG(data []byte) (image.Image, error) {
-	if grey := greyjpeg.Decode(data, d.file.Buffer); grey != nil {
-		return grey, nil
-	}
-	return jpeg.Decode(bytes.NewReader(data))
 }
 
 func (m *Image) fromFax(data []byte, space colourSpace, inverted bool) (*image.Gray, error) {

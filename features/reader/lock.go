@@ -101,7 +101,7 @@ func (l *lock) hasAnotherKey(secret, key []byte) bool {
 // each round, and poppler only as much as the key has.
 func (l *lock) openAsOwner(padded []byte, keySize int) []byte {
 	for _, fed := range slices.Compact([]int{md5.Size, keySize}) {
-		if key := l.openAsUser(rc4Rounds(l.deriveKey(padded, fed)[:keySize], l.owner[:32], l.rounds()), keySize); key != nil {
+		if key := l.openAsUser(l.rc4Rounds(l.deriveKey(padded, fed)[:keySize], l.owner[:32]), keySize); key != nil {
 			return key
 		}
 	}
@@ -115,7 +115,7 @@ func (l *lock) openAsUser(padded []byte, keySize int) []byte {
 		proof = sum[:]
 	}
 	for _, seed := range l.seeds {
-		if key := l.deriveKey(slices.Concat(padded, seed), keySize); bytes.Equal(rc4Rounds(key, proof[:16], l.rounds()), l.user[:16]) {
+		if key := l.deriveKey(slices.Concat(padded, seed), keySize); bytes.Equal(l.rc4Rounds(key, proof[:16]), l.user[:16]) {
 			return key
 		}
 	}
@@ -131,11 +131,20 @@ func (l *lock) deriveKey(seed []byte, size int) []byte {
 	return sum[:size]
 }
 
-func (l *lock) rounds() int {
+// rc4Rounds is its own inverse, as each round only adds a key stream.
+func (l *lock) rc4Rounds(key, data []byte) []byte {
+	rounds := 1
 	if l.revision >= 3 {
-		return mostRounds
+		rounds = 20
 	}
-	return 1
+	roundKey := make([]byte, len(key))
+	for round := range rounds {
+		for i := range key {
+			roundKey[i] = key[i] ^ byte(round)
+		}
+		data = xorRC4(roundKey, data)
+	}
+	return data
 }
 
 // unwrap takes a check value of a hash and two salts.
