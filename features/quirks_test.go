@@ -183,6 +183,16 @@ func TestAnUpdateMayRewriteTheLock(t *testing.T) {
 	}
 }
 
+// pdf.js takes the brackets for a value, and the keyword for a faulty key.
+func TestADictionaryThatRunsOnIntoItsDataIsUnread(t *testing.T) {
+	for _, start := range []string{"<</A>>stream", "<</A>> stream\n", "<</Subtype/Image/A<</B>> >> stream\n", "<</Filter/Fl/A>> stream\n"} {
+		object := "7 0 obj " + start + "/S /Launch /F (cmd.exe) >>\nendstream\nendobj\n"
+		if d := readPDF([]byte(opening+object+closing), Options{}); !strings.Contains(d.Unread, "/Launch") {
+			t.Errorf("%q: unread %q", start, d.Unread)
+		}
+	}
+}
+
 func TestActiveNamesByChanceAreNoDoubt(t *testing.T) {
 	in := func(entries, data string) []byte {
 		d := pdftest.New()
@@ -194,6 +204,7 @@ func TestActiveNamesByChanceAreNoDoubt(t *testing.T) {
 		"ASCII85 image":        in("/Subtype/Image/Filter/A85", "9jqo^BlbD-Bl/JS(eB1DJ+*+F(f,q~>"),
 		"plain image":          in("/Subtype/Image", "aaaaaaaaaaaaaaaa /JS aaaaaaaaaaaaaaaa"),
 		"address in metadata":  in("/Type/Metadata", "<dc:source>https://docs.example/Web/JavaScript</dc:source>"),
+		"title in metadata":    in("/Type/Metadata/Subtype/XML", "<dc:title>A course in HTML/JavaScript </dc:title>"),
 		"string in a stream":   in("", "BT (how to use /JavaScript in forms) Tj ET"),
 		"bytes after the end":  append(pdftest.Ordinary(), oldBytes...),
 		"half a header there":  append(pdftest.Ordinary(), "obj <</S/JavaScript/JS(1)>> endobj"...),

@@ -99,9 +99,10 @@ func (f *File) streams() (streams []*entry) {
 	return streams
 }
 
+// streamAround counts the line of the keyword as part of the data.
 func streamAround(streams []*entry, offset int) *entry {
 	i := sort.Search(len(streams), func(i int) bool { return streams[i].dataEnd > offset })
-	if i == len(streams) || streams[i].dataStart > offset {
+	if i == len(streams) || streams[i].offset+streams[i].size > offset {
 		return nil
 	}
 	return streams[i]

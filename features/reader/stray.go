@@ -87,15 +87,21 @@ func (f *File) flawsOf(e *entry) flaws {
 }
 
 // Unaccounted returns the first of the active names that stands as syntax in a
-// stream's data, where no parsed object explains it.
+// stream's data, where no parsed object explains it. If a viewer may read one as
+// part of the stream's dictionary, the file is Unread.
 func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
 	if len(names) == 0 {
 		return raw.Name{}, false
 	}
 	streams := f.streams()
 	var l lexer // over the latest stream
+	var checked *entry
 	for _, name := range names {
 		s := streamAround(streams, name.Offset)
+		if s != nil && s != checked {
+			checked = s
+			f.checkRunOn(s)
+		}
 		if s == nil || s.read || s.holdsPDF || markOf([]byte(name.Kind)) == 0 || isAmongBinary(f.data, name.Offset) || !f.mayHoldSyntax(s) {
 			continue
 		}
@@ -109,10 +115,19 @@ func (f *File) Unaccounted(names []raw.Name) (raw.Name, bool) {
 	return raw.Name{}, false
 }
 
-// mayHoldSyntax is false for pixels and for encoded data.
+// checkRunOn is for a stream such as "<</A>> stream /JS (x)>>". A viewer that takes
+// the first brackets for a value reads the data as more entries.
+func (f *File) checkRunOn(stream *entry) {
+	if f.isUnbalanced(stream) {
+		f.checkGap(f.data[stream.offset+stream.size : stream.dataEnd])
+	}
+}
+
+// mayHoldSyntax is false for pixels, for metadata and for encoded data.
 func (f *File) mayHoldSyntax(stream *entry) bool {
 	dict := f.dictOf(stream)
-	return f.Name(dict["Subtype"]) != "Image" && len(f.usualChain(dict, stream)) == 0
+	subtype := f.Name(dict["Subtype"])
+	return subtype != "Image" && subtype != "XML" && len(f.usualChain(dict, stream)) == 0
 }
 
 // reaches moves on to offset, and reports whether a token starts there. None
