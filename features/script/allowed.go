@@ -50,7 +50,7 @@ func acrobatRole(name string) role {
 		"AFGetMonthIndex", "AFMatchMonth", "isNumber", "isAlphabetic", "isAlphaNumeric",
 		"alert", "beep", "goBack", "goForward", "clearTimeOut", "clearInterval", "findComponent",
 		"println", "show", "hide", "clear", "equal",
-		"print", "calculateNow", "resetForm", "closeDoc", "gotoNamedDest", "scroll", "bringToFront", "getPageRotation",
+		"print", "calculateNow", "resetForm", "closeDoc", "gotoNamedDest", "scroll", "bringToFront", "getPageRotation", "syncAnnotScan",
 		"getPageNumWords", "selectPageNthWord", "setFocus", "isBoxChecked", "isDefaultChecked", "checkThisBox", "defaultIsChecked",
 		"setItems", "clearItems", "insertItemAt", "deleteItemAt", "setExportValues",
 		"buttonSetCaption", "buttonSetIcon", "setLock", "signatureValidate", "setPersistent",

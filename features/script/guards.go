@@ -53,7 +53,22 @@ func (c *call) guard() {
 	case menuFunction:
 		item := c.parameter(0, "cMenuItem")
 		c.later(func() { c.checkMenuItem(item) })
+	case annotationFunction:
+		c.checkAnnotationList()
 	}
+}
+
+// checkAnnotationList recognises only the list of one page, which the script that Acrobat
+// adds to a file with attachments asks for. The exploit of getAnnots needs its other arguments.
+func (c *call) checkAnnotationList() {
+	list := c.newObject()
+	c.addItem(list, c.unknown(text|host|staged|viewer)) // as getAnnot gives one
+	c.flow(list, c.result)
+	c.mark(c.result, staged)
+	if len(c.syntax) != 1 {
+		c.report(&riskyAPI, "uses "+c.name, c.name)
+	}
+	c.reportIf(c.arg(0), containers, &riskyAPI, "uses "+c.name, c.name)
 }
 
 // namedArguments returns the object of a call such as f({cURL: x}).

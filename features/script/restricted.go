@@ -25,6 +25,8 @@ func guardedRole(name string) role {
 		return attachmentFunction
 	case "execMenuItem":
 		return menuFunction
+	case "getAnnots":
+		return annotationFunction
 	}
 	return unknownName
 }
@@ -35,7 +37,7 @@ func forbiddenRole(name string) role {
 		return evalFunction
 	case "collectEmailInfo", "newPlayer", "customDictionaryOpen", "printSeps", "printSepsWithParams":
 		return exploitFunction
-	case "getIcon", "getAnnots", "syncAnnotScan", "addAnnot", "getAnnots3D", "getAnnot3D",
+	case "getIcon", "addAnnot", "getAnnots3D", "getAnnot3D",
 		"getAnnotsRichMedia", "getAnnotRichMedia", "openPlayer", "getSound", "importSound", "addIcon", "removeIcon",
 		"trustedFunction", "trustPropagatorFunction", "beginPriv", "endPriv", "activeDocs", "newDoc", "newFDF", "openFDF",
 		"newCollection", "addMenuItem", "addSubMenu", "addToolButton", "removeToolButton", "hideMenuItem",

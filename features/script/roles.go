@@ -35,6 +35,7 @@ const (
 	editFunction
 	attachmentFunction
 	menuFunction
+	annotationFunction
 
 	// Never recognised.
 	evalFunction
