@@ -6,6 +6,7 @@ import (
 
 	"pdfverdict/features/address"
 	"pdfverdict/features/link"
+	"pdfverdict/features/script"
 )
 
 // actionKind sorts the types of action by what they can do.
@@ -56,7 +57,7 @@ func (in *inspection) judgeAction(action node, when trigger) {
 		case linkAction:
 			in.judgeLink(action, when)
 		case namedAction:
-			in.judgeMenuItem(action)
+			in.judgeMenuItem(action, when)
 		case launchAction:
 			in.judgeLaunch(action, when)
 		case fileAction:
@@ -81,14 +82,9 @@ func (in *inspection) judgeLink(action node, when trigger) {
 	}
 }
 
-func (in *inspection) judgeMenuItem(action node) {
+func (in *inspection) judgeMenuItem(action node, when trigger) {
 	for _, item := range in.texts(action, "N") {
-		switch item {
-		case "NextPage", "PrevPage", "FirstPage", "LastPage", "GoToPage", "GoBack", "GoForward", "GoBackDoc", "GoForwardDoc",
-			"Print", "Save", "SaveAs", "Close", "Find", "FindSearch", "FullScreen", "FullScreenMode",
-			"FitPage", "FitWidth", "FitHeight", "FitVisible", "ActualSize", "ZoomTo", "ZoomViewIn", "ZoomViewOut",
-			"SinglePage", "OneColumn", "ShowHideBookmarks", "ShowHideThumbnails", "ShowHideFileAttachment", "NOP":
-		default:
+		if !script.IsHarmlessMenuItem(item, when.automatic()) && item != "Save" && item != "SaveAs" && item != "NOP" {
 			in.doubt("object %d runs the menu item %q", action.object, item)
 		}
 	}

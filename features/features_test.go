@@ -71,6 +71,16 @@ func TestWhatIsNotRecognisedIsDoubted(t *testing.T) {
 	}
 }
 
+func TestAFormsButtonsMayRunMenuItems(t *testing.T) {
+	for item, doubted := range map[string]bool{"AcroSendMail:SendMail": false, "Quit": false, "TwoColumns": false, "Unheard": true} {
+		d := pdftest.New()
+		d.Page().Annotate("<< /Subtype /Widget /FT /Btn /AA << /U << /S /Named /N /%s >> >> >>", item)
+		if got := readPDF(d.Bytes(), Options{}); len(got.Doubts) > 0 != doubted {
+			t.Errorf("%s: doubts %q", item, got.Doubts)
+		}
+	}
+}
+
 func withContent(operators string) *pdftest.Document {
 	d := pdftest.New()
 	d.AddStream("", []byte(operators))

@@ -119,9 +119,16 @@ func propertyRole(name string) role {
 	return unknownName
 }
 
+// IsHarmlessMenuItem reports whether a viewer's menu item only changes the view, or,
+// after a click, opens a dialog about the document.
+func IsHarmlessMenuItem(item string, automatic bool) bool {
+	return isViewMenuItem(item) || isFileMenuItem(item) && !automatic
+}
+
 func isViewMenuItem(item string) bool {
 	switch item {
 	case "Print", "PageSetup", "Close", "FirstPage", "PrevPage", "NextPage", "LastPage", "GoToPage", "GoBack", "GoForward",
+		"GoBackDoc", "GoForwardDoc", "FindAgain", "RotateCW", "RotateCCW", "ShowHideArticles", "ShowHideOptCont", "ShowHideMenuBar",
 		"FitPage", "FitWidth", "FitHeight", "FitVisible", "ActualSize", "ZoomTo", "ZoomViewIn", "ZoomViewOut",
 		"FullScreen", "FullScreenMode", "SinglePage", "OneColumn", "TwoPages", "TwoColumns", "Find", "FindSearch",
 		"ShowHideBookmarks", "ShowHideThumbnails", "ShowHideFileAttachment", "ShowHideSignatures", "ShowHideToolbars":

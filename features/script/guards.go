@@ -172,10 +172,7 @@ func (c *call) checkExport() {
 
 func (c *call) checkMenuItem(item *value) {
 	for _, s := range c.possibleTexts(item) {
-		switch {
-		case s.complete && isViewMenuItem(s.text):
-		case s.complete && isFileMenuItem(s.text) && !c.trigger.has(unattended):
-		default:
+		if !s.complete || !IsHarmlessMenuItem(s.text, c.trigger.has(unattended)) {
 			c.report(&riskyAPI, "runs the menu item "+s.text, c.name)
 		}
 	}
