@@ -7,7 +7,7 @@ func languageRole(name string) role {
 	switch name {
 	case "Number", "Boolean", "parseInt", "parseFloat", "isNaN", "isFinite", "isInteger", "isArray",
 		"abs", "ceil", "floor", "round", "trunc", "sign", "min", "max", "pow", "sqrt", "exp", "log", "log10", "random",
-		"sin", "cos", "tan", "asin", "acos", "atan", "atan2",
+		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "log2", "cbrt", "hypot",
 		"indexOf", "lastIndexOf", "search", "test", "includes", "startsWith", "endsWith", "charCodeAt", "localeCompare",
 		"hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
 		"now", "UTC", "getTime", "getYear", "getFullYear", "getMonth", "getDate", "getDay", "getHours", "getMinutes",
@@ -48,6 +48,7 @@ func acrobatRole(name string) role {
 		"AFSpecial_Format", "AFSpecial_Keystroke", "AFSpecial_KeystrokeEx", "AFSignature_Format",
 		"AFSimple", "AFSimple_Calculate", "AFSimpleInit", "AFRange_Validate", "AFMakeNumber", "AFExactMatch",
 		"AFGetMonthIndex", "AFMatchMonth", "isNumber", "isAlphabetic", "isAlphaNumeric",
+		"AFDateHorizon", "AFParseDateYCount", "AFSignatureLock", "isReservedMaskChar", "maskSatisfied",
 		"alert", "beep", "goBack", "goForward", "clearTimeOut", "clearInterval", "findComponent",
 		"println", "show", "hide", "clear", "equal",
 		"print", "calculateNow", "resetForm", "closeDoc", "gotoNamedDest", "scroll", "bringToFront", "getPageRotation", "syncAnnotScan",
@@ -58,13 +59,14 @@ func acrobatRole(name string) role {
 		return numberMethod
 	case "printf", "printd", "printx", "scand", "convert", "crackURL", "spansToXML", "xmlToSpans",
 		"AFMergeChange", "AFParseDate", "AFParseDateEx", "AFParseTime", "AFExtractNums", "AFMakeArrayFromList",
+		"AFExtractRegExp", "AFParseDateOrder", "AFParseDateWithPDF", "AFDateFromYMD", "AFGetMonthString",
 		"AFStringReplace", "AFBuildRegExps", "response", "popUpMenu", "popUpMenuEx", "execDialog", "getPageBox",
 		"Matrix2D", "fromRotated", "invert", "transform":
 		return textMethod
-	case "getNthFieldName", "getItemAt", "buttonGetCaption", "getPageLabel", "getPageNthWord", "store", "getAnnot":
+	case "getNthFieldName", "getItemAt", "buttonGetCaption", "getPageLabel", "getPageNthWord", "store", "getAnnot", "exportAsXFDFStr":
 		return contentMethod
 	case "getField", "addField", "getArray", "getLock", "buttonGetIcon", "signatureInfo", "getPrintParams",
-		"getOCGs", "getTemplate", "getNthTemplate", "spawn", "spawnPageFromTemplate", "getPageNthWordQuads":
+		"getOCGs", "getOCGOrder", "getTemplate", "getNthTemplate", "spawn", "spawnPageFromTemplate", "getPageNthWordQuads":
 		return formMethod
 	}
 	return unknownName
@@ -75,7 +77,7 @@ func xfaRole(name string) role {
 	case "messageBox", "resetData", "pageUp", "pageDown", "openList", "recalculate", "remerge", "relayout",
 		"relayoutPageArea", "execEvent", "execCalculate", "execInitialize", "execValidate",
 		"page", "pageCount", "pageSpan", "absPage", "absPageCount", "absPageSpan", "absPageInBatch",
-		"absPageCountInBatch", "sheet", "sheetCount", "sheetInBatch", "sheetCountInBatch", "h", "w", "x", "y",
+		"absPageCountInBatch", "documentInBatch", "documentCountInBatch", "sheet", "sheetCount", "sheetInBatch", "sheetCountInBatch", "h", "w", "x", "y",
 		"addItem", "deleteItem", "getItemState", "setItemState", "isPropertySpecified", "setAttribute", "setElement",
 		"removeInstance", "moveInstance", "setInstances", "append", "insert", "remove", "loadXML",
 		"message", "trace", "traceEnabled", "reset", "isRecordGroup", "gotoRecord", "restore":

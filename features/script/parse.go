@@ -49,7 +49,7 @@ func (p *position) javaScriptReading(usual bool) {
 		}
 		if isSeparator(stray.character) {
 			stray.before += " "
-		} else if !usual {
+		} else if !usual && !isInvisible(stray.character) {
 			return
 		}
 		tree, err = parseScript(stray.before+stray.after, false)

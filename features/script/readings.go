@@ -101,10 +101,14 @@ func withoutLanguageCodes(text string) string {
 // character tables, and so may be in old engines that borrowed those.
 func isSeparator(r rune) bool { return 0x1c <= r && r <= 0x1f }
 
+// isInvisible reports characters such as the zero-width space, which come with code that
+// was pasted from a web page. Old engines drop them.
+func isInvisible(r rune) bool { return unicode.Is(unicode.Cf, r) }
+
 // isStray reports whether a character is neither a letter, a blank nor an
 // operator. Outside strings and comments it is a syntax error.
 func isStray(r rune) bool {
 	const middleDot, dashes, quotes = 0xb7, 0x2010, 0x2027
 	return unicode.IsControl(r) && !strings.ContainsRune("\t\n\v\f\r", r) || r == utf8.RuneError || dashes <= r && r <= quotes ||
-		0xa0 < r && r <= 0xff && !unicode.IsLetter(r) && r != middleDot
+		0xa0 < r && r <= 0xff && !unicode.IsLetter(r) && r != middleDot || isInvisible(r)
 }

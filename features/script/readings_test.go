@@ -24,6 +24,7 @@ func TestNoReadingHidesAScript(t *testing.T) {
 		"faulty UTF-16 is bytes":      "\xfe\xff=1;" + attack + "//\xd8\x00",
 		"a line separator is bytes":   "//\u2028/*\n" + attack + "//*/",
 		"a stray byte is dropped":     "ev\xadal(unescape(k))",
+		"an invisible one is dropped": "/* *\x00/ /*/ev\u200bal(k)/**/",
 		"a separator is a blank":      "function voideval() {} void\x1ceval(k)",
 		"a blank of Latin-1":          "void\xa0" + attack,
 		"a letter of PDFDocEncoding":  "(function (eval\x9e) {" + attack + "})()",
@@ -40,6 +41,7 @@ func TestStrayCharactersDoNotHoldAForm(t *testing.T) {
 	for _, source := range []string{
 		format + "\x80", format + "\x01\r\n" + format, "\x7f" + format, format + "\x1a", format + "\xe9", format + "\x00" + format, format + "\u201d",
 		"AFNumber_Format(2,\xa00,\x00 0, 0, '\xa3', true)", "AFNumber_\x8dFormat(2)", inUTF16("\x1ben\x1b" + format), inUTF16(format + "\ufffd"),
+		inUTF16("\u200b" + format + "\u200e"),
 	} {
 		t.Run(source, func(t *testing.T) {
 			wantRecognised(t, Judge([]Script{{Source: source, Automatic: true, OnField: true}}))
