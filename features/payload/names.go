@@ -101,7 +101,8 @@ func NamesDocument(name string) bool {
 	switch n := parseName(name); n.ending {
 	case "", "bin": // these may be programs
 		return false
-	case "htm", "avi", "mpg", "mpeg", "wmv", "mkv", "webm", "m4v", "mid", "midi", "flac", "aac", "aiff", "opus":
+	case "htm", "avi", "mpg", "mpeg", "wmv", "mkv", "webm", "m4v", "mid", "midi", "flac", "aac", "aiff", "opus",
+		"pps", "vsd", "epub", "djvu":
 		return judgeName(n).kind == nil
 	default:
 		return judgeName(n).harmless
@@ -114,7 +115,7 @@ func passiveEnding(ending string) bool {
 		"txt", "text", "csv", "tsv", "dat", "log", "md", "edi", "ics", "vcf", "joboptions",
 		"tex", "bib", "sty", "cls", "typ", "c", "h", "cpp",
 		"png", "jpg", "jpeg", "jp2", "gif", "tif", "tiff", "bmp", "webp", "heic", "emf", "wmf", "wdp", "svm", "icc", "icm",
-		"wav", "mp3", "mp4", "m4a", "mov", "ogg", "dxf", "stp", "step",
+		"wav", "mp3", "mp4", "m4a", "mov", "ogg", "dxf", "dwg", "dwf", "ifc", "igs", "iges", "stl", "stp", "step", "gpx", "kml",
 		"doc", "docx", "dotx", "xls", "xlsx", "xltx", "ppt", "pptx", "ppsx", "rtf", "potx", "vsdx",
 		"odt", "ods", "odp", "odg", "ott", "ots", "otp", "otg",
 		"rels", "vml", "bin", "psmdcp", "sigs",

@@ -54,7 +54,7 @@ func judgeMarkup(name fileName, text []byte, cut bool) judgement {
 	head := text[:min(len(text), HeadSize)]
 	drawing := name.opensInBrowser() || contains(head, "<svg")
 	switch {
-	case contains(text, "<hta:application"), contains(head, "<job", "<scriptlet") && hasScript(text):
+	case contains(text, "<hta:application"), (hasElement(head, "job") || hasElement(head, "scriptlet")) && hasScript(text):
 		return raises(&hostScript, "a Windows script")
 	case name.isPage() && (cut || !isStyleSheet(text)), rootIsHTML(text):
 		return raises(&webPage, plainPage)
@@ -76,11 +76,14 @@ func isStyleSheet(text []byte) bool {
 	return startsWith(text, "<style>") && bytes.Count(text, []byte("<")) == 2 && contains(text, "</style>")
 }
 
-// hasScript looks for a script element under any namespace prefix.
-func hasScript(text []byte) bool {
+func hasScript(text []byte) bool { return hasElement(text, "script") }
+
+// hasElement finds one under any namespace prefix.
+func hasElement(text []byte, name string) bool {
+	prefixed := []byte(":" + name)
 	for tag := range bytes.SplitSeq(text, []byte("<")) {
 		end := bytes.IndexAny(tag, blanks+"/>")
-		if end >= 0 && (string(tag[:end]) == "script" || bytes.HasSuffix(tag[:end], []byte(":script"))) {
+		if end >= 0 && (string(tag[:end]) == name || bytes.HasSuffix(tag[:end], prefixed)) {
 			return true
 		}
 	}
