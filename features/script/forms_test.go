@@ -70,6 +70,7 @@ var formScripts = map[string]string{
 	"needless eval":   `var face = eval("font.Times"); event.value = eval(getField("net").value * 1.2) + eval(2.0); getField("a").textFont = face;`,
 	"tool tip":        `var tip = this.getAnnot(this.pageNum, "tip 1"); tip.popupOpen = !tip.popupOpen;`,
 	"count attached":  `syncAnnotScan(); for (var pg = 0; pg < numPages; ++pg) { var on = this.getAnnots(pg); if (on && on[0].type == "FileAttachment") app.alert("See the clip"); }`,
+	"shared name":     `var pg = getField("pages"); event.value = pg.value;`,
 	"doubled message": `var m = ""; m += m + "Name is missing"; app.alert(m);`,
 }
 

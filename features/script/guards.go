@@ -68,7 +68,7 @@ func (c *call) checkAnnotationList() {
 	if len(c.syntax) != 1 {
 		c.report(&riskyAPI, "uses "+c.name, c.name)
 	}
-	c.reportIf(c.arg(0), containers, &riskyAPI, "uses "+c.name, c.name)
+	c.reportIf(c.arg(0), containers&^(host|field|returned), &riskyAPI, "uses "+c.name, c.name) // an object of named arguments
 }
 
 // namedArguments returns the object of a call such as f({cURL: x}).
