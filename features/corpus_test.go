@@ -30,6 +30,10 @@ func isHeld(d Document) bool {
 	return d.Unread != "" || slices.ContainsFunc(d.Findings, func(f finding.Finding) bool { return f.Severity != finding.Note })
 }
 
+func isDoubted(d Document) bool {
+	return len(d.Doubts) > 0 || slices.Contains(ids(d), "script-unrecognised")
+}
+
 func TestOrdinaryPDFsAreReadAndRecognised(t *testing.T) {
 	files, held, doubted, locked := 0, 0, 0, 0
 	eachOrdinaryPDF(t, "*", func(path string, data []byte) {
@@ -43,9 +47,9 @@ func TestOrdinaryPDFsAreReadAndRecognised(t *testing.T) {
 			t.Logf("%s is held: %s %v", path, d.Unread, d.Findings)
 		case d.Locked:
 			locked++
-		case len(d.Doubts) > 0:
+		case isDoubted(d):
 			doubted++
-			t.Logf("%s is doubted: %q", path, d.Doubts)
+			t.Logf("%s is doubted: %q %v", path, d.Doubts, ids(d))
 		}
 	})
 	t.Logf("of %d files, %d are held, %d doubted and %d locked", files, held, doubted, locked)
@@ -186,7 +190,7 @@ func TestQpdfChangesNothing(t *testing.T) {
 		ours, theirs := readPDF(data, Options{}), readPDF(plain, Options{})
 		seen := summary(ours)
 		missed := slices.DeleteFunc(summary(theirs), func(fact string) bool { return slices.Contains(seen, fact) })
-		if ours.Locked || len(missed) > 0 && len(ours.Links) < maxLinks || len(theirs.Doubts) > 0 && len(ours.Doubts) == 0 {
+		if ours.Locked || len(missed) > 0 && len(ours.Links) < maxLinks || isDoubted(theirs) && !isDoubted(ours) {
 			t.Errorf("%s: locked %v; only after qpdf: %q, doubts %q", path, ours.Locked, missed, theirs.Doubts)
 		}
 	})

@@ -72,7 +72,8 @@ type Document struct {
 	// Unread says why it could not be read to the end.
 	Unread string
 	// Doubts name, for a person, the active content that was not positively
-	// recognised. Only a file without any may be cleared by a second opinion.
+	// recognised and has no finding, as a script would. Only a file without any may be
+	// cleared by a second opinion.
 	Doubts []string
 
 	file *reader.File

@@ -61,13 +61,21 @@ func TestWhatIsNotRecognisedIsDoubted(t *testing.T) {
 		"unknown action":       pdftest.New().OnOpen("<< /S /Unheard >>"),
 		"unknown menu item":    pdftest.New().OnOpen("<< /S /Named /N /AcroSendMail:SendMail >>"),
 		"file opened on open":  pdftest.New().OnOpen("<< /S /GoToR /F (other.pdf) >>"),
-		"unknown function":     pdftest.New().Script("this.unheardOf();"),
 		"unknown attachment":   pdftest.New().Attach("data.xyz", []byte{1, 2, 3}),
 		"name in a plain page": withContent("the words /JavaScript and /Launch, in a page's content"),
 	} {
 		if got := readPDF(d.Bytes(), Options{}); len(got.Doubts) == 0 {
 			t.Errorf("%s: no doubt; found %v", name, ids(got))
 		}
+	}
+}
+
+// A doubt would outlast the operator's decision to let the finding pass.
+func TestAnUnknownScriptHasAFindingAndNoDoubt(t *testing.T) {
+	d := pdftest.New()
+	d.Page().OnClick("<< /S /JavaScript /JS (unheardOf\\(1\\)) >>")
+	if got := readPDF(d.Bytes(), Options{}); !slices.Equal(ids(got), []string{"script-unrecognised"}) || len(got.Doubts) > 0 {
+		t.Errorf("found %v, doubts %q", ids(got), got.Doubts)
 	}
 }
 

@@ -52,11 +52,11 @@ func TestEveryWayToALinkMeetsTheBlockList(t *testing.T) {
 	}
 }
 
-func TestARedirectorWithAComputedTargetIsADoubt(t *testing.T) {
+func TestARedirectorWithAComputedTargetIsNotRecognised(t *testing.T) {
 	for start, want := range map[string]bool{"https://www.google.com/url?q=": true, "https://shop.example": true, "https://www.google.com/search?q=": false} {
 		d := clicking("/S /JavaScript /JS", "app.launchURL('"+start+"' + getField('a').value)")
-		if got := readPDF(d.Bytes(), Options{}); (len(got.Doubts) > 0) != want {
-			t.Errorf("%s has the doubts %q", start, got.Doubts)
+		if got := readPDF(d.Bytes(), Options{}); slices.Contains(ids(got), "script-unrecognised") != want {
+			t.Errorf("%s: found %v", start, ids(got))
 		}
 	}
 }

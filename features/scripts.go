@@ -114,9 +114,6 @@ func (in *inspection) judgePackets(packets [][]*reader.Stream, age, object int) 
 
 func (in *inspection) take(result script.Result, object int) {
 	in.report(result.Findings...)
-	if !result.Recognised {
-		in.doubt("a script is not known to be harmless: %s", result.Why)
-	}
 	for _, url := range result.URLs {
 		in.links = append(in.links, link.Link{URL: url, Object: object})
 	}

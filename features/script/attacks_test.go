@@ -158,13 +158,13 @@ const fields = `var k = getField("k").value, j = getField("j").value, code = get
 
 func wantFinding(t *testing.T, r Result, kind finding.Kind) {
 	t.Helper()
-	if r.Recognised || !slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.ID == kind.ID }) {
+	if !slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.ID == kind.ID }) {
 		t.Errorf("want %s, got %+v", kind.ID, r.Findings)
 	}
 }
 
 func stopped(r Result) bool {
-	return !r.Recognised && slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Severity != finding.Note })
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Severity != finding.Note })
 }
 
 func wantStopped(t *testing.T, r Result) {

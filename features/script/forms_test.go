@@ -95,10 +95,12 @@ func onOpenScripts(sources ...string) (scripts []Script) {
 	return scripts
 }
 
+func recognised(r Result) bool { return len(r.Findings) == 0 }
+
 func wantRecognised(t *testing.T, r Result) {
 	t.Helper()
-	if !r.Recognised || r.Why != "" || len(r.Findings) > 0 {
-		t.Errorf("not recognised: %s: %+v", r.Why, r.Findings)
+	if !recognised(r) {
+		t.Errorf("not recognised: %+v", r.Findings)
 	}
 }
 
@@ -173,7 +175,7 @@ func TestUnknownCallIsSuspiciousOnlyWithoutAClick(t *testing.T) {
 	} {
 		wantFinding(t, Judge(onOpenScripts(source)), onOpen)
 		r := Judge([]Script{{Source: source, Object: 7}})
-		if r.Recognised || r.Why == "" || len(r.Findings) != 1 || r.Findings[0].ID != unrecognised.ID || r.Findings[0].Object != 7 {
+		if len(r.Findings) != 1 || r.Findings[0].ID != unrecognised.ID || r.Findings[0].Object != 7 {
 			t.Errorf("%s after a click: %+v", source, r)
 		}
 	}

@@ -14,9 +14,6 @@ import (
 
 func checkConsistent(t *testing.T, r Result) {
 	t.Helper()
-	if r.Recognised != (len(r.Findings) == 0) || r.Recognised != (r.Why == "") {
-		t.Fatalf("inconsistent: %+v", r)
-	}
 	for _, f := range r.Findings {
 		if !slices.ContainsFunc(Kinds, func(k finding.Kind) bool { return k.ID == f.ID }) {
 			t.Fatalf("%s is not in Kinds", f.ID)
@@ -37,7 +34,7 @@ func FuzzJudge(f *testing.F) {
 		checkConsistent(t, opened)
 		// A function that nothing calls does not run on open.
 		mayBeDormant := strings.Contains(source, "function") || strings.Contains(source, "=>")
-		if !opened.Recognised && !stopped(opened) && !mayBeDormant || opened.Recognised && !clicked.Recognised {
+		if !recognised(opened) && !stopped(opened) && !mayBeDormant || recognised(opened) && !recognised(clicked) {
 			t.Fatalf("on open: %+v\nafter a click: %+v", opened, clicked)
 		}
 		if again := Judge([]Script{{Source: source}}); !reflect.DeepEqual(again, clicked) {
@@ -50,7 +47,7 @@ func FuzzJudge(f *testing.F) {
 
 func TestUnknownFunctionIsStoppedOnceItIsCalledOnOpen(t *testing.T) {
 	const definition = "function run(f) { f(code); }"
-	if dormant := Judge(onOpenScripts(definition)); dormant.Recognised || stopped(dormant) {
+	if dormant := Judge(onOpenScripts(definition)); recognised(dormant) || stopped(dormant) {
 		t.Errorf("never called: %+v", dormant)
 	}
 	wantStopped(t, Judge(onOpenScripts(definition+" run(x);")))

@@ -56,7 +56,7 @@ func TestAddressesInATableOfMenuItemsAreHandedOn(t *testing.T) {
 		`var o = {popUpMenuEx: function () { return event.value; }}; app.launchURL(o.popUpMenuEx.call(o))`,
 		`Function.prototype.apply = function () { return event.value; }; menu([["a"]])`,
 	} {
-		if r := withClick(source); r.Recognised {
+		if r := withClick(source); recognised(r) {
 			t.Errorf("%s is recognised", source)
 		}
 	}

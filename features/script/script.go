@@ -68,11 +68,9 @@ type Script struct {
 
 // Result is the judgement of a document's scripts.
 type Result struct {
-	Findings   []finding.Finding
-	Recognised bool     // every script is on the allow-list
-	Why        string   // the first thing that was not recognised
-	URLs       []string // the addresses that the scripts open or submit to
-	Files      [][]byte // PDFs embedded in XFA
+	Findings []finding.Finding // none if every script is recognised
+	URLs     []string          // the addresses that the scripts open or submit to
+	Files    [][]byte          // PDFs embedded in XFA
 }
 
 const maxFindingsOfKind = 4
@@ -81,7 +79,7 @@ const maxFindingsOfKind = 4
 // functions and globals.
 func Judge(scripts []Script) Result {
 	if len(scripts) == 0 {
-		return Result{Recognised: true}
+		return Result{}
 	}
 	a := newAnalysis()
 	for _, s := range scripts {
@@ -140,7 +138,7 @@ type walkedScript struct {
 func newAnalysis() *analysis {
 	a := &analysis{
 		named: map[string]*slot{}, events: map[string]*value{}, walked: map[walkedScript]bool{}, linked: map[string]bool{},
-		bytesLeft: maxBytes, stepsLeft: maxSteps, outcome: Result{Recognised: true},
+		bytesLeft: maxBytes, stepsLeft: maxSteps,
 	}
 	a.automatic, a.onField, a.anyEvent = a.value(unattended), a.value(unattended), a.value(0)
 	a.handedAround, a.looseGlobals, a.unchecked = a.unknown(text), a.unknown(0), a.value(0)
@@ -208,11 +206,7 @@ func (p *position) report(kind *finding.Kind, detail, near string) {
 			}
 		}
 	}
-	f := kind.New(detail, p.excerpt(near)).In(p.object)
-	p.outcome.Findings = append(p.outcome.Findings, f)
-	if p.outcome.Recognised {
-		p.outcome.Recognised, p.outcome.Why = false, f.Detail
-	}
+	p.outcome.Findings = append(p.outcome.Findings, kind.New(detail, p.excerpt(near)).In(p.object))
 }
 
 func (p *position) excerpt(near string) string {

@@ -23,6 +23,7 @@ func TestAWorseVerdictStillSaysWhatWasNotRead(t *testing.T) {
 func TestWhatStandsInTheWayOfTheSecondOpinion(t *testing.T) {
 	short, covers := with("link-shortened", finding.Note), with("link-covers-page", finding.Note)
 	sum, media := with("link-lure", finding.Suspicious), with("media", finding.Note)
+	unknown, eval := with("script-unrecognised", finding.Note), with("script-eval", finding.Suspicious)
 	for name, c := range map[string]struct {
 		settings string
 		file     scan.PDF
@@ -39,12 +40,16 @@ func TestWhatStandsInTheWayOfTheSecondOpinion(t *testing.T) {
 		"two, of which one is off":   {"findings.link-shortened = 'off'", file(50, 0, short, covers, sum, ordinary), Clean, 1},
 		"a player":                   {"", file(50, 0, media, ordinary), Uncertain, 1},
 		"a player that is exempt":    {"exceptions = [{findings = ['media']}]", file(50, 0, media), Clean, 1},
+		"an unknown script":          {"", file(50, 0, unknown), Uncertain, 1},
+		"one that is turned off":     {"findings.script-unrecognised = 'off'", file(50, 0, unknown), Clean, 0},
+		"eval that is lowered":       {"findings.script-eval = 'note'", file(50, 0, eval), Clean, 1},
+		"that and an unknown script": {"findings.script-eval = 'note'", file(50, 0, eval, unknown), Uncertain, 2},
 		"the letter view's doubt":    {"", file(50, 0, lure, ordinary), Uncertain, 1},
 		"that doubt alone":           {"", file(1, 0, lure), Uncertain, 1},
 		"that doubt, turned off":     {"findings.lure-link = 'off'", file(50, 0, lure), Clean, 0},
 		"a doubt, whatever is given": {"findings.media = 'off'", file(50, 0, media, doubted), Uncertain, 0},
 	} {
-		cfg, err := config.Parse("", []byte(c.settings), []string{"link-shortened", "link-lure", "lure-link", "media"})
+		cfg, err := config.Parse("", []byte(c.settings), []string{"link-shortened", "link-lure", "lure-link", "media", "script-unrecognised", "script-eval"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -52,10 +52,10 @@ func (p *Policy) judgeBuild(t config.Thresholds, opinion classify.Opinion, file 
 	switch {
 	case verdict == Clean:
 		return Clean, "nothing harmful found"
-	case file.Unread != "" && len(file.Doubts) == 0:
+	case file.Unread != "" && firstDoubt(file) == "":
 		// The model knows whole PDFs. To it every scrap looks like malware.
 		return Unscanned, file.Unread
-	case file.Fragment && len(file.Doubts) == 0:
+	case file.Fragment && firstDoubt(file) == "":
 		return Clean, "it is cut short, and nothing harmful was found in what is there"
 	case t.SecondOpinion:
 		verdict, pdf.SecondOpinion = secondOpinion(verdict, file, ask)

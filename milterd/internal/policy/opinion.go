@@ -54,8 +54,19 @@ func whyNotHarmless(file scan.PDF) string {
 			return "a link raises " + found.ID + ", and the page's words do not show an ordinary document"
 		}
 	}
+	return firstDoubt(file)
+}
+
+// firstDoubt names active content that was not recognised, or returns "". A script that is
+// not has a finding, so that the operator can let it pass.
+func firstDoubt(file scan.PDF) string {
 	if len(file.Doubts) > 0 {
 		return file.Doubts[0]
+	}
+	for _, found := range file.Findings {
+		if strings.HasPrefix(found.ID, "script-") || strings.HasPrefix(found.ID, "xfa-") {
+			return "a script is not known to be harmless: " + found.Detail
+		}
 	}
 	return ""
 }
