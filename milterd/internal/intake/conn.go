@@ -28,6 +28,7 @@ type Conn struct {
 
 	waiting         stopwatch // runs while we wait for the client
 	working         stopwatch // runs while the client waits for a verdict
+	reading         atomic.Bool
 	writing         sync.Mutex
 	readsSinceWrite int
 
@@ -55,6 +56,8 @@ func (c *Conn) Read(p []byte) (int, error) {
 	}
 	c.waiting.start()
 	defer c.waiting.stop()
+	c.reading.Store(true)
+	defer c.reading.Store(false)
 	return c.Socket.Read(p)
 }
 

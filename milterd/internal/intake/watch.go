@@ -79,7 +79,8 @@ func (s *Server) drain() {
 			c.keepAlive(s.Tuning.Progress)
 			silence := c.waiting.elapsed()
 			idle := min(silence, time.Since(began)) > s.Tuning.Linger && !c.inMessage.Load()
-			if idle || late && silence > 0 {
+			// A verdict that is being written is cut off only if the client does not take it.
+			if idle || late && (c.reading.Load() || silence > s.Tuning.Linger) {
 				c.interrupt(errStopping)
 			}
 		}

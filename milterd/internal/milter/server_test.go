@@ -59,10 +59,7 @@ func TestStopFinishesMessagesAndClosesIdleConnections(t *testing.T) {
 
 func TestStopGivesUpOnAStalledUploadButNotOnAScan(t *testing.T) {
 	scans := intaketest.NewGate()
-	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) {
-		// A late round also ends a connection whose verdict is just being written, so rounds are rare.
-		f.Tuning.Upload, f.Tuning.Linger = time.Millisecond, 5*time.Second
-	})
+	f := serve(t, intaketest.Settings(scans.Judge), func(f *fixture) { f.Tuning.Upload, f.Tuning.Linger = time.Millisecond, time.Second })
 	f.begin(plainMessage)
 	beingJudged := endLater(f.begin(plainMessage))
 	<-scans.Entered
