@@ -104,6 +104,19 @@ func TestAHeaderNeedsNoSpaceBeforeASign(t *testing.T) {
 	}
 }
 
+func TestAReferenceNeedsNoSpaceBeforeASignOrASecondPoint(t *testing.T) {
+	for _, reference := range []string{"5+0 R", "5-0 R", "5.0.0 R", "5+0R"} {
+		for _, objects := range []string{
+			"4 0 obj <</S/JavaScript/JS " + reference + ">> endobj\n5 0 obj " + pdftest.String(packedAlert) + " endobj\n",
+			"4 0 obj <</S " + reference + "/F(cmd.exe)>> endobj\n5 0 obj /Launch endobj\n",
+		} {
+			if d := readPDF([]byte(opening+objects+closing), Options{}); !strings.Contains(d.Unread, "in different ways") {
+				t.Errorf("%q: unread %q, found %v", objects, d.Unread, ids(d))
+			}
+		}
+	}
+}
+
 func TestAStreamCountsUnderBothNumbersOfItsHeader(t *testing.T) {
 	objects := scriptIn5 + "5 0 obj (1) endobj\n" + strings.Replace(stream(5, "", packedAlert), "5 0 obj", "5.7 0 obj", 1)
 	table := "xref\ntrailer <</Root 1 0 R>>\n"

@@ -254,13 +254,13 @@ func (t *normaliser) invalidWord(word []byte) {
 }
 
 // followsNumbers reports whether the R that ends word has two numbers of any
-// shape before it, as in "7.5 - R", or a comment that may hide them.
+// shape before it, as in "7.5 - R" or "7+0 R", or a comment that may hide them.
 func (t *normaliser) followsNumbers(word []byte) bool {
 	const reach = 64
 	before := t.data[max(0, t.at-len(word)-reach) : t.at-len("R")]
 	size, numbers := 0, 0
 	for i := len(before) - 1; i >= 0 && (isNumeric(before[i]) || classOf[before[i]]&blank != 0); i-- {
-		if size++; isNumeric(before[i]) && (i == 0 || !isNumeric(before[i-1])) {
+		if size++; isNumeric(before[i]) && (i == 0 || !isNumeric(before[i-1]) || !isDigit(before[i])) {
 			numbers++
 		}
 	}

@@ -137,8 +137,8 @@ func (l *lexer) hidesType() bool {
 		return false
 	}
 	if _, indirect := l.looseInteger(); indirect {
-		_, indirect = l.looseInteger()
-		return indirect && l.keyword("R")
+		l.looseInteger() // unless the first word held both numbers, as 7+0 does
+		return l.keyword("R")
 	}
 	const longest = 128 // of an active name, with every letter escaped
 	l.data = l.data[:min(len(l.data), l.at+longest)]
