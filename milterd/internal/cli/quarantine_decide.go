@@ -50,7 +50,8 @@ func (a *app) keepCommand() *cobra.Command {
 		Short: "Take back a decision or a label",
 		Long: `Withdraws a pending release or deletion and the label, so that the mail is simply
 held. A flag gives it another label. It also labels closed cases, and those
-of monitor_only.`,
+of monitor_only. Taking back a release, or --malicious, also removes the allow
+rules that were made from the case.`,
 		Example: "  sudo milterd quarantine keep 4F2A81C0D3\n  sudo milterd quarantine keep --benign 4F2A81C0D3",
 	}, nil, cases.Benign, cases.Malicious)
 	cmd.MarkFlagsMutuallyExclusive(string(cases.Benign), string(cases.Malicious))

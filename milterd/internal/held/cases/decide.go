@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,10 @@ func (s *Store) Decide(ctx context.Context, o Order, seen ...Seen) (results []Re
 			if done, err = s.refusals(ctx, tx, o, batch, s.backend.rowLock()); err != nil {
 				return err
 			}
-			return o.apply(ctx, tx, done)
+			if err := o.apply(ctx, tx, done); err != nil {
+				return err
+			}
+			return s.revokeAllows(ctx, tx, o, done)
 		}); err != nil {
 			return results, err
 		}
@@ -55,7 +59,7 @@ func (s *Store) refusals(ctx context.Context, db querier, o Order, seen []Seen, 
 	where := s.where(Filter{})
 	err = eachRow(ctx, db, func(rows *sql.Rows) error {
 		c, err := scanCase(rows)
-		results = append(results, Result{c, o.Refusal(c, revisions[c.ID])})
+		results = append(results, Result{Before: c, Refusal: o.Refusal(c, revisions[c.ID])})
 		return err
 	}, selectCases+where.sql+" AND id IN "+idList(ids)+" ORDER BY id DESC"+lock, where.args...)
 	return results, err
@@ -119,6 +123,36 @@ func (o Order) setLabel(ctx context.Context, tx *sql.Tx, ids []ID) error {
 		return err
 	}
 	return audit(ctx, tx, o.Actor, what, ids...)
+}
+
+// revokeAllows removes the allow rules that were made from the cases that the order
+// distrusts. They would go on delivering such mail, and leave no case to show it.
+func (s *Store) revokeAllows(ctx context.Context, tx *sql.Tx, o Order, results []Result) error {
+	distrusted := map[ID]*Result{}
+	for i, r := range results {
+		if r.Refusal == "" && o.distrusts(r.Before) {
+			distrusted[r.Before.ID] = &results[i]
+		}
+	}
+	if len(distrusted) == 0 {
+		return nil
+	}
+	made, err := s.Within(Rights{}).findRules(ctx, tx, RuleFilter{cases: slices.Collect(maps.Keys(distrusted))})
+	if err != nil {
+		return err
+	}
+	for _, rule := range slices.DeleteFunc(made, func(r Rule) bool { return !r.Kind.Allows() || r.Expired(time.Now()) }) {
+		removed, err := s.removeRule(ctx, tx, o.Actor, rule.ID)
+		if err != nil {
+			return err
+		}
+		note := "; rule %d, which allowed such mail, is removed"
+		if removed.ID == 0 {
+			note = "; rule %d still allows such mail, and this login may not remove it"
+		}
+		distrusted[rule.Case].Rules += fmt.Sprintf(note, rule.ID)
+	}
+	return nil
 }
 
 // audit adds an event to the history of each case.

@@ -23,6 +23,14 @@ type Result struct {
 	Before Case
 	// Refusal says why nothing was done, and is empty otherwise.
 	Refusal string
+	// Rules says what became of the rules that allowed such mail. It continues the Outcome.
+	Rules string
+}
+
+// distrusts reports whether the order calls the mail malicious, or takes its release back.
+func (o Order) distrusts(c Case) bool {
+	pendingRelease := c.State == Held && c.Decision == Release
+	return o.Label == Malicious || o.Label != Benign && pendingRelease && (o.Decision == Keep || o.Decision == Delete)
 }
 
 // Refusal says why the order cannot apply to the case, which its author saw at

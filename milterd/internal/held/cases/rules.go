@@ -79,24 +79,29 @@ func putRule(ctx context.Context, tx *sql.Tx, r *Rule) error {
 
 // RemoveRule returns the rule that it removed. A limited login can remove only what it can see.
 func (s *Store) RemoveRule(ctx context.Context, actor string, id int64) (removed Rule, err error) {
-	err = s.change(ctx, func(tx *sql.Tx) error {
-		found, err := s.findRules(ctx, tx, RuleFilter{ID: id})
-		if id == 0 || len(found) == 0 || err != nil {
-			return err
-		}
-		if err := restamp(ctx, tx); err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM rules WHERE id = $1`, id); err != nil {
-			return err
-		}
-		removed = found[0]
-		return audit(ctx, tx, actor, fmt.Sprint("removed rule ", id), removed.Case)
+	err = s.change(ctx, func(tx *sql.Tx) (err error) {
+		removed, err = s.removeRule(ctx, tx, actor, id)
+		return err
 	})
 	if err == nil && removed.ID == 0 {
 		err = ErrNoRule
 	}
 	return removed, err
+}
+
+// removeRule returns the zero Rule if it finds none.
+func (s *Store) removeRule(ctx context.Context, tx *sql.Tx, actor string, id int64) (Rule, error) {
+	found, err := s.findRules(ctx, tx, RuleFilter{ID: id})
+	if id == 0 || len(found) == 0 || err != nil {
+		return Rule{}, err
+	}
+	if err := restamp(ctx, tx); err != nil {
+		return Rule{}, err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM rules WHERE id = $1`, id); err != nil {
+		return Rule{}, err
+	}
+	return found[0], audit(ctx, tx, actor, fmt.Sprint("removed rule ", id), found[0].Case)
 }
 
 // ErrNoRule is returned for an unknown id.
@@ -110,6 +115,9 @@ type RuleFilter struct {
 	// Before selects lower ids than this one.
 	Before int64
 	Limit  int
+
+	// cases are those that the rules were made from.
+	cases []ID
 }
 
 // Rules returns the rules that f selects, newest first. A limited login sees
@@ -126,6 +134,7 @@ func (s *Store) findRules(ctx context.Context, db querier, f RuleFilter) (found 
 	c := conditions{sql: " WHERE TRUE"}
 	c.add(f.ID != 0, "id = $%d", f.ID)
 	c.add(f.Before != 0, "id < $%d", f.Before)
+	c.add(f.cases != nil, "case_id IN "+idList(f.cases))
 	c.add(f.Search != "", "LOWER(target) LIKE $%d ESCAPE '!'", term{text: foldSearch(f.Search)}.like())
 	s.limitToDomains(&c, "rules")
 	if c.sql += " ORDER BY id DESC"; f.Limit > 0 {

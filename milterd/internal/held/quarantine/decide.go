@@ -62,7 +62,7 @@ func (s *Survey) Decide(ctx context.Context, e Entry, o Order) (string, error) {
 		return "", errors.New("pdfverdict has no verdict on it, and another rule may have held it; add --unjudged to release it anyway")
 	}
 	// A full disk must not keep mail from being released or deleted.
-	recordErr := s.record(ctx, &e, o)
+	rules, recordErr := s.record(ctx, &e, o)
 	if recordErr == nil {
 		recordErr = s.claim(ctx, e)
 	}
@@ -76,7 +76,7 @@ func (s *Survey) Decide(ctx context.Context, e Entry, o Order) (string, error) {
 	if err := cmp.Or(recordErr, s.finish(ctx, e, o.Decision)); err != nil {
 		outcome += ", but not recorded: " + err.Error()
 	}
-	return outcome, nil
+	return outcome + rules, nil
 }
 
 // keep also takes a closed case, whose label it corrects.
@@ -84,41 +84,43 @@ func (s *Survey) keep(ctx context.Context, e Entry, o Order) (string, error) {
 	if e.ID == 0 {
 		return "", fmt.Errorf("it is held, but has no case in %s", s.desk.Store)
 	}
-	if err := s.record(ctx, &e, o); err != nil {
+	rules, err := s.record(ctx, &e, o)
+	if err != nil {
 		return "", err
 	}
 	if (e.State == cases.Released || e.State == cases.Deleted) && e.Label == "" && o.Label == cases.NoLabel {
 		return "", fmt.Errorf("too late: it was %s earlier", e.State)
 	}
-	return o.Outcome(e.Case), nil
+	return o.Outcome(e.Case) + rules, nil
 }
 
 func (s *Survey) leaveToTimer(ctx context.Context, e Entry, o Order) (string, error) {
 	if e.ID == 0 {
 		return "", fmt.Errorf("it has no case in %s; run this with sudo", s.desk.Store)
 	}
-	if err := s.record(ctx, &e, o); err != nil {
+	rules, err := s.record(ctx, &e, o)
+	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s recorded; the timer on %s will carry it out", o.Decision, e.Host), nil
+	return fmt.Sprintf("%s recorded; the timer on %s will carry it out%s", o.Decision, e.Host, rules), nil
 }
 
-// record moves the entry on to the revision that the order makes.
-func (s *Survey) record(ctx context.Context, e *Entry, o Order) error {
+// record moves the entry on to the revision that the order makes, and returns Result.Rules.
+func (s *Survey) record(ctx context.Context, e *Entry, o Order) (rules string, err error) {
 	if e.ID == 0 {
-		return nil
+		return "", nil
 	}
 	results, err := s.desk.Store.Decide(ctx, o.Order, e.Seen())
 	switch {
 	case err != nil:
-		return err
+		return "", err
 	case len(results) == 0:
-		return cases.ErrNoCase
+		return "", cases.ErrNoCase
 	case results[0].Refusal != "":
-		return fmt.Errorf("%w: %s", errRefused, results[0].Refusal)
+		return "", fmt.Errorf("%w: %s", errRefused, results[0].Refusal)
 	}
 	e.Revision++
-	return nil
+	return results[0].Rules, nil
 }
 
 func (s *Survey) claim(ctx context.Context, e Entry) error {

@@ -153,7 +153,7 @@ func (o outcome) More() int { return o.Count - len(o.Cases) }
 
 func outcomes(o cases.Order, results []cases.Result) (list []outcome) {
 	for _, result := range results {
-		text := cmp.Or(result.Refusal, o.Outcome(result.Before))
+		text := cmp.Or(result.Refusal, o.Outcome(result.Before)+result.Rules)
 		at := slices.IndexFunc(list, func(other outcome) bool { return other.Text == text })
 		if at < 0 {
 			at, list = len(list), append(list, outcome{Text: text, Refused: result.Refusal != ""})
