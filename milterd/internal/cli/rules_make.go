@@ -48,6 +48,7 @@ func (m *ruleMaker) make(store *cases.Store, p *rules.Proposal) error {
 	if err := p.Drop(except...); err != nil {
 		return err
 	}
+	p.SpareRecipients(m.cmd.Context(), store)
 	if agreed, err := m.agree(p, "Go ahead?"); !agreed {
 		return err
 	}

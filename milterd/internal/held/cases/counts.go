@@ -123,6 +123,25 @@ func (s *Store) totals(ctx context.Context, kind Kind, since time.Time, day, gro
 	return totals, err
 }
 
+// ByDomain sums a kind's counters for each recipient domain.
+func (s *Store) ByDomain(ctx context.Context, kind Kind) (map[string]int, error) {
+	where := conditions{sql: " WHERE TRUE"}
+	where.add(true, "kind = $%d", kind)
+	s.limitToDomains(&where, "counts")
+	totals := map[string]int{}
+	err := s.each(ctx, func(rows *sql.Rows) error {
+		var column string
+		var messages int
+		err := rows.Scan(&column, &messages)
+		for _, domain := range splitDomains(column) {
+			totals[domain] += messages
+		}
+		return err
+	}, "SELECT domains, CAST(SUM(messages) AS BIGINT) FROM counts"+where.sql+" GROUP BY domains", where.args...)
+	delete(totals, noDomain)
+	return totals, err
+}
+
 // pruneCounts drops the days that ended before a time.
 func (s *Store) pruneCounts(ctx context.Context, before time.Time) error {
 	for more := true; more; {

@@ -49,6 +49,13 @@ func domainsOf(recipients []string) []string {
 // domainColumn brackets each domain, so that one can be struck out of the text without touching another.
 func domainColumn(domains ...string) string { return "<" + strings.Join(domains, "><") + ">" }
 
+func splitDomains(column string) []string {
+	if column == "" {
+		return nil
+	}
+	return strings.Split(strings.Trim(column, "<>"), "><")
+}
+
 // recipientsColumn leaves mail to very many domains to the logins without a
 // limit, since PostgreSQL refuses to index a long text.
 func recipientsColumn(recipients []string) string {

@@ -158,10 +158,7 @@ func scanRule(rows *sql.Rows, more ...any) (r policy.Rule, err error) {
 	var reasons, domains string
 	var made, expires int64
 	err = rows.Scan(append([]any{&r.ID, (*string)(&r.Kind), &r.Target, &reasons, &domains, &made, &expires}, more...)...)
-	r.Reasons, r.Made, r.Expires = splitLines(reasons), timeOf(made), timeOf(expires)
-	if domains != "" {
-		r.Domains = strings.Split(strings.Trim(domains, "<>"), "><")
-	}
+	r.Reasons, r.Domains, r.Made, r.Expires = splitLines(reasons), splitDomains(domains), timeOf(made), timeOf(expires)
 	return r, err
 }
 

@@ -58,6 +58,7 @@ func (s *server) proposing(next func(http.ResponseWriter, *http.Request, *user, 
 			s.refuse(w, http.StatusUnprocessableEntity, who, "Nothing was done: "+err.Error()+".")
 			return
 		}
+		p.SpareRecipients(r.Context(), who.store)
 		next(w, r, who, p)
 	})
 }

@@ -7,14 +7,17 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"pdfverdict/config"
+	"pdfverdict/features/address"
 	"pdfverdict/features/link"
 	"pdfverdict/milterd/internal/held/cases"
+	"pdfverdict/milterd/internal/held/report"
 	"pdfverdict/milterd/internal/policy"
 )
 
@@ -75,6 +78,28 @@ func (p *Proposal) Drop(targets ...string) error {
 		}
 	}
 	return nil
+}
+
+// SpareRecipients takes out the blocks on the domains that the store has seen mail for.
+// A bare PDF names no recipient, and a message only some.
+func (p *Proposal) SpareRecipients(ctx context.Context, store *cases.Store) {
+	if !slices.ContainsFunc(p.Rules, func(r cases.Rule) bool { return r.Kind == policy.BlockHost }) {
+		return
+	}
+	domains, err := report.UsualDomains(ctx, store)
+	if err != nil {
+		p.note("The store cannot say which domains are yours, so check each host.")
+	}
+	for i, domain := range domains {
+		domains[i] = address.ParseHost(domain).Site
+	}
+	p.Rules = slices.DeleteFunc(p.Rules, func(r cases.Rule) bool {
+		ours := r.Kind == policy.BlockHost && overlaps(r.Target, domains)
+		if ours {
+			p.note("The host %s is left out, since mail for its domain passes here. To block it anyway, add it to links.blocked.", r.Target)
+		}
+		return ours
+	})
 }
 
 // Allow proposes the narrowest rule that delivers mail like a case's from now on.
