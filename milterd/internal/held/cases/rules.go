@@ -110,7 +110,7 @@ var ErrNoRule = errors.New("no such rule")
 // RuleFilter selects rules. Fields that are zero select all.
 type RuleFilter struct {
 	ID int64
-	// Search is a part of the target, in any letter case, defanged or not.
+	// Search is a rule's id or a part of its target; see searchRules.
 	Search string
 	// Before selects lower ids than this one.
 	Before int64
@@ -135,7 +135,7 @@ func (s *Store) findRules(ctx context.Context, db querier, f RuleFilter) (found 
 	c.add(f.ID != 0, "id = $%d", f.ID)
 	c.add(f.Before != 0, "id < $%d", f.Before)
 	c.add(f.cases != nil, "case_id IN "+idList(f.cases))
-	c.add(f.Search != "", "LOWER(target) LIKE $%d ESCAPE '!'", term{text: foldSearch(f.Search)}.like())
+	searchRules(&c, f.Search)
 	s.limitToDomains(&c, "rules")
 	if c.sql += " ORDER BY id DESC"; f.Limit > 0 {
 		c.sql += fmt.Sprint(" LIMIT ", f.Limit)

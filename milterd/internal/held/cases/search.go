@@ -1,8 +1,10 @@
 package cases
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -72,6 +74,23 @@ func searchTerms(search string) (terms []term) {
 		}
 	}
 	return terms[:min(len(terms), maxTerms)]
+}
+
+// searchRules takes a target as people meet it: an address in angle brackets, a number with
+// its punctuation, a link on a blocked host, or "rule 7" as cases and the log have it.
+func searchRules(c *conditions, search string) {
+	text := strings.Trim(foldSearch(search), `<>" `)
+	if number, named := strings.CutPrefix(text, "rule "); named {
+		id, _ := strconv.ParseInt(number, 10, 64) // zero is no rule's id
+		c.add(true, "id = $%d", id)
+		return
+	}
+	host, phone := text, strings.TrimLeft(strings.NewReplacer(" ", "", "-", "", ".", "", "/", "", "+", "", "(", "", ")", "").Replace(text), "0")
+	if strings.Contains(text, "://") {
+		host = address.Parse(text).Host
+	}
+	c.add(text != "", `(LOWER(target) LIKE $%d ESCAPE '!' OR kind = 'block-number' AND target LIKE $%d ESCAPE '!'
+		OR kind = 'block-host' AND CAST($%d AS TEXT) LIKE '%%.' || target)`, term{text: text}.like(), term{text: cmp.Or(phone, text)}.like(), "."+host)
 }
 
 // foldSearch also undoes the defanging of links, since people search for what they see.

@@ -41,10 +41,13 @@ func queryOf(link string) url.Values {
 
 func viewAt(link string) view { return viewOf(queryOf(link)) }
 
-// localLink rebuilds the address of a list, a case or the report, so that a form cannot lead elsewhere.
+// localLink rebuilds the address of one of our pages, so that a form cannot lead elsewhere.
 func localLink(link string) string {
-	if page, _, _ := strings.Cut(strings.TrimPrefix(link, "/"), "?"); page == "report" {
+	switch page, _, _ := strings.Cut(strings.TrimPrefix(link, "/"), "?"); page {
+	case "report":
 		return "report?" + url.Values{"since": queryOf(link)["since"]}.Encode()
+	case "rules":
+		return rulesLink(queryOf(link).Get("q"), 0)
 	}
 	if id := parseID(queryOf(link).Get("id")); id != 0 {
 		return viewAt(link).CaseLink(id)
