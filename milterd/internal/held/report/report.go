@@ -25,6 +25,8 @@ type Report struct {
 	Messages int                    `json:"messages"`
 	Verdicts map[policy.Verdict]int `json:"verdicts"`
 	Outcomes map[Outcome]int        `json:"outcomes"`
+	// Excused counts the delivered mail that was not clean.
+	Excused int `json:"-"`
 	// Days has no gaps, and starts with the first on which there was mail.
 	Days []Day `json:"days"`
 	// Reasons and Senders count only mail that was stopped, or would have been.
@@ -72,6 +74,9 @@ func (r *Report) loadDays(ctx context.Context, store *cases.Store) error {
 		r.Messages += total.Messages
 		r.Verdicts[policy.Verdict(verdict)] += total.Messages
 		r.Outcomes[Outcome(outcome)] += total.Messages
+		if Outcome(outcome) == Delivered && policy.Verdict(verdict) != policy.Clean && policy.Verdict(verdict) != policy.None {
+			r.Excused += total.Messages
+		}
 		r.extendDays(total.Day)
 		r.Days[len(r.Days)-1].Verdicts[policy.Verdict(verdict)] += total.Messages
 	}

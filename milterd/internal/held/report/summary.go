@@ -20,6 +20,9 @@ func (r *Report) Summary() (sentences []string) {
 			part{r.Outcomes[Flagged], "flagged over the clamd protocol"},
 			part{r.Outcomes[Monitored], "delivered only because of monitor_only"})))
 	}
+	if r.Excused > 0 {
+		sentences = append(sentences, "Rules, exceptions or [actions] let "+Messages(r.Excused)+" pass without a clean verdict.")
+	}
 	c := r.Cases
 	if c.Held() > 0 {
 		sentences = append(sentences, fmt.Sprintf("Of the held mail (%s): %s.", Messages(c.Held()), list(
