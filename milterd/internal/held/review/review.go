@@ -67,6 +67,7 @@ func (s *server) site() (http.Handler, error) {
 	s.pages = template.Must(template.New("").Funcs(template.FuncMap{
 		"text":     safeText,
 		"sentence": policy.Sentence,
+		"says":     strings.Contains,
 		"lines":    safeLines,
 		"png":      inlinePNG,
 		"verified": func(c cases.Check) bool { return c.Verified(s.TrustedServers) },
