@@ -62,6 +62,26 @@ func TestRecipientInALink(t *testing.T) {
 	})
 }
 
+func TestRecipientInACode(t *testing.T) {
+	for url, want := range map[string]string{
+		"https://buy.stripe.com/a1?prefilled_email=":              "recipient",
+		"https://northwind.example/card?user=":                    "recipient",
+		"https://bakery.example/?e=":                              "qr-recipient",
+		"https://buy.stripe.com/a1#":                              "qr-recipient",
+		"https://northwind.example/out?to=https://b.example/x&e=": "qr-recipient",
+		"https://forms.office.com/r/a1?e=":                        "qr-recipient",
+	} {
+		if got := judge(1, Link{URL: url + victim, QR: true}); got != want {
+			t.Errorf("%s raises %q, want %q", url, got, want)
+		}
+	}
+	var none *Rules
+	code := []Link{{URL: "https://bakery.example/?e=" + victim, QR: true}}
+	if got := ids(none.Judge(code, 1, []string{victim, "me@bakery.example"})); got != "qr-recipient" {
+		t.Errorf("with the site's owner among the recipients, it raises %q", got)
+	}
+}
+
 func TestBase64AtEveryAlignment(t *testing.T) {
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
 		for n := range 4 * 3 * 3 * 4 {

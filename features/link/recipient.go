@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pdfverdict/features/address"
+	"pdfverdict/features/brand"
 )
 
 // recipients finds any of many addresses in time that does not grow with their
@@ -55,10 +56,25 @@ func (d *document) recipientSignal(c candidate) signal {
 	switch {
 	case form == "":
 		return signal{}
-	case c.QR:
+	case c.QR && !d.expectsRecipient(c.to):
 		return signal{&qrRecipient, "holds a recipient's address " + form}
 	}
 	return signal{&personal, "holds a recipient's address " + form}
+}
+
+// expectsRecipient reports whether a link ends at a payment service, which fills
+// in the payer's address, or at the recipients' own site.
+func (d *document) expectsRecipient(t address.Address) bool {
+	// A redirect passes the fragment on.
+	if hops, _ := t.Hops(); len(hops) > 1 || t.Fragment != "" || AnyonePublishes(t) {
+		return false
+	}
+	if owner := d.brands.Owner(t.Host); owner != nil && owner.Kind == brand.Payment {
+		return true
+	}
+	// One recipient's word is not enough, since a sender can add himself to them.
+	return !slices.ContainsFunc(d.names, func(n protectedName) bool { return n.own && !n.owns(t.Server) }) &&
+		slices.ContainsFunc(d.names, func(n protectedName) bool { return n.own })
 }
 
 // formIn says how text holds an address, or returns "".

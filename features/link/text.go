@@ -54,6 +54,9 @@ func bracketDots(host string) string {
 // code. Payment orders, tickets and the like have none.
 func InText(text string) (urls []string) {
 	words := strings.Fields(text)
+	if hasPrefixFold(text, "MECARD:") { // a contact, with all its fields on one line
+		words = strings.Fields(strings.NewReplacer(";", " ", `\:`, ":").Replace(text))
+	}
 	if len(words) == 1 {
 		if t := address.Parse(words[0]); t.Host != "" || schemeSignal(t).kind != nil {
 			return words

@@ -50,6 +50,8 @@ func TestInText(t *testing.T) {
 		"a.example/x":                                            {"a.example/x"},
 		"Sign in at https://a.example/x or www.b.example":        {"https://a.example/x", "www.b.example"},
 		"BEGIN:VCARD\nEMAIL:ann@b.example\nURL:http://b.example": {"http://b.example"},
+		"MECARD:N:Lee;URL:http://b.example;EMAIL:a@b.example;;":  {"http://b.example"},
+		`MECARD:N:Ann Lee;URL:http\://b.example/;TEL:1;;`:        {"http://b.example/"},
 		"data:text/html,<p>a b</p>":                              {"data:text/html,<p>a b</p>"},
 		"BCD\n002\n1\nSCT\n\nShop\nDE00\nEUR12.50":               nil,
 		"otpauth://totp/ann@b.example?secret=AAAA":               nil,
