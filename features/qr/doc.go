@@ -12,6 +12,7 @@
 //   - An image that is about square on the page and large enough to scan, if it has
 //     few pixels or is flat. A flat image compresses as generated artwork does.
 //   - A flat image of another shape, on an only page that says little.
+//   - Any image in a short letter that speaks of a QR code, until one is found.
 //   - Rectangles, paths and thick lines, in forms and patterns too.
 //
 // The constants in image.go give the limits. The search of one document ends after

@@ -3,6 +3,7 @@ package qr
 import (
 	"image"
 	"slices"
+	"strings"
 
 	"pdfverdict/features/page"
 )
@@ -23,14 +24,23 @@ const (
 	costlyImage                                  = 24 << 10 // bytes
 	// On an only page that says little, a flat image is searched unless it is a mere banner.
 	noticeWords, bannerHeight = 80, 300
+	// If a page of no more words speaks of a QR code, any image is searched until one is found.
+	announcingWords = 200
 	// No shorter stream holds a code.
 	shortestStream = 60
 )
 
-func worthDecoding(m *page.Image) bool {
+func (s *search) worthDecoding(m *page.Image) bool {
 	pixels := m.Width * m.Height
 	small := pixels <= smallPixels && m.Size <= longestImage
-	return min(m.Width, m.Height) >= smallestCode && (small || isFlat(m))
+	return min(m.Width, m.Height) >= smallestCode && (small || isFlat(m) || s.announced && len(s.codes) == 0)
+}
+
+// announcesCode reports whether a short letter speaks of a QR code.
+func announcesCode(doc *page.Document) bool {
+	return doc.Short() && !doc.Wordy && slices.ContainsFunc(doc.Pages, func(p *page.Page) bool {
+		return p.Words <= announcingWords && slices.ContainsFunc(p.Lines, func(l page.Line) bool { return strings.Contains(l.Text, "QR") })
+	})
 }
 
 func isFlat(m *page.Image) bool {
@@ -46,8 +56,12 @@ func mayBeNotice(m *page.Image, doc *page.Document) bool {
 // shapedLikeCode judges an image by its size and shape on the page.
 func shapedLikeCode(m *page.Image, p *page.Page) bool {
 	size := m.Box.Size()
-	share := min(size.X, size.Y) / min(p.Box.Max.X, p.Box.Max.Y)
-	return within(squareRatio, size.X, size.Y) && share >= leastShare(m)
+	return within(squareRatio, size.X, size.Y) && shareOfWidth(m, p) >= leastShare(m)
+}
+
+func shareOfWidth(m *page.Image, p *page.Page) float64 {
+	size := m.Box.Size()
+	return min(size.X, size.Y) / min(p.Box.Max.X, p.Box.Max.Y)
 }
 
 func leastShare(m *page.Image) float64 {
@@ -65,7 +79,7 @@ func (s *search) searchImages(doc *page.Document) {
 	var images []*page.Image
 	for _, p := range doc.Pages {
 		for _, m := range p.Images {
-			if shapedLikeCode(m, p) || mayBeNotice(m, doc) {
+			if shapedLikeCode(m, p) || mayBeNotice(m, doc) || s.announced && shareOfWidth(m, p) >= leastCostlyWidth {
 				images = append(images, m)
 			}
 		}
@@ -87,7 +101,7 @@ func (s *search) searchImages(doc *page.Document) {
 
 // decode returns nil for an image that is not searched, or has been.
 func (s *search) decode(m *page.Image, seen map[*image.Gray]bool) *bitmap {
-	if m == nil || !worthDecoding(m) || m.Width*m.Height > s.work {
+	if m == nil || !s.worthDecoding(m) || m.Width*m.Height > s.work {
 		return nil
 	}
 	pixels, err := m.Pixels()

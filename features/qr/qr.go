@@ -20,14 +20,15 @@ const (
 
 // search is the state of one Find.
 type search struct {
-	work  int // what is left of the allowance
-	codes []Code
+	work      int // what is left of the allowance
+	codes     []Code
+	announced bool // the text says that there is a code
 }
 
 // Find returns the distinct codes on the pages. A document that is one picture
 // is searched as a whole, unless that is larger than a screenshot.
 func Find(doc *page.Document) []Code {
-	s := search{work: allowance}
+	s := search{work: allowance, announced: announcesCode(doc)}
 	if p := doc.Picture(); p != nil && p.ImagePixels() <= page.ScreenshotPixels {
 		s.codes, _ = InPicture(p) // the page keeps the error for whoever needs its pixels
 	}

@@ -274,6 +274,14 @@ func TestCodeInAWideImageUnderSomeText(t *testing.T) {
 	}, address)
 }
 
+func TestACostlyImageIsSearchedIfThePageSpeaksOfACode(t *testing.T) {
+	for text, want := range map[string][]string{"Scan the QR code": {address}, "Our new logo": nil} {
+		expect(t, text, func(d *pdftest.Document) {
+			d.Page().Text(72, 700, text).JPEG(photograph(address, 30, 0), "72 400 222 550")
+		}, want...)
+	}
+}
+
 func TestLargePicturesAreSearchedOnRequest(t *testing.T) {
 	d := pdftest.New()
 	d.Page().Picture(sheetWithCode(2480, 3508), "0 0 612 792")
