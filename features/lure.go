@@ -54,8 +54,10 @@ func (in *inspection) readLetter(doc *page.Document, spots hotspots) {
 	} else if illegible(first) && in.options.Letters.LinksToStranger(letter.Letter{Links: unexplained(l.Links), Mail: in.mail()}) {
 		in.notRead("it links to a stranger, and its fonts do not say which letters they show")
 	}
-	for _, url := range address.InText(l.Text) {
-		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true})
+	margins := addressesInMargins(doc)
+	for _, url := range address.InLines(l.Text) {
+		onlyThere := margins[url] > 0 && margins[url] == strings.Count(l.Text, url)
+		in.addShown(link.Link{URL: url, Object: doc.Pages[0].Object, Printed: true, Margin: onlyThere})
 	}
 	if !l.NoOCR || !typeset(doc.Pages[0]) { // without OCR it would pass for a wordless picture
 		in.document.Reading = in.options.Letters.ReadIn(*l, in.mail)
@@ -96,6 +98,25 @@ func visibleText(doc *page.Document) string {
 		}
 	}
 	return text.String()
+}
+
+// addressesInMargins counts the URLs in small type at the very top or bottom of
+// the pages, where a browser says which page it has printed.
+func addressesInMargins(doc *page.Document) map[string]int {
+	const margin, smallType = 0.05, 0.013 // of the page's longer side
+	counts := map[string]int{}
+	for _, p := range doc.Pages {
+		side := max(p.Box.Max.X, p.Box.Max.Y)
+		for _, line := range p.Lines {
+			fromEdge := min(line.Box.Max.Y, p.Box.Max.Y-line.Box.Min.Y)
+			if fromEdge < margin*side && line.Size < smallType*side && strings.HasPrefix(line.Text, "http") {
+				for _, url := range address.InText(line.Text) {
+					counts[url]++
+				}
+			}
+		}
+	}
+	return counts
 }
 
 func (in *inspection) addCodes(codes []qr.Code) {

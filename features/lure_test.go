@@ -120,3 +120,27 @@ func TestCodesAreSearchedOnTheFirstPagesOfShortDocuments(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAddressOfAPrintedWebPageAsksForNothing(t *testing.T) {
+	const url = "https://banking.example/payments/17"
+	type place struct{ y, size int }
+	for name, c := range map[string]struct {
+		places []place
+		judged bool
+	}{
+		"footer":           {[]place{{16, 8}}, false},
+		"header":           {[]place{{780, 10}}, false},
+		"in large type":    {[]place{{16, 14}}, true},
+		"in the text":      {[]place{{400, 8}}, true},
+		"in the text, too": {[]place{{16, 8}, {400, 8}}, true},
+	} {
+		d := pdftest.New()
+		for _, at := range c.places {
+			d.Page().Draw(fmt.Sprintf("BT /F1 %d Tf 24 %d Td (%s) Tj ET", at.size, at.y, url))
+		}
+		got := readForRecipient(d.Bytes())
+		if judged := got.Reading.Columns != nil; judged != c.judged || !slices.Contains(got.Links, url) {
+			t.Errorf("%s: judged is %t, with the links %q", name, judged, got.Links)
+		}
+	}
+}

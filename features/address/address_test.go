@@ -146,6 +146,26 @@ func TestInText(t *testing.T) {
 	}
 }
 
+func TestInLines(t *testing.T) {
+	for text, want := range map[string]string{
+		"at https://www.my-\nbank.example/login today": "https://www.my-bank.example/login",
+		"(www.my-\nbank.example) or\nshop.example":     "www.my-bank.example shop.example",
+		"https://login.mybank.\ncom/":                  "https://login.mybank.com/",
+		"www.amazon.\nde/help":                         "www.amazon.de/help",
+		"See www.a.example.\nshop.example is next":     "www.a.example shop.example",
+		"http://203.0.113.7\nshop.example":             "http://203.0.113.7 shop.example",
+		"http://intranet\nshop.example":                "shop.example",
+		"https://pay.my-\nhttps://shop.example/x":      "https://pay.my- https://shop.example/x",
+		"https://pay.my-\nann.de@shop.example":         "https://pay.my-",
+		"https://wiki.corp\nRegards":                   "https://wiki.corp",
+		"https://a.example/x-\nshop.example":           "https://a.example/x- shop.example",
+	} {
+		if got := strings.Join(InLines(text), " "); got != want {
+			t.Errorf("%q holds %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, text := range []string{"https://a.example/?u=https%3A//b.example", `\\?\UNC\a\b`, "https://urldefense.com/v3/__a.example/**B__;Kw", "see a.example/b."} {
 		f.Add(text)

@@ -28,6 +28,39 @@ func InText(text string) (found []string) {
 	}
 }
 
+// InLines is InText for the lines of a page, where a host may be broken in two.
+func InLines(text string) (found []string) {
+	for text != "" {
+		line, rest, _ := strings.Cut(text, "\n")
+		if start := brokenHost(line); start != "" {
+			after := strings.TrimLeftFunc(rest, inHost)
+			if end := rest[:len(rest)-len(after)]; isWholeHost(start+end) && !strings.HasPrefix(after, "@") {
+				next, others, _ := strings.Cut(rest, "\n")
+				line, rest = line+next, others
+			}
+		}
+		found, text = append(found, InText(line)...), rest
+	}
+	return found
+}
+
+// brokenHost returns the part of a host with which a line ends, as in "https://pay.my-" or "www.shop.".
+func brokenHost(line string) string {
+	before := strings.TrimRightFunc(line, inHost)
+	host := line[len(before):]
+	if (strings.HasSuffix(before, "://") || hasPrefixFold(host, "www.")) && strings.ContainsAny(host, ".-") && !isWholeHost(host) {
+		return host
+	}
+	return ""
+}
+
+func isWholeHost(host string) bool {
+	s := ParseHost(host)
+	return s.IP.IsValid() || s.Registrable() && !strings.HasPrefix(s.Site, "www.")
+}
+
+func inHost(r rune) bool { return r == '.' || inLabel(r) }
+
 // appendPrinted adds the addresses in a word, which may have a label or other
 // addresses glued to it, as in "Web:a.example,b.example".
 func appendPrinted(found []string, word string) []string {

@@ -148,7 +148,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 // a picture that links to its sender is far more often a poster than a lure.
 // A bare domain in a brand's own letter is a subject, as in a registrar's invoice.
 func (f *facts) excused(q request) bool {
-	return q.vouched() || f.NoOCR && q.owner == theSender || q.Printed && !q.deep() && f.sentByBrand()
+	return q.vouched() || q.Margin || f.NoOCR && q.owner == theSender || q.Printed && !q.deep() && f.sentByBrand()
 }
 
 func (f *facts) judgeWording(weights Weights) {

@@ -22,6 +22,12 @@ func TestWhoseALinkIs(t *testing.T) {
 	for _, c := range []struct{ from, url, want string }{
 		{"a@firm.example", "https://bakery.example/x", "link_strangers"},
 		{"a@firm.example", "https://pay.firm.example/x", "link_senders"},
+		{"a@firm.example", "https://firm.portal.example/x", "link_senders"},
+		{"a@firm.example", "https://affirm.portal.example/x", "link_strangers"},
+		{"a@firm.example", "https://firm.test/x", "link_strangers"},
+		{"a@firm.example", "https://firm.pages.dev/x", "link_anyones"},
+		{"a@northwind.example", "https://northwind.portal.example/x", "link_strangers"},
+		{"a@paypal.com", "https://paypal.portal.example/x", "link_strangers"},
 		{"a@gmail.com", "https://sites.google.com/view/x", "link_anyones"},
 		{"a@firm.example", "https://bit.ly/x", "link_anyones"},
 		{"a@firm.example", "https://www.google.com/url?q=https://bakery.example/", "link_strangers"},

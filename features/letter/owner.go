@@ -52,6 +52,15 @@ func (r *Reader) senderOf(m Mail) sender {
 	return s
 }
 
+// keeps reports whether a host is the sender's, or bears its name, as a firm's
+// portal does at its provider: birch.portal.example for birch.example.
+func (s sender) keeps(host address.Server) bool {
+	const shortest = 4
+	name, _, _ := strings.Cut(s.site, ".")
+	// A name that someone vouches for is one that a lure would borrow.
+	return host.Site == s.site || s.owner == stranger && len(name) >= shortest && strings.Contains("."+strings.TrimSuffix(host.Host, host.Site), "."+name+".")
+}
+
 func domainOf(mailAddress string) address.Address {
 	return address.Parse("http://" + mailAddress[strings.LastIndexByte(mailAddress, '@')+1:])
 }
@@ -92,7 +101,7 @@ func (r *Reader) requests(l Letter, from sender) iter.Seq[request] {
 					continue
 				}
 				q := request{Link: candidate, to: hop.Address}
-				if q.owner, q.brand = r.ownerOf(q.to, l.Mail); q.owner == stranger && q.to.Site == from.site {
+				if q.owner, q.brand = r.ownerOf(q.to, l.Mail); q.owner == stranger && from.keeps(q.to.Server) {
 					q.owner = theSender
 				}
 				if !yield(q) {

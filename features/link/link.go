@@ -20,6 +20,7 @@ type Link struct {
 	Object    int
 	QR        bool    // read from a QR code
 	Printed   bool    // only text on a page, though viewers may make it clickable
+	Margin    bool    // printed only where a browser names the page that it prints
 	Automatic bool    // opened without a click
 	Noted     bool    // a share that has a finding of its own, to which weak signals add nothing
 	Cover     float64 // the share of its page where a click opens it
