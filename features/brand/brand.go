@@ -51,6 +51,7 @@ const (
 // callers must not change the brands that it returns.
 type Table struct {
 	brands   []*Brand
+	added    []*Brand
 	byDomain map[string]*Brand
 	byName   map[string]*Brand
 }
@@ -71,6 +72,9 @@ func New(own ...Brand) *Table {
 
 // All returns the brands in the order of brands.txt, then the operator's.
 func (t *Table) All() []*Brand { return t.brands }
+
+// Added returns the Local brands.
+func (t *Table) Added() []*Brand { return t.added }
 
 // Owner returns the brand with the longest domain that covers host, or nil.
 // An international host must be in its xn-- form.
@@ -101,6 +105,7 @@ func (t *Table) addOwn(name string, domains []string) {
 	if b == nil {
 		b = &Brand{Name: name, Names: []Name{{Text: name}}, Kind: Local, Imitated: true}
 		t.add(b)
+		t.added = append(t.added, b)
 	}
 	for _, domain := range domains {
 		domain = canonical(domain)

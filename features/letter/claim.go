@@ -46,10 +46,10 @@ func brandPhrases(brands *brand.Table) phrases[brandName] {
 type mentions []mention
 
 // add marks the brands' names in t, and counts them. Cover says that t is from the mail.
-func (m *mentions) add(t *text, names phrases[brandName], cover bool) {
+func (m *mentions) add(t *text, names phrases[brandName], cover bool, except ...*brand.Brand) {
 	names.each(t, func(i int, match phrase[brandName]) {
 		name := match.value
-		if name.Everyday && !capitalised(t.written(i), name.Text) {
+		if name.Everyday && !capitalised(t.written(i), name.Text) || slices.Contains(except, name.owner) {
 			return
 		}
 		seen := m.of(name.owner, name.Text)
@@ -68,12 +68,12 @@ func (m *mentions) add(t *text, names phrases[brandName], cover bool) {
 }
 
 // addLogos counts a brand's bare domain in the letterhead, such as "amazon.com", as its name.
-func (m *mentions) addLogos(t *text, brands *brand.Table) {
+func (m *mentions) addLogos(t *text, brands *brand.Table, except ...*brand.Brand) {
 	for i, w := range t.words[:min(len(t.words), letterhead)] {
 		if w.kind != webAddress || strings.Contains(t.written(i), "/") {
 			continue
 		}
-		if owner := brands.Owner(strings.ToLower(t.written(i))); owner != nil {
+		if owner := brands.Owner(strings.ToLower(t.written(i))); owner != nil && !slices.Contains(except, owner) {
 			seen := m.of(owner, owner.Name)
 			seen.count, seen.sure, seen.heads, t.words[i].brand = seen.count+1, true, true, true
 			seen.titles = seen.titles || t.isHeading(i, 1)

@@ -125,9 +125,10 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	}
 	f.Mail = mail()
 	f.sender = r.senderOf(f.Mail)
-	f.mentions.add(f.text, r.names(), false)
-	f.mentions.addLogos(f.text, r.brands)
-	f.mentions.add(f.Mail.heading(), r.names(), true)
+	addressees := r.addressees(f)
+	f.mentions.add(f.text, r.names(), false, addressees...)
+	f.mentions.addLogos(f.text, r.brands, addressees...)
+	f.mentions.add(f.Mail.heading(), r.names(), true, addressees...)
 	f.claim, f.requests = f.mentions.claim(), slices.Collect(r.requests(f.Letter, f.sender))
 	if open := slices.DeleteFunc(slices.Clone(f.requests), f.excused); len(open) > 0 {
 		f.link = slices.MaxFunc(open, request.compare)

@@ -74,12 +74,10 @@ func (r *Reader) ownerOf(a address.Address, m Mail) (owner, *brand.Brand) {
 		return recipient, known
 	case link.Shortener(a.Server) || link.AnyonePublishes(a):
 		return anyone, known
-	case known != nil:
+	case (known == nil || known.Kind == brand.Local) && !m.NoEnvelope && slices.ContainsFunc(m.Recipients, isRecipients):
+		return recipient, known
+	case known != nil || link.Institutional(a.Server):
 		return wellKnown, known
-	case !m.NoEnvelope && slices.ContainsFunc(m.Recipients, isRecipients):
-		return recipient, nil
-	case link.Institutional(a.Server):
-		return wellKnown, nil
 	}
 	return stranger, nil
 }
