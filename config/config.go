@@ -31,7 +31,8 @@ type Config struct {
 	Domains       []Domain            `toml:"domains,omitempty" comment:"Thresholds and actions for the recipients of one domain. Keys left out keep their general value."`
 	Exceptions    []Exception         `toml:"exceptions,omitempty" comment:"Mail to deliver whatever its verdict. Every key that a rule sets must match, and a list matches by any entry."`
 
-	objections []error
+	objections     []error
+	trustedSigners []trustedSigner
 }
 
 // Milter holds the [milter] table.

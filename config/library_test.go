@@ -31,7 +31,7 @@ func TestWhereTheLibraryNeedsHelp(t *testing.T) {
 
 func TestConfigurationOfRelease010(t *testing.T) {
 	c, err := Load("testdata/release-0.1.0.toml", findings)
-	if err != nil || len(c.Exceptions) != 1 || len(c.Domains) != 1 || len(c.Objections()) > 0 {
+	if err != nil || len(c.Exceptions) != 1 || len(c.Domains) != 1 || len(c.Objections(isFreeMail)) > 0 {
 		t.Fatalf("got %+v, %v", c, err)
 	}
 	for loose, usual := range map[string]string{

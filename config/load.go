@@ -58,6 +58,7 @@ func Parse(name string, text []byte, findings []string) (*Config, error) {
 	if len(m.found) > 0 {
 		return nil, errors.Join(m.take()...)
 	}
+	c.trustedSigners = m.trustedSigners(c.Exceptions)
 	m.object(c)
 	c.objections = m.take()
 	return c, nil

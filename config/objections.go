@@ -9,7 +9,40 @@ import (
 
 // Objections lists the settings that are valid, but can hardly be what the
 // operator wants. They fail a check, but must not keep the daemon from starting.
-func (c *Config) Objections() []error { return c.objections }
+// isFreeMail tells the domains at which anyone can have a mailbox.
+func (c *Config) Objections(isFreeMail func(domain string) bool) []error {
+	all := slices.Clone(c.objections)
+	for _, signer := range c.trustedSigners {
+		if isFreeMail(string(signer.domain)) {
+			all = append(all, signer.objections...)
+		}
+	}
+	return all
+}
+
+// trustedSigner is a domain whose signature is enough for an exception to accept any message.
+type trustedSigner struct {
+	domain     DomainName
+	objections []error // which stand if it is free mail
+}
+
+func (m *mistakes) trustedSigners(rules []Exception) (signers []trustedSigner) {
+	for i, rule := range rules {
+		// No signature covers the envelope, so a whole domain in senders keeps nobody out.
+		if slices.ContainsFunc(rule.Senders, func(a Address) bool { return a.Local == "" }) {
+			rule.Senders = nil
+		}
+		if !slices.Equal(conditions(rule), []string{"signed_by"}) {
+			continue
+		}
+		for j, domain := range rule.SignedBy {
+			m.add(indexed(join(indexed("exceptions", i), "signed_by"), j),
+				"anyone can have a mailbox at %s, and the rule accepts all their messages; name each sender's whole address in senders", domain)
+			signers = append(signers, trustedSigner{domain, m.take()})
+		}
+	}
+	return signers
+}
 
 const useBlockedFiles = "it looks like a file, not a domain; name the file's whole path in links.blocked_files"
 

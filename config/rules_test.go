@@ -34,8 +34,8 @@ func TestKeysOfASignedException(t *testing.T) {
 		"verdicts = ['malicious', 'uncertain', 'unscanned']":  "every message",
 	} {
 		cfg, err := Parse("", []byte("exceptions = [{"+keys+"}]"), nil)
-		if err == nil && len(cfg.Objections()) > 0 {
-			err = cfg.Objections()[0]
+		if err == nil && len(cfg.Objections(isFreeMail)) > 0 {
+			err = cfg.Objections(isFreeMail)[0]
 		}
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", keys, err, want)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"pdfverdict/features/brand"
 	"pdfverdict/milterd/internal/engine"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ func (a *app) checkConfig(cmd *cobra.Command, lenient bool) error {
 	if err != nil {
 		return err
 	}
-	if objections := errors.Join(cfg.Objections()...); objections != nil {
+	if objections := errors.Join(cfg.Objections(brand.FreeMail)...); objections != nil {
 		if !lenient {
 			return objections
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pdfverdict/config"
+	"pdfverdict/features/brand"
 	"pdfverdict/milterd/internal/engine"
 	"pdfverdict/milterd/internal/intake"
 	"pdfverdict/milterd/internal/ocr"
@@ -33,7 +34,7 @@ func (d *daemon) newEngine(cfg *config.Config) (*engine.Engine, error) {
 		d.metrics.WorkerLost()
 	}
 	e.Workers.OnOCR = func(outcome ocr.Outcome) { d.metrics.PictureTried(outcome) }
-	for _, objection := range cfg.Objections() {
+	for _, objection := range cfg.Objections(brand.FreeMail) {
 		d.log.Warning("a setting is probably a mistake", objection)
 	}
 	d.running.Go(func() { d.warnOfOCR(cfg) }) // mail need not wait for it
