@@ -11,6 +11,8 @@ const encodingField = "content-transfer-encoding"
 
 // leftover walks undecoded text in which go-message found no parts.
 func (w *Walker) leftover(text []byte, name string, at Location) {
+	// Some bounces quote the start of a message in their text, where no delimiter marks its end.
+	at.unclosed = true
 	if w.hiddenParts(text, at) {
 		at.rereading = true
 	}

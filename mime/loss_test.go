@@ -24,9 +24,11 @@ func TestBounceThatCutsAContainerIsDelivered(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			message := attach("file.bin", wrap(named("a.docx", mt.Zip(named("a.xml", noise(5000)))), named("a.pdf", long)))
 			for size := 500; size < len(message)-100; size += 3331 {
-				got := walkMessage(bounce(message, size))
-				if got.isUnscanned() || len(got.locked) > 0 {
-					t.Fatalf("cut at %d: unread %q, locked %q", size, got.unread, got.locked)
+				inText := mt.Envelop("Failure", mt.Part("X: y", append([]byte("--- A copy follows.\r\n\r\n"), message[:size]...)))
+				for form, returned := range [][]byte{bounce(message, size), inText, append(inText, "\r\n----- Message truncated -----\r\n"...)} {
+					if got := walkMessage(returned); got.isUnscanned() || len(got.locked) > 0 {
+						t.Fatalf("form %d, cut at %d: unread %q, locked %q", form, size, got.unread, got.locked)
+					}
 				}
 			}
 		})

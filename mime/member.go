@@ -74,7 +74,7 @@ func (w *Walker) countMember(f file, at Location) bool {
 // holds for pictures, sound and video, and for the text of Office documents.
 func (f file) isPassedOver() bool {
 	isOfficeText := hasAnyPrefix([]byte(f.name), "word/", "xl/", "ppt/") && strings.HasSuffix(f.name, ".xml") &&
-		hasAnyPrefix(trimLead(f.data), "<?xml ") && !strings.Contains(f.name, "/embeddings/")
+		isXML(f.data) && !strings.Contains(f.name, "/embeddings/")
 	return (isOfficeText || isMedia(f.data)) && !f.deservesUnpacking()
 }
 

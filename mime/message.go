@@ -143,6 +143,11 @@ func (w *Walker) bodyText(f file, at Location) {
 		w.uuencoded(text, file{}, at)
 		return
 	}
+	isBinary := bytes.Contains(text, []byte(markBinary))
+	if isBinary {
+		at.rereading = true
+		w.rawContainers(text, at)
+	}
 	// A PDF after the header of a part is no PDF with junk before it.
 	if junk, _, found := bytes.Cut(text, []byte(markHeader)); found && indexFold(junk, "content-", len("content")) >= 0 && hasRawPDF(text) {
 		w.open(f, at)
@@ -150,7 +155,7 @@ func (w *Walker) bodyText(f file, at Location) {
 		return
 	}
 	switch {
-	case bytes.Contains(text, []byte(markBinary)):
+	case isBinary:
 		w.file(f, at)
 	case isBuiltLikePDF(text):
 		w.found(f, at)

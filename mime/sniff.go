@@ -115,6 +115,17 @@ func isMedia(head []byte) bool {
 		len(head) > 8 && string(head[4:8]) == "ftyp"
 }
 
+func isXML(head []byte) bool { return hasAnyPrefix(trimLead(head), "<?xml ") }
+
+func isUTF16(text []byte) bool { return hasAnyPrefix(text, "\xff\xfe", "\xfe\xff") }
+
+// narrowed returns a text in UTF-16 with its ASCII legible. It is no longer one for isUTF16.
+func narrowed(text []byte) []byte {
+	narrow := bytes.ReplaceAll(text, []byte{0}, nil)
+	narrow[0] = ' '
+	return narrow
+}
+
 // isAppleDouble recognises the attributes that macOS sends beside a file,
 // under that file's name.
 func isAppleDouble(head []byte) bool { return hasAnyPrefix(head, "\x00\x05\x16\x07") }

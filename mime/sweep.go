@@ -15,6 +15,8 @@ const (
 	minEncoded = 100
 	// encodedHead decodes to the kilobyte in which viewers look for a PDF's header.
 	encodedHead = 1500
+	// encodedImageHead decodes to the part of a disk image that tells its kind.
+	encodedImageHead = 64 << 10
 	// maxJunk is how much may lie between two runs of one file.
 	maxJunk = 16
 )
@@ -38,9 +40,15 @@ func (w *Walker) sweepEncoded(f file, at Location) {
 	if w.visitor.text != nil {
 		return
 	}
+	if isUTF16(text) && w.mayReread(text, inside) {
+		// The mark may be a decoy, so the text is also swept as it is.
+		inside.rereading = true
+		w.sweepEncoded(file{data: narrowed(text)}, inside)
+	}
 	inside.rereading = inside.rereading || bytes.Contains(text, []byte("begin-base64"))
 	w.uuencoded(text, file{}, inside)
 	w.embeddedInRTF(text, inside)
+	w.escapedPDFs(text, inside)
 	inside.guessed = true
 	done := 0
 	for start, end := range encodedFiles(text) {
@@ -81,6 +89,29 @@ func (w *Walker) embeddedInRTF(text []byte, at Location) {
 	}
 }
 
+func (w *Walker) escapedPDFs(text []byte, at Location) {
+	for url := range transfer.EscapedPDFs(text) {
+		if !w.countPart(at) {
+			return
+		}
+		w.decodeInto(len(url), file{isGuess: true}, at, w.attachment(at.closed()), func(dst []byte) []byte { return transfer.Percent(dst, url) })
+	}
+}
+
+// rawContainers walks the containers that follow a blank line, as the body of
+// a binary part does. Walker.open finds zip, 7z and RAR archives anywhere.
+func (w *Walker) rawContainers(text []byte, at Location) {
+	for line, rest := cutLine(text); len(rest) > 0; line, rest = cutLine(rest) {
+		if len(line) > 0 {
+			continue
+		}
+		f := file{data: rest, isGuess: true}
+		if kind := f.format(); (kind.isStream() || kind.wrapsMail()) && w.countPart(at.deeper()) && w.mayReread(rest, at) {
+			w.file(f, at.deeper())
+		}
+	}
+}
+
 // inside returns the location of what f carries. The text of a message is no container.
 func (f file) inside(at Location) Location {
 	if f.name == "" || f.isBody {
@@ -112,12 +143,18 @@ func encodedFiles(text []byte) iter.Seq2[int, int] {
 			starts := slices.Compact([]int{run.Folded, run.Start, run.PDF})
 			choice := slices.IndexFunc(starts, func(start int) bool {
 				f := head(text[start:run.End], minEncoded)
+				// A disk image starts with 32 KiB of zeros.
+				if len(f.data) > 0 && len(bytes.TrimLeft(f.data, "\x00")) == 0 && run.End-start >= encodedImageHead {
+					f = head(text[start:run.End], encodedImageHead)
+				}
 				return startsAsPDF(f.data) || f.format() != noFormat
 			})
 			if choice < 0 && run.End-run.Start >= minEncoded {
 				choice = slices.IndexFunc(starts, func(start int) bool {
 					f := head(text[start:run.End], encodedHead)
-					return f.deservesUnpacking() || bytes.Contains(f.data, []byte(transfer.PDFInBase64))
+					// Envelopes for electronic invoices carry XML, which has attachments of its own.
+					isLongXML := isXML(f.data) && run.End-start > encodedHead
+					return isLongXML || f.deservesUnpacking() || bytes.Contains(f.data, []byte(transfer.PDFInBase64))
 				})
 			}
 			if choice >= 0 && !yield(starts[choice], run.End) {
@@ -160,5 +197,8 @@ func hasFileMark(data []byte) bool {
 	for range encodedFiles(data) {
 		return true
 	}
-	return false
+	for range transfer.EscapedPDFs(data) {
+		return true
+	}
+	return isUTF16(data) && hasFileMark(narrowed(data))
 }

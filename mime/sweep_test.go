@@ -20,6 +20,10 @@ func wrapped(text string, width int, lineEnd string) string {
 	return strings.Join(lines, lineEnd)
 }
 
+func inUTF16(ascii string) []byte {
+	return []byte("\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00")
+}
+
 func TestFilesCarriedInTextAreFound(t *testing.T) {
 	for name, data := range map[string][]byte{"pdf": pdf, "zip": mt.Zip(named("a.pdf", pdf)), "signed": mt.Signed(pdf), "gzip": mt.Gzip(pdf)} {
 		b64 := base64.StdEncoding.EncodeToString(data)
@@ -28,6 +32,10 @@ func TestFilesCarriedInTextAreFound(t *testing.T) {
 			"one-line XML":    attach("a.xml", []byte(`<Invoice><Object filename="a.pdf">`+b64+"</Object></Invoice>")),
 			"XML from Java":   attach("a.xml", []byte("<a>\n  "+wrapped(b64, 76, "&#13;\n")+"\n</a>")),
 			"JSON":            attach("a.json", []byte(`{"a":"`+strings.ReplaceAll(wrapped(b64, 60, `\n`), "/", `\/`)+`"}`)),
+			"XML from C#":     attach("a.xml", []byte("<a>"+wrapped(b64, 76, "&#x0D;&#x0A;&#9;")+"</a>")),
+			"XML in XML":      attach("a.xml", []byte("<a>"+string(mt.Base64([]byte(`<?xml version="1.0"?>`+strings.Repeat("<b/>", 900)+"<c>"+b64+"</c>")))+"</a>")),
+			"UTF-16":          attach("a.xml", inUTF16("<a>"+b64+"</a>")),
+			"UTF-16 in a zip": attach("a.zip", mt.Zip(named("a.xml", inUTF16("<a>"+b64+"</a>")))),
 			"PEM":             attach("a.p7m", []byte("-----BEGIN PKCS7-----\n"+wrapped(b64, 64, "\n")+"\n-----END PKCS7-----\n")),
 			"quoted":          attach("a.txt", []byte("> "+wrapped(b64, 76, "\n> "))),
 			"XML in a zip":    attach("a.zip", mt.Zip(named("a.xml", []byte(strings.Repeat("<a/>", 200000)+"<b>"+b64+"</b>")))),
@@ -44,6 +52,9 @@ func TestFilesCarriedInTextAreFound(t *testing.T) {
 		carriers["RTF"] = attach("a.rtf", []byte(`{\rtf1{\object{\*\objdata `+wrapped(object, 128, "\r\n")+"}}}"))
 		if name == "pdf" {
 			carriers["escaped URL"] = attach("a.svg", []byte(`<a href="data:;base64,`+url.QueryEscape(b64)+`">`))
+			page := []byte(`<a href="data:application/pdf,` + url.PathEscape(string(pdf)) + `" width="9%">`)
+			carriers["URL without base64"] = attach("a.html", page)
+			carriers["zipped URL without base64"] = attach("a.zip", mt.Zip(named("a.html", page)))
 			carriers["raw in a binary"] = attach("a.one", slices.Concat(noise(20000), pdf, noise(20000)))
 		}
 		for carrier, message := range carriers {
@@ -74,6 +85,7 @@ func TestPartsThatOnlySomeClientsSee(t *testing.T) {
 		"hidden, in short lines":      altered(`"b"`, `"c"`, "BODY", wrapped(base64.StdEncoding.EncodeToString(pdf), 3, " \r\n")+"\r\n"),
 		"hidden quoted-printable":     altered(`"b"`, `"c"`, inBase64, "Content-Transfer-Encoding: quoted-printable\r\n\r\n"+quoted(pdf)+"\r\n"),
 		"hidden binary":               altered(`"b"`, `"c"`, inBase64, "\r\n"+string(pdf)+"\r\n"),
+		"hidden binary archive":       altered(`"b"`, `"c"`, inBase64, "\r\n"+string(mt.Gzip(mt.Tar(named("a.pdf", pdf))))+"\r\n"),
 		"uuencode without a mode":     mt.Message("s", strings.Replace(uu, "644 ", "", 1)),
 		"uuencode without a begin":    altered(inBase64, "Content-Transfer-Encoding: x-uuencode\r\n\r\n"+uu[strings.Index(uu, "\n")+1:]),
 		"yEnc":                        mt.Envelop("s", mt.Part("X: y", append(yenc, "\n=yend size=1\n"...))),
@@ -103,10 +115,11 @@ func TestQuotationsAreNoFiles(t *testing.T) {
 	zipped := base64.StdEncoding.EncodeToString(mt.Zip(named("a.txt", noise(900))))
 	source := slices.Concat([]byte("package a\n\nconst sample = `"), bytes.ReplaceAll(pdfWith(nil), []byte{0}, nil), []byte("`\n"))
 	for name, message := range map[string][]byte{
-		"start of a PDF":  mt.Message("s", `Send {"base64": "JVBERi0xLjQKJeLjz9MK..."} to the service.`),
-		"list of numbers": attach("a.csv", []byte(strings.Repeat("0707010203,Ann\n", 20))),
-		"start of a zip":  mt.Message("s", "It is in base64: "+zipped[:200]+"..."),
-		"source code":     attach("a.tgz", mt.Gzip(mt.Tar(named("a_test.go", source)))),
+		"start of a PDF":     mt.Message("s", `Send {"base64": "JVBERi0xLjQKJeLjz9MK..."} to the service.`),
+		"list of numbers":    attach("a.csv", []byte(strings.Repeat("0707010203,Ann\n", 20))),
+		"VDI 3805 catalogue": attach("a.vdi", []byte(strings.Repeat("010;1;Valve;DN20\r\n", 20))),
+		"start of a zip":     mt.Message("s", "It is in base64: "+zipped[:200]+"..."),
+		"source code":        attach("a.tgz", mt.Gzip(mt.Tar(named("a_test.go", source)))),
 	} {
 		t.Run(name, func(t *testing.T) { walkMessage(message).wantOnly(t) })
 	}

@@ -64,10 +64,21 @@ func (p Location) closed() Location {
 
 // within returns the location of something that ends at this offset of the text.
 func (p Location) within(text []byte, end int) Location {
-	if rest := text[end:]; len(rest) > 1024 || len(bytes.TrimSpace(rest)) > 0 {
+	if !endsQuotation(text[end:]) {
 		return p.closed()
 	}
 	return p
+}
+
+// endsQuotation reports whether rest is what follows a text that was cut off:
+// nothing, or a bounce's remark such as "--- Message truncated ---".
+func endsQuotation(rest []byte) bool {
+	const maxRemark = 1024
+	if len(rest) > maxRemark {
+		return false
+	}
+	line, _ := cutLine(bytes.TrimSpace(rest))
+	return len(line) == 0 || hasAnyPrefix(line, "--") && bytes.Contains(line, []byte("- "))
 }
 
 // Describe names a file at this location for a person.

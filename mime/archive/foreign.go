@@ -50,7 +50,9 @@ var foreignFormats = []foreignFormat{
 	{"a disk image", 512, "EFI PART", nil},
 	{"a disk image", 510, "\x55\xaa", []string{".img", ".ima", ".vhd", ".iso"}},
 	{"a disk image", 1080, "\x53\xef", []string{".img", ".iso"}},
-	{"a disk image", 0, "", []string{".dmg", ".vdi", ".daa"}},
+	{"a disk image", 64, "\x7f\x10\xda\xbe", nil},
+	{"a disk image", 0, "DAA", []string{".daa"}},
+	{"a disk image", 0, "", []string{".dmg"}},
 }
 
 // Foreign describes a container that we cannot unpack, or returns "".

@@ -13,15 +13,6 @@ const (
 	PDFInBase64 = "JVBER"
 )
 
-// escapes are what XML, JSON and URLs write for characters in a run.
-var escapes = []string{
-	"&#13;", "", "&#xD;", "", "&#xd;", "", "&#10;", "", "&#xA;", "", "&#xa;", "", "&#43;", "+", "&#x2B;", "+", "&#47;", "/", "&#x2F;", "/",
-	`\r`, "", `\n`, "", `\/`, "/", `\u002B`, "+", `\u002b`, "+",
-	"%2B", "+", "%2b", "+", "%2F", "/", "%2f", "/", "%0D", "", "%0A", "", "%20", "",
-}
-
-var unescaper = strings.NewReplacer(escapes...)
-
 var inAlphabet = func() (table [256]bool) {
 	for c := range table {
 		table[c] = sextet(byte(c)) >= 0
@@ -103,7 +94,7 @@ func runLength(text []byte) int {
 			end++
 		}
 		rest := text[end:]
-		if length := escapeLength(rest); length > 0 {
+		if _, length := escapeInRun(rest); length > 0 {
 			end += length
 			continue
 		}
@@ -118,24 +109,4 @@ func runLength(text []byte) int {
 		}
 		return len(text) - len(bytes.TrimLeft(rest, "="))
 	}
-}
-
-func escapeLength(text []byte) int {
-	if len(text) == 0 || strings.IndexByte(`&\%`, text[0]) < 0 {
-		return 0
-	}
-	for i := 0; i < len(escapes); i += 2 {
-		if bytes.HasPrefix(text, []byte(escapes[i])) {
-			return len(escapes[i])
-		}
-	}
-	return 0
-}
-
-// Unescape returns a run without the escapes of XML, JSON and URLs.
-func Unescape(run []byte) []byte {
-	if bytes.IndexByte(run, '&') < 0 && bytes.IndexByte(run, '\\') < 0 && bytes.IndexByte(run, '%') < 0 {
-		return run
-	}
-	return []byte(unescaper.Replace(string(run)))
 }
