@@ -15,8 +15,8 @@ const (
 	minEncoded = 100
 	// encodedHead decodes to the kilobyte in which viewers look for a PDF's header.
 	encodedHead = 1500
-	// encodedImageHead decodes to the part of a disk image that tells its kind.
-	encodedImageHead = 64 << 10
+	// longEncodedHead reaches the mark of a disk image, and the end of the XML tokens that fill logs.
+	longEncodedHead = 64 << 10
 	// maxJunk is how much may lie between two runs of one file.
 	maxJunk = 16
 )
@@ -134,34 +134,44 @@ func nameBefore(text []byte) string {
 // decodes to something that may lead to a PDF.
 func encodedFiles(text []byte) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		var buffer []byte
-		head := func(run []byte, size int) file {
-			buffer = transfer.Base64(buffer[:0], transfer.Unescape(run[:min(len(run), size)]))
-			return file{data: buffer}
-		}
+		var p probe
 		for run := range transfer.Base64Runs(text) {
 			starts := slices.Compact([]int{run.Folded, run.Start, run.PDF})
-			choice := slices.IndexFunc(starts, func(start int) bool {
-				f := head(text[start:run.End], minEncoded)
-				// A disk image starts with 32 KiB of zeros.
-				if len(f.data) > 0 && len(bytes.TrimLeft(f.data, "\x00")) == 0 && run.End-start >= encodedImageHead {
-					f = head(text[start:run.End], encodedImageHead)
-				}
-				return startsAsPDF(f.data) || f.format() != noFormat
-			})
+			choice := slices.IndexFunc(starts, func(start int) bool { return p.startsFile(text[start:run.End]) })
 			if choice < 0 && run.End-run.Start >= minEncoded {
-				choice = slices.IndexFunc(starts, func(start int) bool {
-					f := head(text[start:run.End], encodedHead)
-					// Envelopes for electronic invoices carry XML, which has attachments of its own.
-					isLongXML := isXML(f.data) && run.End-start > encodedHead
-					return isLongXML || f.deservesUnpacking() || bytes.Contains(f.data, []byte(transfer.PDFInBase64))
-				})
+				choice = slices.IndexFunc(starts, func(start int) bool { return p.mayHoldFile(text[start:run.End]) })
 			}
 			if choice >= 0 && !yield(starts[choice], run.End) {
 				return
 			}
 		}
 	}
+}
+
+// probe decodes the starts of runs into one buffer.
+type probe struct{ buffer []byte }
+
+func (p *probe) head(run []byte, size int) file {
+	p.buffer = transfer.Base64(p.buffer[:0], transfer.Unescape(run[:min(len(run), size)]))
+	return file{data: p.buffer}
+}
+
+func (p *probe) startsFile(run []byte) bool {
+	f := p.head(run, minEncoded)
+	// A disk image starts with 32 KiB of zeros.
+	if len(run) >= longEncodedHead && len(bytes.TrimLeft(f.data, "\x00")) == 0 {
+		f = p.head(run, longEncodedHead)
+	}
+	return startsAsPDF(f.data) || f.format() != noFormat
+}
+
+func (p *probe) mayHoldFile(run []byte) bool {
+	f := p.head(run, encodedHead)
+	if f.deservesUnpacking() || bytes.Contains(f.data, []byte(transfer.PDFInBase64)) {
+		return true
+	}
+	// The envelope of an electronic invoice carries XML, which has attachments of its own.
+	return isXML(f.data) && (len(run) > longEncodedHead || hasFileMark(p.head(run, longEncodedHead).data))
 }
 
 // adjoiningRuns returns the length of the runs that start text, with the junk between them.
