@@ -66,6 +66,11 @@ func TestFilesCarriedInTextAreFound(t *testing.T) {
 	}
 }
 
+func TestDiskImageInBase64IsRecognised(t *testing.T) {
+	udf := slices.Concat(make([]byte, 32<<10), []byte("\x00BEA01"), make([]byte, 32<<10))
+	wantMention(t, walkMessage(attach("a.html", mt.Base64(udf))).unread, "UDF")
+}
+
 func TestPartsThatOnlySomeClientsSee(t *testing.T) {
 	uu := string(mt.UUEncode(named("a.pdf", pdf)))
 	yenc := []byte("=ybegin line=128 size=1 name=a.pdf\n")
