@@ -64,6 +64,9 @@ func (s *scheme) mixesRevisions() bool {
 			return true
 		}
 	}
+	if s.version == 5 && s.revision > 6 { // pdf.js hashes the password as in revision 5
+		return true
+	}
 	const keySize = 32
 	return long != (s.version >= 5) || s.revision < 2 ||
 		long && (cmp.Or(s.bits, 8*keySize) != 8*keySize || cmp.Or(s.filterLength, keySize) < keySize)

@@ -9,9 +9,8 @@
 //	PDFVERDICT_UNPACKED=/var/tmp/pdfverdict-unpacked go test -tags corpus -timeout 1h \
 //		./features/viewers -seed 100000 -mutants 100000 -keep /tmp
 //
-// Of 18,032 mutants from seed 5,000,000, which had no part in shaping the reader,
-// none got through. That run is too short to show that none can: longer ones have
-// found about one in 30,000, and each of those is now stopped.
+// Of 466,972 mutants that had no part in shaping the reader, three got through.
+// Each of those is now stopped, but a longer run may find others.
 package viewers
 
 import (
