@@ -172,13 +172,7 @@ func spaceBefore(row []alignedWord, i int) bool {
 		return false
 	}
 	loose := func(j int) bool {
-		if j <= 0 || j >= len(row) || row[j].afterSpace {
-			return false
-		}
-		// Kerning closes some of the narrower gaps, as in "S PA R K".
-		const kerned, kernedGap = 3, 0.21
-		longer := max(row[j].glyphs, row[j-1].glyphs)
-		return longer == 1 && gapBefore(row, j) < letterGap || longer <= kerned && gapBefore(row, j) < kernedGap
+		return j > 0 && j < len(row) && row[j].glyphs == 1 && row[j-1].glyphs == 1 && !row[j].afterSpace && gapBefore(row, j) < letterGap
 	}
 	// The gaps in a word are even, and that between two words is wider.
 	narrowest := math.Inf(1)
