@@ -157,6 +157,7 @@ func TestInLines(t *testing.T) {
 		"http://intranet\nshop.example":                "shop.example",
 		"https://pay.my-\nhttps://shop.example/x":      "https://pay.my- https://shop.example/x",
 		"https://pay.my-\nann.de@shop.example":         "https://pay.my-",
+		"www.my-bank.\nInternational payments":         "",
 		"https://wiki.corp\nRegards":                   "https://wiki.corp",
 		"https://a.example/x-\nshop.example":           "https://a.example/x- shop.example",
 	} {

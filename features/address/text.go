@@ -34,7 +34,7 @@ func InLines(text string) (found []string) {
 		line, rest, _ := strings.Cut(text, "\n")
 		if start := brokenHost(line); start != "" {
 			after := strings.TrimLeftFunc(rest, inHost)
-			if end := rest[:len(rest)-len(after)]; isWholeHost(start+end) && !strings.HasPrefix(after, "@") {
+			if end := rest[:len(rest)-len(after)]; isWholeHost(start+end) && end == strings.ToLower(end) && !strings.HasPrefix(after, "@") {
 				next, others, _ := strings.Cut(rest, "\n")
 				line, rest = line+next, others
 			}
