@@ -104,6 +104,19 @@ func TestAHeaderNeedsNoSpaceBeforeASign(t *testing.T) {
 	}
 }
 
+func TestAMinusInsideAHeadersNumberIsPassedOver(t *testing.T) {
+	objects := "3 0 obj <</S/JavaScript/JS 12 0 R>> endobj\n12 0 obj (1) endobj\n1-2 0 obj " + pdftest.String(packedAlert) + " endobj\n"
+	if d := readPDF([]byte(opening+objects+closing), Options{}); !slices.Contains(ids(d), "script-built-code") {
+		t.Errorf("unread %q, found %v", d.Unread, ids(d))
+	}
+}
+
+func TestALockOfAnUnknownRevisionIsUnread(t *testing.T) {
+	if d := readPDF(pdftest.New().Bytes(pdftest.Named("revision past the last")), Options{}); !strings.Contains(d.Unread, "different keys") {
+		t.Errorf("unread %q, locked %v", d.Unread, d.Locked)
+	}
+}
+
 func TestAReferenceNeedsNoSpaceBeforeASignOrASecondPoint(t *testing.T) {
 	for _, reference := range []string{"5+0 R", "5-0 R", "5.0.0 R", "5+0R"} {
 		for _, objects := range []string{

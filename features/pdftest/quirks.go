@@ -113,7 +113,7 @@ func cipherQuirks() []Disguise {
 		lockedAs("old version with revision 4", lockRecipe{revision: 3, entries: "/V 2 /R 4 /Length 128", hashesFlag: true}),
 		lockedAs("old version with revision 5", lockRecipe{revision: 3, entries: "/V 2 /R 5 /Length 128", hashesFlag: true}),
 		lockedAs("new version with an old revision", lockRecipe{revision: 5, entries: "/V 5 /R 4 " + filters + "/AESV3 >> >>"}),
-		lockedAs("revision past the last", lockRecipe{revision: 5, entries: "/V 5 /R 7 /Length 256 " + filters + "/AESV3 >> >>"}),
+		lockedAs("revision past the last", lockRecipe{revision: 5, entries: "/V 5 /R 7 /Length 256 /StmF /StdCF /StrF /StdCF /CF << /StdCF << /CFM /AESV3 >> >>"}),
 		{"lock inside a string", func(w *writer) { w.lock, w.buriesTrailer = usual.lock(), true }},
 		lockedAs("key of two bytes", lockRecipe{revision: 3, entries: "/V 2 /R 3 /Length 16", keySize: 2}),
 		lockedAs("lock on nothing", lockRecipe{revision: 4, password: "unknown", unused: true, entries: "/V 4 /R 4 /CF << >> /StmF /Identity /StrF /Identity"}),

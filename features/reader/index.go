@@ -45,7 +45,12 @@ func (f *File) addHeader(floor, keyword int) bool {
 		return add(number)
 	}
 	first := leadingInteger(word)
-	if last, ok := atoi(word[bytes.LastIndexAny(word, "+-.")+1:]); ok && last != first && !add(last) {
+	last, hasLast := atoi(word[bytes.LastIndexAny(word, "+-.")+1:])
+	if hasLast && last != first && !add(last) {
+		return false
+	}
+	joined := leadingInteger(bytes.ReplaceAll(word, []byte("-"), nil)) // pdf.js reads 1-2 as 12
+	if joined != first && (!hasLast || joined != last) && !add(joined) {
 		return false
 	}
 	return add(first)

@@ -9,7 +9,7 @@
 //	PDFVERDICT_UNPACKED=/var/tmp/pdfverdict-unpacked go test -tags corpus -timeout 1h \
 //		./features/viewers -seed 100000 -mutants 100000 -keep /tmp
 //
-// Of 466,972 mutants that had no part in shaping the reader, three got through.
+// Of 866,972 mutants that had no part in shaping the reader, four got through.
 // Each of those is now stopped, but a longer run may find others.
 package viewers
 
