@@ -126,8 +126,17 @@ func TestHopsSayWhenTheyAreCutOff(t *testing.T) {
 	}
 }
 
+func expectFound(t *testing.T, find func(string) []string, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		if got := strings.Join(find(text), " "); got != want {
+			t.Errorf("%q holds %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestInText(t *testing.T) {
-	for text, want := range map[string]string{
+	expectFound(t, InText, map[string]string{
 		"Pay at https://a.example/pay?id=1. Thanks.":                "https://a.example/pay?id=1",
 		"(see <HTTP://203.0.113.7:80/a>), or “www.b.example”!":      "HTTP://203.0.113.7:80/a www.b.example",
 		"(https://a.example/wiki/Go_(game)).":                       "https://a.example/wiki/Go_(game)",
@@ -139,15 +148,11 @@ func TestInText(t *testing.T) {
 		"jane.de@shop.example, mailto:ann@b.example":                "",
 		"the end.Next came.It was e.g. 3.50 or 10.0.0.0/8, z.B. so": "",
 		"user.name, /etc/app.de, log.info(x), 12.de, Dr.med. co.uk": "",
-	} {
-		if got := strings.Join(InText(text), " "); got != want {
-			t.Errorf("%q holds %q, want %q", text, got, want)
-		}
-	}
+	})
 }
 
 func TestInLines(t *testing.T) {
-	for text, want := range map[string]string{
+	expectFound(t, InLines, map[string]string{
 		"at https://www.my-\nbank.example/login today": "https://www.my-bank.example/login",
 		"(www.my-\nbank.example) or\nshop.example":     "www.my-bank.example shop.example",
 		"https://login.mybank.\ncom/":                  "https://login.mybank.com/",
@@ -160,11 +165,7 @@ func TestInLines(t *testing.T) {
 		"www.my-bank.\nInternational payments":         "",
 		"https://wiki.corp\nRegards":                   "https://wiki.corp",
 		"https://a.example/x-\nshop.example":           "https://a.example/x- shop.example",
-	} {
-		if got := strings.Join(InLines(text), " "); got != want {
-			t.Errorf("%q holds %q, want %q", text, got, want)
-		}
-	}
+	})
 }
 
 func FuzzParse(f *testing.F) {
