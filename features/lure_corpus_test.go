@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"pdfverdict/features/finding"
+	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
 	"pdfverdict/features/page"
 	"pdfverdict/features/qr"
@@ -109,7 +110,7 @@ func threadTime() time.Duration {
 }
 
 func timeLures(data []byte) time.Duration {
-	options := Options{Budget: &allowance{1 << 28}, Recipients: []string{"ann@example.com"}}
+	options := Options{Budget: &allowance{1 << 28}, Recipients: []string{"ann@example.com"}, Letters: letter.Default()}
 	first := newInspection(openForLures(data), options)
 	first.run()
 	first.file.Close()
@@ -117,7 +118,7 @@ func timeLures(data []byte) time.Duration {
 	second := newInspection(openForLures(data), options)
 	defer second.file.Close()
 	second.file.Active()
-	second.links = slices.DeleteFunc(first.links, func(l link.Link) bool { return l.QR })
+	second.links = slices.DeleteFunc(first.links, func(l link.Link) bool { return l.QR || l.Printed })
 	start := threadTime()
 	second.judgeLinks()
 	return threadTime() - start
