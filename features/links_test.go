@@ -73,3 +73,22 @@ func TestActionsAndScriptsAgreeOnShares(t *testing.T) {
 		}
 	}
 }
+
+func TestALaunchOfAWebsiteIsALink(t *testing.T) {
+	for target, want := range map[string][]string{
+		"www.example.com":                nil,
+		"WWW.Example.com/":               nil,
+		"www.example.org/terms":          nil,
+		"example.com":                    {"launch-program"},
+		"www.example.exe":                {"launch-program"},
+		"www.example.com/../cmd.exe":     {"launch-program"},
+		"www.example.com/../notes.xyz":   {"launch-unknown"},
+		"www.example.com and some words": {"launch-program"},
+	} {
+		d := readPDF(clicking("/S /Launch /F", target).Bytes(), Options{})
+		got := slices.DeleteFunc(ids(d), func(id string) bool { return !strings.HasPrefix(id, "launch-") })
+		if !slices.Equal(got, want) || want == nil && len(d.Links) != 1 {
+			t.Errorf("%s gives %v and the links %v, want %v", target, got, d.Links, want)
+		}
+	}
+}

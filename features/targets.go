@@ -69,7 +69,7 @@ func (in *inspection) judgeLaunch(action node, when trigger) {
 	for _, target := range targets {
 		in.judgeTarget(action, "a launch action", target, when)
 		switch {
-		case address.ParsePath(target).Web(): // judged as the link that it is
+		case address.ParsePath(target).Web(), isWebsite(target): // judged as the link that it is
 		case isProgram(target):
 			in.flag(launchProgram, action, "a launch action starts a program", target)
 		case isDocument(target):
@@ -83,6 +83,14 @@ func (in *inspection) judgeLaunch(action node, when trigger) {
 // slashed returns a path in lower case with forward slashes.
 func slashed(target string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(target), `\`, "/"))
+}
+
+// isWebsite recognises www.example.com, which producers take for a file if the author left out
+// the scheme. No other file is reached by it, and its ending does not name a program.
+func isWebsite(target string) bool {
+	host, page, _ := strings.Cut(slashed(target), "/")
+	return strings.HasPrefix(host, "www.") && address.ParseHost(host).Registrable() &&
+		!strings.ContainsAny(host+page, ` "&|`) && !strings.Contains(page, "..") && !isProgram(page)
 }
 
 func isProgram(target string) bool {
