@@ -117,9 +117,10 @@ func isMedia(head []byte) bool {
 
 func isXML(head []byte) bool { return hasAnyPrefix(trimLead(head), "<?xml ") }
 
-func isUTF16(text []byte) bool { return hasAnyPrefix(text, "\xff\xfe", "\xfe\xff") }
+// IsUTF16 reports whether a text starts with a byte order mark of UTF-16.
+func IsUTF16(text []byte) bool { return hasAnyPrefix(text, "\xff\xfe", "\xfe\xff") }
 
-// narrowed returns a text in UTF-16 with its ASCII legible. It is no longer one for isUTF16.
+// narrowed returns a text in UTF-16 with its ASCII legible. It is no longer one for IsUTF16.
 func narrowed(text []byte) []byte {
 	narrow := bytes.ReplaceAll(text, []byte{0}, nil)
 	narrow[0] = ' '

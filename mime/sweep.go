@@ -40,7 +40,7 @@ func (w *Walker) sweepEncoded(f file, at Location) {
 	if w.visitor.text != nil {
 		return
 	}
-	if isUTF16(text) && w.mayReread(text, inside) {
+	if IsUTF16(text) && w.mayReread(text, inside) {
 		// The mark may be a decoy, so the text is also swept as it is.
 		inside.rereading = true
 		w.sweepEncoded(file{data: narrowed(text)}, inside)
@@ -210,5 +210,5 @@ func hasFileMark(data []byte) bool {
 	for range transfer.EscapedPDFs(data) {
 		return true
 	}
-	return isUTF16(data) && hasFileMark(narrowed(data))
+	return IsUTF16(data) && hasFileMark(narrowed(data))
 }

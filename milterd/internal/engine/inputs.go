@@ -125,7 +125,7 @@ var errUTF16 = errors.New("not read, as it was saved in UTF-16; convert it with 
 // isMailInUTF16 recognises what Notepad or PowerShell can make of a saved message.
 func isMailInUTF16(path string, head []byte) bool {
 	ending := strings.ToLower(filepath.Ext(path))
-	return (ending == ".eml" || ending == ".mbox") && (bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")))
+	return (ending == ".eml" || ending == ".mbox") && mime.IsUTF16(head)
 }
 
 // headOf leaves a failure to the next read, which meets it again.
