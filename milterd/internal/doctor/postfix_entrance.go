@@ -133,13 +133,13 @@ func (e *entrance) addCleanupList(ctx context.Context, cfg *config.Config, clean
 }
 
 func (e *entrance) add(ctx context.Context, cfg *config.Config, list milterList) {
-	ours := list.indexOfOurs(ctx, cfg)
-	if ours < 0 {
+	ours, others := list.split(ctx, cfg)
+	if len(ours) == 0 {
 		e.gaps = append(e.gaps, list.missing(cfg))
 		return
 	}
 	e.asksUs = true
-	e.flaws = append(e.flaws, list.flaws(cfg, ours)...)
+	e.flaws = append(e.flaws, list.flaws(cfg, ours, others)...)
 }
 
 // service adds the words for telling an operator about a service.

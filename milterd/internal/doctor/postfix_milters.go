@@ -44,11 +44,16 @@ func rowList(s service, table mta.Table, row mta.Row) milterList {
 	return l
 }
 
-func (l milterList) indexOfOurs(ctx context.Context, cfg *config.Config) int {
-	return slices.IndexFunc(l.milters, func(milter string) bool {
-		target, ok := l.socketOf(milter)
-		return ok && reaches(ctx, target, cfg.Milter.Listen)
-	})
+// split parts the entries that reach the daemon, however they spell its address, from the others.
+func (l milterList) split(ctx context.Context, cfg *config.Config) (ours, others []string) {
+	for _, milter := range l.milters {
+		if target, ok := l.socketOf(milter); ok && reaches(ctx, target, cfg.Milter.Listen) {
+			ours = append(ours, milter)
+		} else {
+			others = append(others, milter)
+		}
+	}
+	return ours, others
 }
 
 func (l milterList) socketOf(milter string) (socket config.Socket, ok bool) {
@@ -66,22 +71,19 @@ func (l milterList) socketOf(milter string) (socket config.Socket, ok bool) {
 }
 
 func (l milterList) missing(cfg *config.Config) Problem {
-	// An address that the daemon has left would defer all mail.
-	others := slices.DeleteFunc(slices.Clone(l.milters), func(milter string) bool {
-		target, _ := l.socketOf(milter)
-		return target == config.Default().Milter.Listen || strings.Contains(target.Address, "/pdfverdict/")
-	})
-	p := Problem{Text: fmt.Sprintf("%s is not judged: %s does not reach %s", l.mail, l.source, cfg.Milter.Listen), Fix: l.endWithUs(cfg, others)}
+	p := Problem{Text: fmt.Sprintf("%s is not judged: %s does not reach %s", l.mail, l.source, cfg.Milter.Listen), Fix: l.endWithUs(cfg, l.milters)}
 	if strings.HasPrefix(l.ourAddress(cfg), "unix:/") && l.Chrooted {
 		p.Fix = "put the daemon's socket below " + l.Settings["queue_directory"] + ", as Postfix runs in a chroot there, and run doctor again"
 	}
 	return p
 }
 
-// flaws checks our entry, which is at the index ours.
-func (l milterList) flaws(cfg *config.Config, ours int) (problems []Problem) {
-	fix := l.endWithUs(cfg, slices.Delete(slices.Clone(l.milters), ours, ours+1))
-	if ours != len(l.milters)-1 && holdsMail(cfg) {
+// flaws checks our entries. The fix leaves one, so the first stands for them all.
+func (l milterList) flaws(cfg *config.Config, entries, others []string) (problems []Problem) {
+	ours, fix := entries[0], l.endWithUs(cfg, others)
+	if len(entries) > 1 {
+		problems = append(problems, Problem{Text: fmt.Sprintf("%s is judged more than once: pdfverdict is in %s %d times", l.mail, l.source, len(entries)), Fix: fix})
+	} else if ours != l.milters[len(l.milters)-1] && holdsMail(cfg) {
 		problems = append(problems, Problem{Text: fmt.Sprintf("for %s, pdfverdict is not last in %s, so held mail skips the milters after it", l.mail, l.source), Fix: fix})
 	}
 	switch strings.ToLower(l.option(ours, "default_action")) { // the other actions defer or hold the mail
@@ -100,9 +102,9 @@ func (l milterList) flaws(cfg *config.Config, ours int) (problems []Problem) {
 }
 
 // option returns a milter's own setting, or else the general one.
-func (l milterList) option(index int, name string) string {
+func (l milterList) option(milter, name string) string {
 	value := l.Settings["milter_"+name]
-	for _, word := range mta.SplitList(mta.Unbrace(l.milters[index])) {
+	for _, word := range mta.SplitList(mta.Unbrace(milter)) {
 		if key, own, _ := strings.Cut(mta.Unbrace(word), "="); strings.TrimSpace(key) == name {
 			value = strings.TrimSpace(own)
 		}
@@ -117,7 +119,12 @@ func isProtocol(setting string) bool {
 }
 
 func (l milterList) endWithUs(cfg *config.Config, others []string) (fix string) {
-	return l.set(strings.Join(append(slices.Clone(others), "{ "+l.ourAddress(cfg)+", default_action=tempfail }"), ", "))
+	// An address that the daemon has left would defer all mail.
+	others = slices.DeleteFunc(slices.Clone(others), func(milter string) bool {
+		target, _ := l.socketOf(milter)
+		return target == config.Default().Milter.Listen || strings.Contains(target.Address, "/pdfverdict/")
+	})
+	return l.set(strings.Join(append(others, "{ "+l.ourAddress(cfg)+", default_action=tempfail }"), ", "))
 }
 
 // ourAddress is as this service must write it. A relative path works inside

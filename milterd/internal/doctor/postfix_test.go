@@ -47,6 +47,8 @@ var postfixCases = map[string]postfixCase{
 	"another address":      {main: "smtpd_milters = inet:127.0.0.2:7371", want: "SMTP mail is not judged"},
 	"not last":             {main: "smtpd_milters = $ours inet:localhost:8891", want: "smtpd_milters = inet:localhost:8891, { inet:127.0.0.1:7371"},
 	"not last, no holding": {main: "smtpd_milters = $ours inet:localhost:8891", config: "milter.monitor_only = true"},
+	"listed twice":         {main: "smtpd_milters = $ours inet:localhost:8891 inet:127.0.0.1:7371", want: "'smtpd_milters = inet:localhost:8891, { inet:127.0.0.1:7371, default_action=tempfail }'"},
+	"twice in monitoring":  {main: "smtpd_milters = $ours $ours", config: "milter.monitor_only = true", want: "in smtpd_milters 2 times"},
 	"fails open":           {main: "smtpd_milters = inet:127.0.0.1:7371", want: "SMTP mail is delivered unjudged"},
 	"bounces while down":   {main: "smtpd_milters = { inet:127.0.0.1:7371, default_action=Reject }", want: "refused for good"},
 	"holds while down":     {main: "smtpd_milters = { inet:127.0.0.1:7371, default_action=quarantine }"},
@@ -114,9 +116,10 @@ var postfixCases = map[string]postfixCase{
 	"checks are off":   {main: headerChecks + "receive_override_options = no_header_body_checks", table: "/./ PASS"},
 	"unlisted checks":  {main: "header_checks = fail:database", want: "note: cannot be listed"},
 
-	"relative socket":          {config: inQueue, main: deferring + "smtpd_milters = unix:p/s\nnon_smtpd_milters = unix:/p/s"},
-	"address left behind":      {config: inQueue, main: deferring + "smtpd_milters = unix:p/s", want: "'non_smtpd_milters = { unix:p/s, default_action=tempfail }'"},
-	"socket beyond the chroot": {config: inQueue, main: deferring + "smtpd_milters = unix:/var/spool/postfix/p/s\nnon_smtpd_milters = unix:p/s", want: "{ unix:p/s, default_action=tempfail }"},
+	"relative socket":            {config: inQueue, main: deferring + "smtpd_milters = unix:p/s\nnon_smtpd_milters = unix:/p/s"},
+	"address left behind":        {config: inQueue, main: deferring + "smtpd_milters = unix:p/s", want: "'non_smtpd_milters = { unix:p/s, default_action=tempfail }'"},
+	"old address beside the new": {config: inQueue, main: deferring + "smtpd_milters = unix:p/s inet:127.0.0.1:7371\nnon_smtpd_milters = unix:p/s", want: "'smtpd_milters = { unix:p/s, default_action=tempfail }'"},
+	"socket beyond the chroot":   {config: inQueue, main: deferring + "smtpd_milters = unix:/var/spool/postfix/p/s\nnon_smtpd_milters = unix:p/s", want: "{ unix:p/s, default_action=tempfail }"},
 }
 
 // TestPostfix has the real postconf and postmap read each configuration.

@@ -33,9 +33,9 @@ func checkSendmail(ctx context.Context, cfg *config.Config, text string) (proble
 		if !own {
 			list = cf.inUse
 		}
-		if filter := cf.ourFilter(ctx, cfg, list); filter != nil {
+		if names := cf.ourFilters(ctx, cfg, list); len(names) > 0 {
 			asked = true
-			problems = append(problems, checkFlags(filter['F'])...)
+			problems = append(problems, cf.flaws(names)...)
 		} else if own {
 			problems = append(problems, Problem{
 				Text: fmt.Sprintf("mail on the port %s is not judged: its own InputMailFilters does not reach %s", cmp.Or(port['N'], port['P'], "smtp"), cfg.Milter.Listen),
@@ -106,17 +106,23 @@ func parseFields(list string) fields {
 	return f
 }
 
-// ourFilter returns nil if the list of names has none that reaches the daemon.
-func (cf *sendmailConfig) ourFilter(ctx context.Context, cfg *config.Config, list string) fields {
+// ourFilters returns the names in the list that reach the daemon.
+func (cf *sendmailConfig) ourFilters(ctx context.Context, cfg *config.Config, list string) []string {
 	names := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
-	index := slices.IndexFunc(names, func(name string) bool {
+	return slices.DeleteFunc(names, func(name string) bool {
 		target, ok := sendmailSocket(cf.filters[name]['S'])
-		return ok && reaches(ctx, target, cfg.Milter.Listen)
+		return !ok || !reaches(ctx, target, cfg.Milter.Listen)
 	})
-	if index < 0 {
-		return nil
+}
+
+func (cf *sendmailConfig) flaws(ours []string) []Problem {
+	if len(ours) == 1 {
+		return checkFlags(cf.filters[ours[0]]['F'])
 	}
-	return cf.filters[names[index]]
+	return []Problem{{
+		Text: "mail is judged more than once: InputMailFilters reaches pdfverdict as " + strings.Join(ours, " and "),
+		Fix:  "keep one of them in sendmail.mc, with F=T, and rebuild sendmail.cf",
+	}}
 }
 
 func sendmailSocket(address string) (socket config.Socket, ok bool) {

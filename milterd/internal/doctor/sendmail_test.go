@@ -45,6 +45,7 @@ Xpdf, S=inet:7371@127.0.0.1, F=T, T=S:1m;R:5m;E:5m
 		{"dkim, pdf", "dkim", "not judged"},
 		{"dkim, pdf", "dkim, pdf\nO inputmailfilters=dkim", "not judged"},
 		{"dkim, pdf", "pdf, dkim", ""},
+		{"dkim, pdf", "pdf, dkim, old\nXold, S=inet:7371@localhost", "as pdf and old"},
 		{"F=T, ", "", "delivered unjudged"},
 		{"F=T", "F=R", "refused for good"},
 		{"F=T", "F=4", ""},
