@@ -51,7 +51,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		Lead, Notes      []string
 		Mistakes, Tables []grid
 		Pictures         []picture
-	}{font, chartWidth, chartHeight, r.headline(s), r.mail.lead(), r.Notes, r.mail.mistakes(r.Rows()), r.tables(s), pictures})
+	}{font, chartWidth, chartHeight, r.headline(s), r.mail.lead(s), r.Notes, r.mail.mistakes(r.Rows()), r.tables(s), pictures})
 }
 
 // render returns the content of an svg element. The library escapes all text.

@@ -23,6 +23,8 @@ type mail struct {
 	// Missed are malicious and would be delivered. Held are benign and would be stopped.
 	Missed []File `json:"missed"`
 	Held   []File `json:"held"`
+
+	outcomes []measure.Outcome
 }
 
 // AddFile is Add for a file, whose outcome is clean if it would be delivered.
@@ -31,6 +33,7 @@ func (r *Report) AddFile(name string, file File, o measure.Outcome) {
 	if r.mail == nil {
 		r.mail = &mail{Missed: []File{}, Held: []File{}}
 	}
+	r.mail.outcomes = append(r.mail.outcomes, o)
 	delivered := o.Verdict == classify.Clean
 	if o.Malicious {
 		if r.mail.Malicious++; delivered {
@@ -42,21 +45,31 @@ func (r *Report) AddFile(name string, file File, o measure.Outcome) {
 }
 
 // lead is printed before the model's figures, which leave the findings out and so understate the filter.
-func (m *mail) lead() (sentences []string) {
+func (m *mail) lead(all measure.Summary) (sentences []string) {
 	if m == nil {
 		return nil
 	}
+	// A figure must have the interval that the tables give it, unless rows of tables make it another figure.
+	own := all
+	if all.Benign.Total()+all.Malicious.Total() > len(m.outcomes) {
+		own = measure.Summarise(m.outcomes)
+	}
+	if all.Malicious.Total() == m.Malicious {
+		own.Stopped = all.Stopped
+	}
+	if all.Benign.Total() == m.Benign {
+		own.Held = all.Held
+	}
 	if m.Malicious > 0 {
-		sentences = append(sentences, "The filter stops "+share(m.Malicious-len(m.Missed), m.Malicious, "malicious")+".")
+		sentences = append(sentences, "The filter stops "+share(m.Malicious-len(m.Missed), m.Malicious, "malicious", own.Stopped)+".")
 	}
 	if m.Benign > 0 {
-		sentences = append(sentences, "The filter holds "+share(len(m.Held), m.Benign, "benign")+".")
+		sentences = append(sentences, "The filter holds "+share(len(m.Held), m.Benign, "benign", own.Held)+".")
 	}
 	return sentences
 }
 
-func share(part, whole int, label string) string {
-	f := measure.Share(part, whole)
+func share(part, whole int, label string, f measure.Figure) string {
 	return fmt.Sprintf("%d of %d %s files and messages (%s; 95%% interval %s to %s)", part, whole, label, percent(f.Value), percent(f.Low), percent(f.High))
 }
 

@@ -84,7 +84,7 @@ func (r *Report) headline(s measure.Summary) string {
 func (r *Report) WriteText(w io.Writer) error {
 	s := measure.Summarise(r.outcomes)
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, sentence := range append(r.mail.lead(), r.headline(s)) {
+	for _, sentence := range append(r.mail.lead(s), r.headline(s)) {
 		fmt.Fprintln(out, sentence)
 	}
 	const mostFiles = 100

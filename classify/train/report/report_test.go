@@ -109,3 +109,22 @@ func TestPageOfVeryFewSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestAFigureHasOneInterval(t *testing.T) {
+	for _, benignRows := range [][]float64{nil, {0, 0, 0.9}} {
+		r := sample(benignRows, nil)
+		for i := range 60 {
+			score := float64(min(i%5, 1))
+			r.AddFile("mail", File{}, measure.Outcome{Malicious: true, Group: string(rune('a' + i%10)), Opinion: r.Thresholds.Judge(score, score)})
+		}
+		r.AddFile("mail", File{}, measure.Outcome{Opinion: r.Thresholds.Judge(0, 0)})
+		text := written(t, r.WriteText)
+		row := regexp.MustCompile(`malicious stopped +80.00% +(.*)`).FindStringSubmatch(text)
+		if row == nil || !strings.Contains(text, "(80.00%; 95% interval "+row[1]+")") {
+			t.Errorf("the sentence and the table differ:\n%s", text)
+		}
+		if !strings.Contains(text, "0 of 1 benign files and messages (0.00%; 95% interval 0.00% to 79.35%)") {
+			t.Errorf("the rows of a table count as mail:\n%s", text)
+		}
+	}
+}
