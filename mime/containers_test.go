@@ -38,6 +38,9 @@ var containers = map[string]func(...mt.File) []byte{
 	"mapi tnef":  mt.MAPITNEF,
 
 	"tar.gz":                       func(f ...mt.File) []byte { return mt.Gzip(mt.Tar(f...)) },
+	"tar.zst":                      func(f ...mt.File) []byte { return mt.Zstd(mt.Tar(f...)) },
+	"tar.lz4":                      func(f ...mt.File) []byte { return mt.LZ4(mt.Tar(f...)) },
+	"tar.lzma":                     func(f ...mt.File) []byte { return mt.LZMA(mt.Tar(f...)) },
 	"msg":                          func(f ...mt.File) []byte { return mt.MSG("Hello", f...) },
 	"eml":                          func(f ...mt.File) []byte { return mt.Message("Inner", "Hello", f...) },
 	"signed":                       func(f ...mt.File) []byte { return mt.Signed(mt.Message("Inner", "Hello", f...)) },

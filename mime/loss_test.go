@@ -45,6 +45,26 @@ func TestAllThatIsThereOfACutMemberIsJudged(t *testing.T) {
 	}
 }
 
+func TestCutStreamIsJudgedAsFarAsItGoes(t *testing.T) {
+	long := pdfWith(noise(300000))
+	for name, compress := range map[string]func([]byte) []byte{"zstd": mt.Zstd, "lz4": mt.LZ4, "lzma": mt.LZMA} {
+		cut := compress(long)[:200000]
+		for _, data := range [][]byte{cut, mt.StoredZip(named("a", compress(long)))[:200000]} {
+			got := walkMessage(attach("a", data))
+			if len(got.pdfs) != 1 || len(got.pdfs[0].Data) < 195000 || !bytes.HasPrefix(long, got.pdfs[0].Data) || got.isUnscanned() {
+				t.Errorf("%s: %d PDFs, unread %q", name, len(got.pdfs), got.unread)
+			}
+		}
+		if !walkMessage(attach("a.001", cut)).isUnscanned() {
+			t.Errorf("%s: a first volume is passed", name)
+		}
+	}
+	// The end mark of lz4 cannot be told from a checksum, without which the block is not given.
+	if whole := mt.LZ4(long); !walkMessage(attach("a", whole[:len(whole)-6])).isUnscanned() {
+		t.Error("a block that may have been dropped is passed")
+	}
+}
+
 func TestPieceOfAMessageThatEndsInAPDFIsUnscanned(t *testing.T) {
 	const header = "Content-Type: message/partial; id=a; number=1; total=2"
 	for _, data := range [][]byte{pdf, mt.Zip(named("a.pdf", pdf))} {

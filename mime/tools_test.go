@@ -3,6 +3,7 @@
 package mime_test
 
 import (
+	"bytes"
 	"flag"
 	"math/rand/v2"
 	"os"
@@ -115,6 +116,31 @@ func TestCutBzip2GivesWhatTheArchiversGet(t *testing.T) {
 		} else {
 			got.wantOnly(t)
 			wantMention(t, got.skipped, "ends early")
+		}
+	}
+}
+
+func TestCutStreamsGiveWhatTheirToolsGet(t *testing.T) {
+	// Noise is stored, and text compressed.
+	text := mt.Base64(noise(400000))
+	for _, data := range [][]byte{pdfWith(noise(300000)), pdfWith(text), pdfWith(slices.Concat(text[:140000], noise(700000)[400000:]))} {
+		for _, tool := range []string{"zstd", "zstd --no-check", "lz4", "lz4 -B4 -BD", "lz4 -B4 -BX", "lzma"} {
+			whole := pack(t, tool+" <a.dat >out.x", data)[0].Data
+			for _, missing := range []int{1, 13, 999, len(whole) / 3, len(whole) - 999} {
+				cut := whole[:len(whole)-missing]
+				given := pack(t, "("+tool+" -dc <a.dat; true) >out.x", cut)[0].Data
+				got := walkPacked([]mt.File{named("a", cut)})
+				var read []byte
+				if len(got.pdfs) > 0 {
+					read = got.pdfs[0].Data
+				}
+				if tool == "lzma" {
+					given = given[:len(given)-1] // see lzmaReader
+				}
+				if len(read) < len(given) || !bytes.HasPrefix(data, read) || got.isUnscanned() {
+					t.Errorf("%s less %d bytes: read %d of %d; unread %q", tool, missing, len(read), len(given), got.unread)
+				}
+			}
 		}
 	}
 }

@@ -63,19 +63,6 @@ func (r translatedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-var errEndsEarly = errors.New("ends early, and may hold more than could be unpacked")
-
-// failingIfCut is for a decompressor that may keep back its last output when
-// the input ends early.
-func failingIfCut(r io.Reader) io.Reader {
-	return translatedReader{r, func(err error) error {
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return errEndsEarly
-		}
-		return err
-	}}
-}
-
 // passwordFits reports whether r was opened with the right password. A wrong one
 // soon derails a decompressor, but shows in a stored member only by the
 // checksum, so the trial goes as far as a member of packedSize bytes can.

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
+	"github.com/pierrec/lz4/v4"
 	"github.com/ulikunitz/xz/lzma"
 
 	"pdfverdict/mime/container"
@@ -60,8 +61,14 @@ func lzmaReader(properties []byte, size uint64, packed io.Reader) (io.Reader, er
 	dictionary := dictionarySize(uint64(binary.LittleEndian.Uint32(properties[1:])), size)
 	header := binary.LittleEndian.AppendUint32([]byte{properties[0]}, uint32(dictionary))
 	header = binary.LittleEndian.AppendUint64(header, size)
+	// The library stops decoding for good only at io.EOF. It reads a byte ahead,
+	// so of a cut stream it may give one literal or one repetition less than xz.
+	packed = replacing(packed, io.ErrUnexpectedEOF, io.EOF)
 	r, err := lzma.ReaderConfig{DictCap: dictionary}.NewReader(bufio.NewReader(io.MultiReader(bytes.NewReader(header), packed)))
-	return failingIfCut(r), err
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return drained(r), err
 }
 
 func lzma2Reader(properties []byte, size uint64, packed io.Reader) (io.Reader, error) {
@@ -140,9 +147,15 @@ func zstdWindow(head []byte) int64 {
 // zstdReader starts no goroutines, so it need not be closed. In its mode for
 // low memory the decoder would copy the whole window for each megabyte.
 func zstdReader(packed io.Reader, window int64) (io.Reader, error) {
-	r, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false),
+	blocks := &blockSource{packed: packed, storedSize: zstdStoredSize}
+	r, err := zstd.NewReader(blocks, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false),
 		zstd.WithDecoderMaxWindow(uint64(max(window, usualDictionary))))
-	return failingIfCut(r), err
+	return blocks.completing(r), err
+}
+
+func lz4Reader(packed io.Reader) io.Reader {
+	blocks := &blockSource{packed: packed, storedSize: lz4StoredSize, needsChecksum: true}
+	return blocks.completing(lz4.NewReader(blocks))
 }
 
 // IsCorrupt reports whether err is about Deflate or bzip2 data that breaks the

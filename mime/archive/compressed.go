@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pierrec/lz4/v4"
-
 	"pdfverdict/mime/container"
 )
 
@@ -101,7 +99,7 @@ func (o *Opener) decompression(head []byte, packed io.Reader, decoder *xzDecoder
 		m.Dictionary = zstdWindow(head)
 		m.Open = func() (io.Reader, error) { return zstdReader(packed, m.Dictionary) }
 	case isLZ4(head):
-		m.Open = func() (io.Reader, error) { return failingIfCut(lz4.NewReader(packed)), nil }
+		m.Open = func() (io.Reader, error) { return lz4Reader(packed), nil }
 	default:
 		m = lzmaFile(head, packed)
 	}

@@ -5,6 +5,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz/lzma"
 )
 
 // Zip returns a zip archive of the files, deflated.
@@ -37,8 +42,27 @@ func Tar(files ...File) []byte {
 
 // Gzip returns data as gzip compresses it.
 func Gzip(data []byte) []byte {
+	return compressed(data, func(out io.Writer) io.WriteCloser { return gzip.NewWriter(out) })
+}
+
+// Zstd returns data as zstd compresses it.
+func Zstd(data []byte) []byte {
+	return compressed(data, func(out io.Writer) io.WriteCloser { return must(zstd.NewWriter(out)) })
+}
+
+// LZ4 returns data as lz4 compresses it.
+func LZ4(data []byte) []byte {
+	return compressed(data, func(out io.Writer) io.WriteCloser { return lz4.NewWriter(out) })
+}
+
+// LZMA returns data as lzma compresses it.
+func LZMA(data []byte) []byte {
+	return compressed(data, func(out io.Writer) io.WriteCloser { return must(lzma.WriterConfig{DictCap: 1 << 16}.NewWriter(out)) })
+}
+
+func compressed(data []byte, newWriter func(io.Writer) io.WriteCloser) []byte {
 	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
+	w := newWriter(&out)
 	must(w.Write(data))
 	check(w.Close())
 	return out.Bytes()
