@@ -35,7 +35,7 @@ func TestPlainMailSkipsTheWalk(t *testing.T) {
 func FuzzMayHoldPDF(f *testing.F) {
 	uu := string(mt.UUEncode(named("a.pdf", []byte("x"))))
 	longUU := string(mt.UUEncode(named("a.pdf", pdfWith(nil))))
-	for _, text := range []string{"%PDF-1.4 1 0 obj<<>> /Root", "1 0 obj<<>>endobj /Root", uu, "hi\n" + uu, strings.Replace(longUU, "644 ", "", 1), "data:;base64," + string(mt.Base64(mt.Gzip(pdf))), string(mt.Base64(pdfWith(nil))), string(mt.Gzip(pdfWith(nil)))} {
+	for _, text := range []string{"%PDF-1.4 1 0 obj<<>> /Root", "1 0 obj<<>>endobj /Root", uu, "hi\n" + uu, strings.Replace(longUU, "644 ", "", 1), "data:;base64," + string(mt.Base64(mt.Gzip(pdf))), string(mt.Base64(pdfWith(nil))), string(mt.Gzip(pdfWith(nil))), fmt.Sprintf("\n%x", pdfWith(nil))} {
 		for _, style := range []string{"\x00", "\x01", "\x02", "\x03", "\x00\x00\x01", "\x00\x00\x00\x00\x02", "\x00\x00\x00\x00\x00\x01"} {
 			f.Add(text, []byte(style))
 		}
@@ -59,4 +59,17 @@ func FuzzMayHoldPDF(f *testing.F) {
 		}
 		checkPrefilter(t, mt.Part(quotedText, body))
 	})
+}
+
+func TestHexKeepsThePromiseOfThePrefilter(t *testing.T) {
+	text := fmt.Appendf(nil, "<a>%X</a>\r\n", pdf)
+	for _, message := range [][]byte{
+		mt.Message("s", string(text)),
+		mt.Envelop("s", mt.Part("Content-Type: text/html", text)),
+		append(mt.Envelop("s", mt.Multipart("mixed", mt.Part("X: y", nil))), text...),
+		mt.Envelop("s", mt.Part("Content-Type: multipart/mixed; boundary=absent", text)),
+		mt.Envelop("s", mt.Part("X: "+string(text), nil)),
+	} {
+		checkPrefilter(t, message)
+	}
 }

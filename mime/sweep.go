@@ -60,6 +60,11 @@ func (w *Walker) sweepEncoded(f file, at Location) {
 		if f.isBody && guess.name == "" {
 			guess.name = f.name
 		}
+		if transfer.IsHexPDF(text[start:end]) {
+			run := transfer.Unescape(text[start:end])
+			w.decodeInto(len(run)/2, guess, inside, w.attachment(inside.within(text, end)), func(dst []byte) []byte { return transfer.Hex(dst, run) })
+			continue
+		}
 		// Programs skip junk in base64, so the file may go on in the next run.
 		whole := false
 		w.decode(transfer.Unescape(text[start:end]), base64, guess, inside, func(f file) {
@@ -131,7 +136,7 @@ func nameBefore(text []byte) string {
 }
 
 // encodedFiles yields the start and end of each run of base64 whose start
-// decodes to something that may lead to a PDF.
+// decodes to something that may lead to a PDF. A PDF in hex is such a run too.
 func encodedFiles(text []byte) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		var p probe
@@ -162,7 +167,7 @@ func (p *probe) startsFile(run []byte) bool {
 	if len(run) >= longEncodedHead && len(bytes.TrimLeft(f.data, "\x00")) == 0 {
 		f = p.head(run, longEncodedHead)
 	}
-	return startsAsPDF(f.data) || f.format() != noFormat
+	return startsAsPDF(f.data) || f.format() != noFormat || transfer.IsHexPDF(run)
 }
 
 func (p *probe) mayHoldFile(run []byte) bool {

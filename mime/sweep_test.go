@@ -55,6 +55,11 @@ func TestFilesCarriedInTextAreFound(t *testing.T) {
 			page := []byte(`<a href="data:application/pdf,` + url.PathEscape(string(pdf)) + `" width="9%">`)
 			carriers["URL without base64"] = attach("a.html", page)
 			carriers["zipped URL without base64"] = attach("a.zip", mt.Zip(named("a.html", page)))
+			digits := hex.EncodeToString(pdf)
+			carriers["hexBinary"] = attach("a.xml", []byte("<a>"+strings.ToUpper(digits)+"</a>"))
+			carriers["hex in lines"] = attach("a.xml", inUTF16("<a>\n  "+wrapped(digits, 64, "&#13;\n  ")+"\n</a>"))
+			carriers["hex in a zip"] = attach("a.zip", mt.Zip(named("a.hl7", []byte("OBX|1|ED|||^AP^PDF^Hex^"+digits+"||F\r"))))
+			carriers["hex in an inline part"] = mt.Envelop("s", mt.Part("Content-Type: text/xml", []byte("<a>"+digits+"</a>")))
 			carriers["raw in a binary"] = attach("a.one", slices.Concat(noise(20000), pdf, noise(20000)))
 		}
 		for carrier, message := range carriers {
@@ -123,6 +128,7 @@ func TestQuotationsAreNoFiles(t *testing.T) {
 		"start of a PDF":     mt.Message("s", `Send {"base64": "JVBERi0xLjQKJeLjz9MK..."} to the service.`),
 		"list of numbers":    attach("a.csv", []byte(strings.Repeat("0707010203,Ann\n", 20))),
 		"VDI 3805 catalogue": attach("a.vdi", []byte(strings.Repeat("010;1;Valve;DN20\r\n", 20))),
+		"header in hex":      attach("a.log", []byte("got "+hex.EncodeToString([]byte("%PDF-1.4\n% and no more of it")))),
 		"start of a zip":     mt.Message("s", "It is in base64: "+zipped[:200]+"..."),
 		"source code":        attach("a.tgz", mt.Gzip(mt.Tar(named("a_test.go", source)))),
 	} {

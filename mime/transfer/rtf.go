@@ -23,18 +23,3 @@ func RTFObjects(text []byte) iter.Seq[[]byte] {
 		}
 	}
 }
-
-// Hex appends the decoded text to dst, and skips foreign characters.
-func Hex(dst, text []byte) []byte {
-	var high byte
-	isHalf := false
-	for _, c := range text {
-		if digit := nibble(c); digit < 16 {
-			if isHalf {
-				dst = append(dst, high<<4|digit)
-			}
-			high, isHalf = digit, !isHalf
-		}
-	}
-	return dst
-}
