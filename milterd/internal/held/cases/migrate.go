@@ -71,13 +71,44 @@ func (s *Store) runMigration(ctx context.Context, tx *sql.Tx, name string, versi
 			return err
 		}
 	}
-	if version == 4 {
+	if version == 5 {
+		if err := addNumbers(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if version == 4 || version == 5 {
 		if err := s.backend.words().createWords(ctx, tx); err != nil {
 			return err
 		}
 	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO schema_version VALUES ($1)`, version)
 	return err
+}
+
+// addNumbers gives older search texts the digits that withNumbers gives new ones.
+func addNumbers(ctx context.Context, tx *sql.Tx) error {
+	for last, more := ID(0), true; more; {
+		changed := map[ID]string{}
+		more = false
+		err := eachRow(ctx, tx, func(rows *sql.Rows) error {
+			var text string
+			err := rows.Scan(&last, &text)
+			if longer := withNumbers(text); longer != text {
+				changed[last] = longer
+			}
+			more = true
+			return err
+		}, `SELECT case_id, words FROM search_texts WHERE case_id > $1 ORDER BY case_id LIMIT $2`, last, BatchSize)
+		if err != nil {
+			return err
+		}
+		for id, text := range changed {
+			if _, err := tx.ExecContext(ctx, `UPDATE search_texts SET words = $1 WHERE case_id = $2`, text, id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // olderCase is what reindex needs of a case. It reads only columns of version 1.

@@ -21,7 +21,7 @@ INSERT INTO reports VALUES
     "pdfs":[{"name":"a.pdf","sha256":"ab","size":9,"verdict":"uncertain","reason":"100% of the trees say malicious, score 0.99",
     "model_verdict":"malicious","score":0.99,"votes":1,"agreement":1,"findings":[],"links":["https://pay.shop.example/now"]}]}'),
   (1700000000000000002, '{');
-INSERT INTO search_texts VALUES (1700000000000000001, 'aaaaaa ann@example.org invoice'), (1700000000000000002, 'bbbbbb  bounce');
+INSERT INTO search_texts VALUES (1700000000000000001, 'aaaaaa ann@example.org invoice'), (1700000000000000002, 'bbbbbb  bounce (202) 555-0142');
 INSERT INTO events VALUES (1700000000000000001, 1700000050000000000, 'ann', 'decided to release');
 INSERT INTO column_sets VALUES ('set', 'pages');
 INSERT INTO feature_rows VALUES (1700000000000000001, 0, 'ab', TRUE, 'set', '[2]', 'benign', 1);
@@ -32,6 +32,7 @@ func testUpgrade(t *testing.T, options cases.Options) {
 	check(t, store.WriteVersion1(t.Context(), version1))
 	same(t, find(t, store, cases.Filter{}), []string{"BBBBBB", "AAAAAA"})
 	same(t, find(t, store, cases.Filter{Search: "invoice shop.example"}), []string{"AAAAAA"})
+	same(t, find(t, store, cases.Filter{Search: "+1 202 5550142"}), []string{"BBBBBB"})
 
 	got, err := store.Details(t.Context(), 1700000000000000001)
 	check(t, err)

@@ -18,11 +18,14 @@ func searchText(c Case, report policy.Report) string {
 	words = slices.Concat(words, linkHosts(report), c.Recipients)
 	for _, pdf := range report.PDFs {
 		words = append(words, pdf.Name, pdf.SHA256)
+		if pdf.Asks.Number != "" {
+			words = append(words, "+"+pdf.Asks.Number) // the plus parts it from the digits before it
+		}
 		for _, found := range pdf.Findings {
 			words = append(words, found.ID)
 		}
 	}
-	return foldWords(words)
+	return withNumbers(foldWords(words))
 }
 
 // foldWords is done here because the two databases fold letter case differently.
@@ -56,7 +59,7 @@ const (
 )
 
 // searchTerms reads what a person typed or pasted: words, phrases in quotes,
-// addresses in angle brackets and links, which may be defanged.
+// phone numbers, addresses in angle brackets and links, which may be defanged.
 func searchTerms(search string) (terms []term) {
 	for i, piece := range strings.Split(foldSearch(search), `"`) {
 		words := strings.Fields(piece)
@@ -64,8 +67,11 @@ func searchTerms(search string) (terms []term) {
 			terms = append(terms, newTerm(strings.Join(words, " "), true))
 			continue
 		}
-		for _, word := range words {
-			if word = strings.Trim(word, "<>,;"); strings.Contains(word, "://") && address.Parse(word).Host != "" {
+		for i, word := range words {
+			words[i] = strings.TrimPrefix(strings.Trim(word, "<>,;"), "tel:")
+		}
+		for _, word := range joinNumbers(words) {
+			if strings.Contains(word, "://") && address.Parse(word).Host != "" {
 				word = address.Parse(word).Host
 			}
 			if word != "" {
@@ -85,7 +91,10 @@ func searchRules(c *conditions, search string) {
 		c.add(true, "id = $%d", id)
 		return
 	}
-	host, phone := text, strings.TrimLeft(strings.NewReplacer(" ", "", "-", "", ".", "", "/", "", "+", "", "(", "", ")", "").Replace(text), "0")
+	host, phone := text, ""
+	if numberPatterns().typed.MatchString(strings.Join(strings.Fields(text), "")) {
+		phone = national(text)
+	}
 	if strings.Contains(text, "://") {
 		host = address.Parse(text).Host
 	}

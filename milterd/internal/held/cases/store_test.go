@@ -152,6 +152,9 @@ func testSearch(t *testing.T, store *cases.Store) {
 	first.Subject, first.From = "Payment  due: INV2291 請求書です", "=?utf-8?q?Zo=C3=AB_Baker?= <zoe@bakery.example>"
 	first.Report.PDFs[0].Links = []string{"https://Login.Shop.example/a"}
 	second.Subject, second.Envelope.Sender = "Late payments [a*b]", "joann@overdue.example"
+	first.Subject += " Call (202) 555-0142 24 hours, or 01 99 00 12 34"
+	second.Subject += " +44 (0)20 7946 0958 from 198.51.100.27"
+	second.Report.PDFs[0].Asks.Number = "13035550199"
 	casetest.Hold(t, store, first)
 	casetest.Hold(t, store, second)
 	for search, want := range map[string]string{
@@ -159,6 +162,10 @@ func testSearch(t *testing.T, store *cases.Store) {
 		`"payment"`: "4F2A81C0D3", "zoë baker": "4F2A81C0D3", "<ann@example.org>": "4F2A81C0D3", "ann@overdue.example": "",
 		"shop.example": "4F2A81C0D3", "hxxps://login[.]shop[.]example/b": "4F2A81C0D3", "2291": "4F2A81C0D3",
 		"4f2a81": "4F2A81C0D3", "請求": "4F2A81C0D3", "[a*b]": "BBBBBB", "a*b": "BBBBBB", "a?b": "",
+		"2025550142": "4F2A81C0D3", "+1 202.555.0142": "4F2A81C0D3", "1-202-555-0142": "4F2A81C0D3", "555–0142": "4F2A81C0D3",
+		"payment 202 555 0142": "4F2A81C0D3", "tel:+33199001234": "4F2A81C0D3", "202 555 0143": "", `"202 555 0142"`: "",
+		"020 7946 0958": "BBBBBB", "0044 20 79460958": "BBBBBB", "442079460958": "BBBBBB", "(303) 555-0199": "BBBBBB",
+		"198.51.100.27 0958": "BBBBBB", "198.5.110.027": "",
 	} {
 		count, err := store.Count(t.Context(), cases.Filter{Search: search, Limit: 9})
 		check(t, err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // wordIndex spares a search the reading of every case. It only proposes
@@ -32,15 +33,17 @@ func (noWordIndex) candidates(context.Context, querier, []term) ([]ID, bool, err
 
 // fts5 is SQLite's full-text index. Its keys are the first three and five letters of each
 // word, since a query for a common prefix would take as long as reading every text.
+// Numbers have longer keys too, since many start with the same date or area code.
 type fts5 struct{}
 
-const shortKey, longKey = 3, stemLength
+var wordKeys, numberKeys = []int{3, stemLength}, []int{3, stemLength, fewestDigits, 10}
 
 // maxCandidates is where a search is better off reading the newest texts, as it will soon have a page of hits.
 const maxCandidates = 2000
 
 func (f fts5) createWords(ctx context.Context, tx *sql.Tx) error {
-	if _, err := tx.ExecContext(ctx, `CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, detail = none, columnsize = 0);
+	if _, err := tx.ExecContext(ctx, `DROP TABLE IF EXISTS search_words;
+		CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, detail = none, columnsize = 0);
 		INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)`); err != nil {
 		return err
 	}
@@ -55,8 +58,7 @@ func (f fts5) createWords(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (fts5) addWords(ctx context.Context, tx *sql.Tx, id ID, text string) error {
-	keys := slices.Concat(wordStarts(text, shortKey), wordStarts(text, longKey))
-	_, err := tx.ExecContext(ctx, `INSERT INTO search_words (rowid, words) VALUES ($1, $2)`, id, strings.Join(keys, " "))
+	_, err := tx.ExecContext(ctx, `INSERT INTO search_words (rowid, words) VALUES ($1, $2)`, id, strings.Join(wordStarts(text), " "))
 	return err
 }
 
@@ -68,7 +70,7 @@ func (fts5) dropWords(ctx context.Context, tx *sql.Tx, ids string, args ...any) 
 func (fts5) candidates(ctx context.Context, db querier, terms []term) (ids []ID, ok bool, err error) {
 	var keys []string
 	for _, t := range terms {
-		keys = slices.Concat(keys, wordStarts(t.text, shortKey), wordStarts(t.text, longKey))
+		keys = append(keys, wordStarts(t.text)...)
 	}
 	if len(keys) == 0 {
 		return nil, false, nil
@@ -84,12 +86,18 @@ func (fts5) candidates(ctx context.Context, db querier, terms []term) (ids []ID,
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[" + letters + "]+|[" + digits + "]+") })
 
-// wordStarts returns the first letters of each word that has so many. It splits
+// wordStarts returns the keys that each word is long enough for. It splits
 // the text wherever a term may begin, so a text that has a term has all its keys.
-func wordStarts(text string, length int) (starts []string) {
+func wordStarts(text string) (starts []string) {
 	for _, word := range wordPattern().FindAllString(text, -1) {
-		if runes := []rune(word); len(runes) >= length {
-			starts = append(starts, string(runes[:length]))
+		runes, lengths := []rune(word), wordKeys
+		if unicode.IsDigit(runes[0]) {
+			lengths = numberKeys
+		}
+		for _, length := range lengths {
+			if len(runes) >= length {
+				starts = append(starts, string(runes[:length]))
+			}
 		}
 	}
 	slices.Sort(starts)

@@ -266,6 +266,7 @@ func BenchmarkPagesOf100000Cases(b *testing.B) {
 	measure("filter", "/?verdict=malicious")
 	measure("filter with hits", "/?verdict=uncertain")
 	measure("search", "/?q=nowhere")
+	measure("search for a number", "/?q=01+99+00+12+34")
 	measure("search with hits", "/?q=invoice")
 	v.grant(cases.Rights{Domains: []string{"example.com"}})
 	measure("one domain", "/")

@@ -1,0 +1,1 @@
+-- No table changes. The program adds the digits of phone numbers to each search text.
