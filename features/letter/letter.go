@@ -185,6 +185,16 @@ func (r *Reader) survey(l Letter) (linked, toStranger bool) {
 	return linked, false
 }
 
+// UrgesToScan reports whether the words that OCR read ask, in a lure's way, for a code to be scanned.
+func (r *Reader) UrgesToScan(read string) bool {
+	f := &facts{text: split(legible(read)), link: request{Link: link.Link{QR: true}}}
+	if f.text.markCues()[scan] == 0 {
+		return false
+	}
+	f.mentions.add(f.text, r.names(), false)
+	return r.weights.judge(f.text, nil, LinkModel, f.linkPlaces()).passage >= likeALure
+}
+
 // OddlySent reports whether the mail gives a reason to read a picture that has no link.
 // Free mail without a word does. So does a screenshot from outside, unless a firm sends
 // it with a letter of its own and in no brand's name. Finding out whether it is a
