@@ -71,12 +71,10 @@ func (s *Store) runMigration(ctx context.Context, tx *sql.Tx, name string, versi
 			return err
 		}
 	}
-	if version == 5 {
+	if version == 4 {
 		if err := addNumbers(ctx, tx); err != nil {
 			return err
 		}
-	}
-	if version == 4 || version == 5 {
 		if err := s.backend.words().createWords(ctx, tx); err != nil {
 			return err
 		}

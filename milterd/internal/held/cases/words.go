@@ -42,8 +42,7 @@ var wordKeys, numberKeys = []int{3, stemLength}, []int{3, stemLength, fewestDigi
 const maxCandidates = 2000
 
 func (f fts5) createWords(ctx context.Context, tx *sql.Tx) error {
-	if _, err := tx.ExecContext(ctx, `DROP TABLE IF EXISTS search_words;
-		CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, detail = none, columnsize = 0);
+	if _, err := tx.ExecContext(ctx, `CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, detail = none, columnsize = 0);
 		INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)`); err != nil {
 		return err
 	}

@@ -33,4 +33,4 @@ CREATE INDEX cases_released ON cases (state, id, held_at, closed_at, label, doma
 -- This gives a limited login its newest cases, whatever their state.
 CREATE INDEX cases_by_domains_and_id ON cases (domains, id);
 
--- For SQLite, the function createWords then makes the index for searches.
+-- The function addNumbers then extends the search texts, and for SQLite createWords makes their index.

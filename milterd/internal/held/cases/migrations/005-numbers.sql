@@ -1,1 +1,0 @@
--- No table changes. The program adds the digits of phone numbers to each search text.
