@@ -197,3 +197,18 @@ func BenchmarkInText(b *testing.B) {
 		InText(page)
 	}
 }
+
+func TestRefang(t *testing.T) {
+	expectFound(t, func(text string) []string { _, found := Refang(text); return found }, map[string]string{
+		"at login[.]shop[.]example.":                         "login.shop.example",
+		"hxxps://shop.example/a or HXXP[://]b{.}example":     "https://shop.example/a http://b.example",
+		"https[:]//shop[.]example[/]a":                       "https://shop.example/a",
+		"shop (dot) example\nladen [Punkt] example":          "shop.example laden.example",
+		"Go to shop DOT example slash pay today":             "shop.example/pay",
+		"shop . example / pay":                               "shop.example/pay",
+		"at s h o p . e x a m p l e now":                     "shop.example",
+		"kim [at] shop [dot] example":                        "",
+		"www.shop.example . Thanks":                          "",
+		"Contents . . . . . . . . 4, a dot matrix, ASP .NET": "",
+	})
+}

@@ -113,6 +113,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 	if l.Picture {
 		l.Text = legible(l.Text)
 	}
+	l = r.refanged(l, mail)
 	f := &facts{Letter: l, text: split(l.Text)}
 	numbers := f.text.longNumbers()
 	linked, toStranger := r.survey(l)
@@ -187,12 +188,15 @@ func (r *Reader) survey(l Letter) (linked, toStranger bool) {
 
 // UrgesToScan reports whether the words that OCR read ask, in a lure's way, for a code to be scanned.
 func (r *Reader) UrgesToScan(read string) bool {
-	f := &facts{text: split(legible(read)), link: request{Link: link.Link{QR: true}}}
-	if f.text.markCues()[scan] == 0 {
-		return false
-	}
-	f.mentions.add(f.text, r.names(), false)
-	return r.weights.judge(f.text, nil, LinkModel, f.linkPlaces()).passage >= likeALure
+	t := split(legible(read))
+	return t.markCues()[scan] > 0 && r.urges(t, link.Link{QR: true})
+}
+
+// urges reports whether the words that lead up to such a link are like a lure's.
+func (r *Reader) urges(t *text, l link.Link) bool {
+	f := &facts{text: t, link: request{Link: l}}
+	f.mentions.add(t, r.names(), false)
+	return r.weights.judge(t, nil, LinkModel, f.linkPlaces()).passage >= likeALure
 }
 
 // OddlySent reports whether the mail gives a reason to read a picture that has no link.
