@@ -49,7 +49,7 @@ type mentions []mention
 func (m *mentions) add(t *text, names phrases[brandName], cover bool, except ...*brand.Brand) {
 	names.each(t, func(i int, match phrase[brandName]) {
 		name := match.value
-		if name.Everyday && !capitalised(t.written(i), name.Text) || slices.Contains(except, name.owner) {
+		if name.Everyday && !capitalised(t.written(i), name.Text) || isOtherWord(t.written(i), name.Text) || slices.Contains(except, name.owner) {
 			return
 		}
 		seen := m.of(name.owner, name.Text)
@@ -111,6 +111,21 @@ func capitalised(written, name string) bool {
 	}
 	first, _ := utf8.DecodeRuneInString(written)
 	return unicode.IsUpper(first)
+}
+
+// isOtherWord reports whether a plainly written word only shares its skeleton
+// with a short name, as "Kim" does with KLM and "Über" with Uber.
+func isOtherWord(written, name string) bool {
+	const short = 4
+	if len(name) > short || utf8.RuneCountInString(written) != len(name) || strings.EqualFold(written, name) {
+		return false
+	}
+	for i, r := range written {
+		if !unicode.Is(unicode.Latin, r) || unicode.IsUpper(r) != (i == 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // claim returns the brand in whose name the letter most seems to speak. Its brand is nil if none is named.

@@ -93,6 +93,7 @@ func TestBrandsInAnySpelling(t *testing.T) {
 		"PAYPAL": "PayPal", "PаyPaI": "PayPal", "P a y P a l": "PayPal", "Pay\u200bPal": "PayPal", "Micr0soft": "Microsoft",
 		"GEEK\nSQUAD": "Geek Squad", "Societe Generale": "Société Générale", "Apple": "Apple", "UPS": "UPS",
 		"an apple a day": "", "Ups and downs": "", "paypalooza": "", "1 of 1, 3 to 4": "",
+		"Kim Lee": "", "Über uns": "", "Klm": "KLM", "KlM": "KLM", "Ubеr": "Uber",
 	} {
 		var found mentions
 		if found.add(split(text), Default().names(), false); found.claim().name != want {
