@@ -15,7 +15,7 @@ abuse, ioc, iocs, indicator*, advisory, campaign, takedown, take down, defang*, 
 attacker*, threat, threats, fraudulent*, do not visit, do not open, do not enter, do not type, do not go,
 gefälscht*, fälschung*, betrüg*, schadsoftware, angreifer*,
 hameçonn*, arnaque*, escroquerie*, faux, fausse*, frauduleu*, malveillant*, usurp*,
-estafa*, falso*, falsa*, false, falsi, fraudolent*, malicios*, suplant*, golpe, golpes, truffa, truffe, malevol*,
+estafa*, falso*, falsa*, false, falsi, fraudol*, malicios*, suplant*, golpe, golpes, truffa, truffe, malevol*,
 nep, nepmail*, nepsite*, valse, oplicht*, kwaadaardig*`)
 
 // typingWords tell the reader to take an address to a browser.

@@ -117,3 +117,17 @@ func TestAnOperatorsOwnNameIsABrand(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAShopMayNameItsCarrierOrPaymentService(t *testing.T) {
+	e := enginetest.New(t, "")
+	for text, want := range map[string]policy.Verdict{
+		"Il tuo ordine è partito con GLS\n[Traccia la spedizione]":                            policy.Clean,
+		"Fattura 31\nBorsa in pelle 120 €\nPagamento con PayPal o carta su negozio.example/p": policy.Clean,
+		"You received $420 by PayPal\nLog in to accept the payment.\n[Accept money]":          policy.Uncertain,
+	} {
+		page := pdftest.Letter{Text: text, URL: "https://tolvira.example/o/5"}
+		if report := enginetest.JudgeFrom(t, e, "info@bottega.example", page.Document().Bytes()); report.Verdict != want {
+			t.Errorf("%q: %s (%s), want %s", text, report.Verdict, report.Reason, want)
+		}
+	}
+}
