@@ -44,8 +44,6 @@ type Options struct {
 	// OCR reads the words in a picture. It is nil when OCR is off or tesseract
 	// is not installed. After an error the picture has not been read.
 	OCR func(*image.Gray) (string, error)
-	// OCRJPEG2000 does the same for a JPEG 2000 codestream. It must be set if OCR is.
-	OCRJPEG2000 func([]byte) (string, error)
 }
 
 // Attachment is a file embedded in a PDF.

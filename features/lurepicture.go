@@ -2,8 +2,6 @@ package features
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 
 	"pdfverdict/features/page"
 	"pdfverdict/features/qr"
@@ -27,37 +25,17 @@ func (in *inspection) readPicture(p *page.Page) {
 	if l.NoOCR = in.options.OCR == nil; l.NoOCR {
 		return
 	}
-	if err := in.recognise(p, linked); err != nil {
+	pixels, err := p.Pixels()
+	if err != nil && !linked && p.Scanned() {
+		err = nil // a scan that we cannot decode is left alone, as most scans are
+	}
+	if pixels != nil {
+		words, failure := in.options.OCR(pixels)
+		l.Text, err = words+"\n"+l.Text, cmp.Or(failure, err)
+	}
+	if err != nil {
 		in.notRead("the words in its picture could not be read: " + err.Error())
 	}
-}
-
-var errCodeUnseen = errors.New("it asks to scan a code, and none can be found in JPEG 2000")
-
-// recognise puts the words in a page's pictures before the letter's text.
-func (in *inspection) recognise(p *page.Page, linked bool) (failure error) {
-	l := &in.document.Letter
-	add := func(words string, err error) error {
-		l.Text = words + "\n" + l.Text
-		return err
-	}
-	pixels, undecoded := p.Pixels()
-	if pixels != nil {
-		failure = add(in.options.OCR(pixels))
-	}
-	codestreams, err := p.JPEG2000()
-	for _, codestream := range slices.Backward(codestreams) {
-		if err == nil {
-			err = add(in.options.OCRJPEG2000(codestream))
-		}
-	}
-	if len(codestreams) > 0 && in.options.Letters.UrgesToScan(l.Text) {
-		return errCodeUnseen
-	}
-	if !linked && p.Scanned() {
-		return failure // a scan that cannot be decoded is left alone, as most scans are
-	}
-	return cmp.Or(failure, undecoded, err)
 }
 
 // typeset reports whether a page without text is full of words all the same:

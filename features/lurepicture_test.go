@@ -1,7 +1,6 @@
 package features
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -49,34 +48,18 @@ func undecoded(width int, entries string) *pdftest.Document {
 }
 
 // readAs mails a document without a word, and has OCR give the same answer for each picture.
-func readAs(d *pdftest.Document, from, words string, err error) Document {
+func readAs(d *pdftest.Document, from, words string) Document {
 	return readPDF(d.Bytes(), Options{
-		Mail:        func() letter.Mail { return letter.Mail{From: from} },
-		OCR:         func(*image.Gray) (string, error) { return words, err },
-		OCRJPEG2000: func([]byte) (string, error) { return words, err },
+		Mail: func() letter.Mail { return letter.Mail{From: from} },
+		OCR:  func(*image.Gray) (string, error) { return words, nil },
 	})
 }
 
 const printedLure = "Microsoft 365\nYour password expires today. Sign in to keep it:\nhttps://tolvira.example/keep"
 
-func TestJPEG2000IsReadByOCR(t *testing.T) {
-	for name, c := range map[string]struct {
-		width          int
-		words          string
-		err            error
-		judged, unread bool
-	}{
-		"a letter":              {1200, "Scanned for you: the committee has agreed to your shed.", nil, false, false},
-		"a lure":                {1200, printedLure, nil, true, false},
-		"a large lure":          {2400, printedLure, nil, true, false},
-		"a lure with a code":    {1200, "Your authentication expires today. Scan the QR code to keep your account.", nil, false, true},
-		"a failure":             {1200, "", errors.New("no"), false, true},
-		"a failure with a scan": {2400, "", errors.New("no"), false, false},
-	} {
-		got := readAs(undecoded(c.width, "/Filter /JPXDecode"), "kim@gmail.com", c.words, c.err)
-		if judged := got.Reading.Columns != nil; judged != c.judged || (got.Unread != "") != c.unread {
-			t.Errorf("%s: judged is %t, and unread is %q", name, judged, got.Unread)
-		}
+func TestAScreenshotThatCannotBeDecodedIsNotRead(t *testing.T) {
+	if got := readAs(undecoded(1200, "/Filter /JPXDecode"), "kim@gmail.com", ""); !strings.Contains(got.Unread, "JPXDecode") {
+		t.Errorf("unread is %q", got.Unread)
 	}
 }
 
@@ -87,11 +70,11 @@ func TestAFaxThatCannotBeDecodedIsLeftAloneUnlessItLinks(t *testing.T) {
 		"/Filter /JPXDecode /Mask /ImageMask true /Filter /JBIG2Decode",
 	} {
 		d := undecoded(1200, entries)
-		if got := readAs(d, "kim@gmail.com", "", nil); got.Unread != "" {
+		if got := readAs(d, "kim@gmail.com", ""); got.Unread != "" {
 			t.Errorf("%s: %s", entries, got.Unread)
 		}
 		d.Page().Link("72 400 200 430", "https://portal.example/view")
-		if readAs(d, "kim@gmail.com", "", nil).Unread == "" {
+		if readAs(d, "kim@gmail.com", "").Unread == "" {
 			t.Errorf("%s under a link counts as read", entries)
 		}
 	}
@@ -101,7 +84,7 @@ func TestOutlinedWordsAreReadAsAScreenshotIs(t *testing.T) {
 	d := pdftest.Empty()
 	d.AddPage().Draw("1 0 0 1 72 700 cm " + strings.Repeat("0 0 m 9 0 9 9 0 9 c f 1 0 0 1 10 0 cm ", 40))
 	for from, want := range map[string]bool{"info@dental-studio.example": true, "billing@microsoft.com": false} {
-		if judged := readAs(d, from, printedLure, nil).Reading.Columns != nil; judged != want {
+		if judged := readAs(d, from, printedLure).Reading.Columns != nil; judged != want {
 			t.Errorf("from %s: judged is %t", from, judged)
 		}
 	}

@@ -56,7 +56,7 @@ func (r *Reader) refanged(l Letter, mail func() Mail) Letter {
 	t := split(plain)
 	// Analysts write these all day, but not "dot" or blanks. A lure has to explain them.
 	unexplained := (strings.Contains(l.Text, "[.]") || strings.Contains(strings.ToLower(l.Text), "hxxp")) && !typingWords(t)
-	if unexplained || reportWords(t) || inQuotation(plain, urls[0]) || !r.urges(t, link.Link{Printed: true}) || reportWords(mail().heading()) {
+	if unexplained || reportWords(t) || inQuotation(plain, urls[0]) || !r.urgesToVisit(t) || reportWords(mail().heading()) {
 		return l
 	}
 	l.Text, l.Links = plain, slices.Clone(l.Links)
@@ -64,6 +64,13 @@ func (r *Reader) refanged(l Letter, mail func() Mail) Letter {
 		l.Links = append(l.Links, link.Link{URL: url, Printed: true})
 	}
 	return l
+}
+
+// urgesToVisit reports whether the words that lead up to a printed address are like a lure's.
+func (r *Reader) urgesToVisit(t *text) bool {
+	f := &facts{text: t, link: request{Link: link.Link{Printed: true}}}
+	f.mentions.add(t, r.names(), false)
+	return r.weights.judge(t, nil, LinkModel, f.linkPlaces()).passage >= likeALure
 }
 
 // inQuotation reports whether quotes are around an address and some words before it.

@@ -186,19 +186,6 @@ func (r *Reader) survey(l Letter) (linked, toStranger bool) {
 	return linked, false
 }
 
-// UrgesToScan reports whether the words that OCR read ask, in a lure's way, for a code to be scanned.
-func (r *Reader) UrgesToScan(read string) bool {
-	t := split(legible(read))
-	return t.markCues()[scan] > 0 && r.urges(t, link.Link{QR: true})
-}
-
-// urges reports whether the words that lead up to such a link are like a lure's.
-func (r *Reader) urges(t *text, l link.Link) bool {
-	f := &facts{text: t, link: request{Link: l}}
-	f.mentions.add(t, r.names(), false)
-	return r.weights.judge(t, nil, LinkModel, f.linkPlaces()).passage >= likeALure
-}
-
 // OddlySent reports whether the mail gives a reason to read a picture that has no link.
 // Free mail without a word does. So does a screenshot from outside, unless a firm sends
 // it with a letter of its own and in no brand's name. Finding out whether it is a

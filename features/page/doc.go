@@ -30,7 +30,6 @@
 // Images may be raw, Flate, LZW, run-length, JPEG or CCITT (Group 4 and
 // one-dimensional Group 3). Strips, tiles and masks are put together as they are on
 // the page (compose.go). Decoded images and content are charged to the budget.
-// JPEG 2000 is only handed on, for OCR (jpeg2000.go).
 //
 // # Limits
 //

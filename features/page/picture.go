@@ -53,9 +53,9 @@ func (p *Page) mainImage() (largest *Image) {
 }
 
 // Pixels returns the page's images and shapes, upright and as they are composed,
-// in at most nine million pixels. Text in fonts is left out, and so is what
-// JPEG2000 returns. The result is nil if nothing else remains. It must not be
-// changed, and lasts until the file is closed. Its Stride may be more than its width.
+// in at most nine million pixels. Text in fonts is left out. The result must
+// not be changed, and lasts until the file is closed. Its Stride may be more
+// than its width.
 //
 // An error is ErrCodec, ErrDamaged or ErrLimit. It may come with a picture
 // that lacks an image.
@@ -68,10 +68,7 @@ func (p *Page) Pixels() (*image.Gray, error) {
 }
 
 func (p *Page) compose() (*image.Gray, error) {
-	switch m, alone := p.mainImage(), len(p.Images) == 1 && !p.Outlined; {
-	case alone && m.isPlainJPEG2000():
-		return nil, nil
-	case alone && m.showsAsItIs():
+	if m := p.mainImage(); len(p.Images) == 1 && !p.Outlined && m.showsAsItIs() {
 		return m.Pixels()
 	}
 	window, scale := p.window()
@@ -80,11 +77,7 @@ func (p *Page) compose() (*image.Gray, error) {
 		return nil, ErrLimit
 	}
 	var failure error
-	complete := p.replay(c.Fill, func(m *Image) {
-		if !m.isPlainJPEG2000() {
-			failure = cmp.Or(failure, c.draw(m))
-		}
-	})
+	complete := p.replay(c.Fill, func(m *Image) { failure = cmp.Or(failure, c.draw(m)) })
 	if !complete || p.doc.pixelWork < 0 {
 		failure = cmp.Or(failure, ErrLimit)
 	}
@@ -130,16 +123,13 @@ func (p *Page) finestScale() (scale float64) {
 // Rendered reports whether the page's main image has the even ground of a
 // screenshot or a rendered page, and not the grain of a scan or a photograph.
 // It decodes only what the search for QR codes does, and takes a larger JPEG for a scan.
-// Of JPEG 2000 it knows only the size.
 func (p *Page) Rendered() bool {
 	const pixelsToByte = 3 // grain does not compress
 	m := p.mainImage()
-	if m == nil || slices.ContainsFunc(p.Images, (*Image).isBilevel) {
+	if m == nil || m.lacksCodec() || slices.ContainsFunc(p.Images, (*Image).isBilevel) {
 		return false
 	}
 	switch pixels := m.Width * m.Height; {
-	case m.lacksCodec():
-		return m.isPlainJPEG2000() && !p.Scanned()
 	case !m.IsJPEG() && m.codec() != "":
 		return pixels >= pixelsToByte*m.Size && pixels <= maxCanvas // only scanners go past 300 dpi
 	case pixels > ScreenshotPixels:
@@ -152,7 +142,7 @@ func (p *Page) Rendered() bool {
 // isBilevel reports whether a large image is black and white. Scanners store text so.
 func (m *Image) isBilevel() bool {
 	const large = 100_000
-	return m.Width*m.Height >= large && m.doc.integer(m.dict["BitsPerComponent"], 16) <= 1 && m.codec() != "JPXDecode" // it need not state its bits
+	return m.Width*m.Height >= large && m.doc.integer(m.dict["BitsPerComponent"], 16) <= 1
 }
 
 // Scanned reports whether the page is of a kind that only scanners and cameras

@@ -104,7 +104,7 @@ func TestDarkIsDark(t *testing.T) {
 
 func TestWhyThereAreNoPixels(t *testing.T) {
 	for entries, want := range map[string]error{
-		"/Filter /JPXDecode /SMask MASK":      ErrCodec,
+		"/Filter /JPXDecode":                  ErrCodec,
 		"/Filter [/FlateDecode /JBIG2Decode]": ErrCodec,
 		"/Filter /DCTDecode":                  ErrDamaged,
 		"/Filter /FlateDecode":                ErrDamaged,

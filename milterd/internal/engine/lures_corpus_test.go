@@ -26,7 +26,7 @@ func ordinaryFiles(t *testing.T) []string {
 func TestFewOrdinaryFilesReachOCR(t *testing.T) {
 	paths := ordinaryFiles(t)
 	for from, most := range map[string]float64{"office@firm.example": 5, "someone@gmail.com": 10} {
-		scanner, reached := scan.New(engine.WorkerSettings(config.Default()).Scan), 0
+		scanner, reached, undecoded := scan.New(engine.WorkerSettings(config.Default()).Scan), 0, 0
 		scanner.OCR = func(*image.Gray) (string, error) {
 			reached++
 			return "", nil
@@ -34,15 +34,17 @@ func TestFewOrdinaryFilesReachOCR(t *testing.T) {
 		for _, path := range paths {
 			input := scan.Input{Data: enginetest.MailFrom(from, contents(t, path)), Message: true, Recipients: []string{pdftest.Recipient}}
 			for _, pdf := range scanner.Scan(input).PDFs {
-				if pdf.Unread != "" {
+				if strings.Contains(pdf.Unread, "JPXDecode") {
+					undecoded++
+				} else if pdf.Unread != "" {
 					t.Errorf("%s from %s: %s", path, from, pdf.Unread)
 				}
 			}
 		}
 		share := 100 * float64(reached) / float64(len(paths))
-		t.Logf("from %s with no text, %d of %d files reach OCR (%.1f%%)", from, reached, len(paths), share)
-		if share > most {
-			t.Errorf("that is more than %v%%", most)
+		t.Logf("from %s with no text, %d of %d files reach OCR (%.1f%%), and %d are unscanned for JPEG 2000", from, reached, len(paths), share, undecoded)
+		if share > most || undecoded > 2 {
+			t.Errorf("that is more than %v%%, or more than 2", most)
 		}
 	}
 }
@@ -72,17 +74,6 @@ func TestLettersThatOthersWrote(t *testing.T) {
 		t.Logf("%s: %v of %v held", class, held[class], all[class])
 		if got := 100 * held[class] / all[class]; !(bounds[0] <= got && got <= bounds[1]) {
 			t.Errorf("that is not %v%% to %v%%", bounds[0], bounds[1])
-		}
-	}
-}
-
-// The test needs tesseract.
-func TestScansInJPEG2000AreDelivered(t *testing.T) {
-	e := enginetest.New(t, "")
-	// The second has boxes that tesseract refuses.
-	for _, path := range slices.Concat(inData(t, "pdf/*/60a2665ec5390b08.pdf"), inData(t, "pdf/*/d7f2f944de30876e.pdf")) {
-		if report := enginetest.JudgeFrom(t, e, "someone@gmail.com", contents(t, path)); report.Verdict != policy.Clean {
-			t.Errorf("%s: %s (%s)", path, report.Verdict, report.Reason)
 		}
 	}
 }

@@ -1,9 +1,9 @@
 // Package ocr reads the words in pictures with the program tesseract. Start
 // with Reader.
 //
-// Tesseract is written in C++, so it gets grey pixels that we decoded, and no
-// stranger's file but a JPEG 2000 image (jpeg2000.go). It runs in a sandbox: our own
-// binary starts as a launcher (launch.go), confines itself and then becomes tesseract.
+// Tesseract is written in C++, so it never sees a stranger's file. It gets only
+// grey pixels that we decoded, and runs in a sandbox: our own binary starts as a
+// launcher (launch.go), confines itself and then becomes tesseract.
 package ocr
 
 import (
@@ -135,22 +135,12 @@ func (r *Reader) observe(err error) error {
 
 // CheckSize refuses a picture that is too large, or that lacks some of its pixels.
 func CheckSize(picture *image.Gray) error {
-	if isUndecoded(picture) {
-		return checkCodestream(picture.Pix)
-	}
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	if err := checkSides(width, height); err != nil {
-		return err
-	}
-	if picture.Stride < width || picture.Stride > len(picture.Pix) || len(picture.Pix) < (height-1)*picture.Stride+width {
-		return blame(Refused, "a picture lacks some of its pixels")
-	}
-	return nil
-}
-
-func checkSides(width, height int) error {
-	if width < 1 || height < 1 || width > maxSide || height > maxSide || width*height > maxPixels {
+	switch {
+	case width < 1 || height < 1 || width > maxSide || height > maxSide || width*height > maxPixels:
 		return blame(Refused, "OCR cannot read a picture of %d by %d pixels", width, height)
+	case picture.Stride < width || picture.Stride > len(picture.Pix) || len(picture.Pix) < (height-1)*picture.Stride+width:
+		return blame(Refused, "a picture lacks some of its pixels")
 	}
 	return nil
 }
@@ -158,9 +148,6 @@ func checkSides(width, height int) error {
 // encode makes a PNG. Tesseract reads its input by the byte, which for
 // uncompressed pixels is a quarter of all its work.
 func encode(picture *image.Gray) []byte {
-	if isUndecoded(picture) {
-		return picture.Pix
-	}
 	var file bytes.Buffer
 	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture) // fails only for a size that CheckSize refuses
 	return file.Bytes()

@@ -143,19 +143,3 @@ func TestTheProgramHasNoFilesNetworkProcessesOrSecrets(t *testing.T) {
 		t.Errorf("it was started with %s", got)
 	}
 }
-
-func TestNoFileButASmallCodestreamReachesTheProgram(t *testing.T) {
-	const start = "\xff\x4f\xff\x51\x00\x29\x00\x00"
-	r, rest := newReader(t), strings.Repeat("\x00", 40)
-	r.Settings.Program = "/nonexistent"
-	for file, reason := range map[string]string{
-		"page.png\n" + rest: "damaged",
-		"II*\x00" + rest:    "damaged",
-		start + "\na.png":   "damaged",
-		start + "\x00\x00\x20\x00\x00\x00\x20\x00" + rest: "8192 by 8192 pixels",
-		start + "\xff\xff\xff\xff\xff\xff\xff\xff" + rest: "pixels",
-		start + strings.Repeat(rest, 1<<20):               "bytes",
-	} {
-		r.wantBlame(t, ocr.JPEG2000([]byte(file)), reason)
-	}
-}

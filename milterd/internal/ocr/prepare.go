@@ -13,9 +13,6 @@ const (
 // Prepare returns a copy of the picture that tesseract reads better. The
 // picture must pass CheckSize, and then the copy does too.
 func Prepare(picture *image.Gray) *image.Gray {
-	if isUndecoded(picture) {
-		return picture
-	}
 	flat := flatten(picture)
 	if len(flat.Pix) > coarsePixels || 2*max(flat.Rect.Dx(), flat.Rect.Dy()) > maxSide {
 		return flat

@@ -43,7 +43,7 @@ func (s *Settings) run(ctx context.Context, file []byte, cpu time.Duration) (out
 	defer cancel()
 
 	stdout, stderr := sandbox.Output{Limit: maxText}, sandbox.Output{Limit: maxWarnings}
-	cmd := sandbox.Self(ctx, append([]string{Command, strconv.Itoa(seconds), s.Program}, s.arguments(file)...)...)
+	cmd := sandbox.Self(ctx, append([]string{Command, strconv.Itoa(seconds), s.Program}, s.arguments()...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(file), &stdout, &stderr
 	err := cmd.Run()
 	switch {
@@ -62,15 +62,14 @@ func (s *Settings) run(ctx context.Context, file []byte, cpu time.Duration) (out
 	return result, explainExit(cmd.ProcessState, result, cpu)
 }
 
-func (s *Settings) arguments(file []byte) []string {
-	// Both modes look for scattered words, such as those on buttons, and not for columns of text.
-	const upright, anyWayUp = "11", "12"
-	arguments := []string{"stdin", "stdout", "-l", strings.Join(append([]string{"eng"}, s.Languages...), "+")}
-	if isCodestream(file) {
-		return append(arguments, "--psm", anyWayUp)
+func (s *Settings) arguments() []string {
+	return []string{
+		"stdin", "stdout", "-l", strings.Join(append([]string{"eng"}, s.Languages...), "+"),
+		// Look for scattered words, such as those on buttons, and not for columns of text.
+		"--psm", "11",
+		// Prepare has made all text dark, so a second try in negative would be wasted.
+		"-c", "tessedit_do_invert=0",
 	}
-	// Prepare has made all text dark, so a second try in negative would be wasted.
-	return append(arguments, "--psm", upright, "-c", "tessedit_do_invert=0")
 }
 
 func explainExit(state *os.ProcessState, result output, allowed time.Duration) error {

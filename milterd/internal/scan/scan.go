@@ -14,7 +14,6 @@ import (
 	"pdfverdict/features/brand"
 	"pdfverdict/features/letter"
 	"pdfverdict/features/link"
-	"pdfverdict/milterd/internal/ocr"
 	"pdfverdict/mime"
 )
 
@@ -171,9 +170,6 @@ func (j *job) document(found mime.PDF) (doc features.Document) {
 		Letters:     j.letters,
 		Mail:        j.mail,
 		OCR:         j.OCR,
-	}
-	if j.OCR != nil {
-		options.OCRJPEG2000 = func(codestream []byte) (string, error) { return j.OCR(ocr.JPEG2000(codestream)) }
 	}
 	before := j.budget.Remaining()
 	if err := guard(func() { doc = j.read(data, options) }); err != nil {
