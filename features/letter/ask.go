@@ -30,10 +30,10 @@ const (
 )
 
 // asks takes all the page's phones: a colleague who forwards a lure does not vouch for its number.
-func (f *facts) asks(phones []phone, weights Weights) (a Asks) {
+func (f *facts) asks(phones []phone) (a Asks) {
 	linkWording, callWording := f.linkWording.passage, f.callWording.passage
 	if len(f.phones) == 0 && len(phones) > 0 && !f.sentByBrand() {
-		callWording = weights.judge(f.text, nil, CallModel, placesOf(phones)).passage
+		callWording = f.weights.judge(f.text, nil, CallModel, placesOf(phones)).passage
 	}
 	// Beside a button or a code, a number is only a help line unless its words are a lure's.
 	helpLine := callWording < likeALure && slices.ContainsFunc(f.requests, func(q request) bool { return !q.shown() })

@@ -109,6 +109,10 @@ func capitalised(written, name string) bool {
 	if name == strings.ToUpper(name) {
 		return strings.HasPrefix(name, written)
 	}
+	return startsUpper(written)
+}
+
+func startsUpper(written string) bool {
 	first, _ := utf8.DecodeRuneInString(written)
 	return unicode.IsUpper(first)
 }

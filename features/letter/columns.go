@@ -62,7 +62,7 @@ var requestColumns = []column{
 	{"link_senders", func(f *facts) float64 { return flag(f.link.owner == theSender) }},
 	{"link_strangers", func(f *facts) float64 { return flag(f.link.owner >= stranger) }},
 	{"link_anyones", func(f *facts) float64 { return flag(f.link.owner == anyone) }},
-	{"link_named", func(f *facts) float64 { return flag(f.text.names(f.link.to.Site)) }},
+	{"link_named", func(f *facts) float64 { return flag(f.names(f.link.to.Site)) }},
 	{"link_borrows", func(f *facts) float64 { return flag(f.claim.borrowedBy(f.link)) }},
 	{"phones", func(f *facts) float64 { return float64(min(len(f.phones), 4)) }},
 	{"phone_urged", anyPhone(func(p phone) bool { return p.urged })},
@@ -77,7 +77,7 @@ var senderColumns = []column{
 	{"sender_fails", func(f *facts) float64 { return flag(f.Mail.FailsDMARC) }},
 	{"sender_ours", func(f *facts) float64 { return flag(f.sender.owner == recipient) }},
 	{"sender_brand", func(f *facts) float64 { return flag(f.sentByBrand()) }},
-	{"sender_named", func(f *facts) float64 { return flag(f.text.names(f.sender.site)) }},
+	{"sender_named", func(f *facts) float64 { return flag(f.names(f.sender.site)) }},
 	{"recipient_named", (*facts).namesRecipient},
 }
 

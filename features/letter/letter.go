@@ -90,6 +90,7 @@ func (r *Reader) Pieces(source string) Pieces {
 // facts are all that is known of one letter.
 type facts struct {
 	Letter
+	weights  Weights
 	text     *text
 	cues     [cueCount]int
 	mentions mentions
@@ -114,7 +115,7 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 		l.Text = legible(l.Text)
 	}
 	l = r.refanged(l, mail)
-	f := &facts{Letter: l, text: split(l.Text)}
+	f := &facts{Letter: l, weights: r.weights, text: split(l.Text)}
 	numbers := f.text.longNumbers()
 	linked, toStranger := r.survey(l)
 	if toStranger || len(numbers) > 0 {
@@ -140,10 +141,10 @@ func (r *Reader) ReadIn(l Letter, mail func() Mail) Reading {
 		f.phones = nil
 	}
 	if f.link.owner == nobody && len(f.phones) == 0 {
-		return Reading{Ordinary: len(f.requests) > 0, Asks: f.asks(phones, r.weights), Numbers: numbersOf(phones)}
+		return Reading{Ordinary: len(f.requests) > 0, Asks: f.asks(phones), Numbers: numbersOf(phones)}
 	}
-	f.judgeWording(r.weights)
-	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary(), Asks: f.asks(phones, r.weights), Numbers: numbersOf(phones)}
+	f.judgeWording()
+	return Reading{Columns: f.columns(), Suspicion: f.suspicion(), Ordinary: f.ordinary(), Asks: f.asks(phones), Numbers: numbersOf(phones)}
 }
 
 // excused reports whether a request is not to be judged. Without its words,
@@ -153,15 +154,15 @@ func (f *facts) excused(q request) bool {
 	return q.vouched() || q.Margin || f.NoOCR && q.owner == theSender || q.Printed && !q.deep() && f.sentByBrand()
 }
 
-func (f *facts) judgeWording(weights Weights) {
+func (f *facts) judgeWording() {
 	whole := f.text.pieces(0, len(f.text.words))
 	if f.link.owner != nobody {
 		f.places = f.linkPlaces()
-		f.linkWording = weights.judge(f.text, whole, LinkModel, f.places)
+		f.linkWording = f.weights.judge(f.text, whole, LinkModel, f.places)
 	}
 	if places := placesOf(f.phones); places != nil {
 		f.places = append(f.places, places...)
-		f.callWording = weights.judge(f.text, whole, CallModel, places)
+		f.callWording = f.weights.judge(f.text, whole, CallModel, places)
 	}
 }
 

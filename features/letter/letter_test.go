@@ -45,6 +45,25 @@ func TestWhoseALinkIs(t *testing.T) {
 	}
 }
 
+func TestOnlyAFirmsNameMakesASiteItsOwn(t *testing.T) {
+	for _, c := range []struct {
+		text, site string
+		want       float64
+	}{
+		{"Birch & Sons Roofing\nYour invoice is ready.", "birch-roofing.example", 1},
+		{"BÄCKEREI KRÜGER\nIhre Rechnung", "backerei-kruger.example", 1},
+		{"Your password expires today.\nKeep current password", "sso-keep.example", 0},
+		{"Secure Message Centre\nA message is waiting.", "secure-message.example", 0},
+		{"See the quarterly figures.", "quarterly-figures.example", 0},
+		{"Dropbox\nOpen the file.", "my-dropbox.example", 0},
+	} {
+		l := Letter{Text: c.text, Links: []link.Link{{URL: "https://" + c.site + "/x"}}, Mail: Mail{From: "office@" + c.site}}
+		if link, sender := columnOf(l, "link_named"), columnOf(l, "sender_named"); link != c.want || sender != c.want {
+			t.Errorf("%q and %s: the link is named %v and the sender %v, want %v", c.text, c.site, link, sender, c.want)
+		}
+	}
+}
+
 func TestALinkToTheBrandDoesNotExcuseTheButton(t *testing.T) {
 	links := []link.Link{{URL: "https://www.paypal.com/privacy"}, {URL: "https://bakery.example/x"}, {URL: "https://paypal.com/help"}}
 	got := Default().Read(Letter{Text: "PayPal\nConfirm your account", Links: links}).Suspicion.Detail

@@ -134,24 +134,31 @@ func (q request) shown() bool {
 // deep reports whether the link leads to more than a home page.
 func (q request) deep() bool { return len(q.to.Path) > len("/") || q.to.Query != "" }
 
-// names reports whether the page's own words make up most of a site's name, as
-// "Birch & Sons Roofing" does for birch-roofing.example. Brands and cues do not
-// count, since a lure's host borrows those.
-func (t *text) names(site string) bool {
+// names reports whether the names on the page make up most of a site's name, as
+// "Birch & Sons Roofing" does for birch-roofing.example.
+func (f *facts) names(site string) bool {
 	const shortest = 4
 	label, _, _ := strings.Cut(site, ".")
 	name := skeleton.Append(nil, strings.ReplaceAll(label, "-", ""))
 	rest := len(name)
-	for i, w := range t.words {
-		spelling := t.spelt(i)
-		if (len(spelling) >= shortest || len(spelling) == len(name)) && !w.brand && w.cues == 0 {
-			if at := bytes.Index(name, spelling); at >= 0 {
+	for i := range f.text.words {
+		if spelling := f.text.spelt(i); len(spelling) >= shortest || len(spelling) == len(name) {
+			if at := bytes.Index(name, spelling); at >= 0 && f.mayNameAFirm(i) {
 				clear(name[at:][:len(spelling)])
 				rest -= len(spelling)
 			}
 		}
 	}
 	return len(name) > 0 && 2*rest <= len(name)
+}
+
+// mayNameAFirm rules out what a lure's host borrows from its page: a brand, or
+// the words of its pretext, as in secure-message-centre.example.
+func (f *facts) mayNameAFirm(index int) bool {
+	const lureWord = 1.0 // names weigh about nothing, since each is rare in training
+	w := f.text.words[index]
+	return !w.brand && w.cues == 0 && startsUpper(f.text.written(index)) &&
+		float64(f.weights.sum(f.text.pieces(index, index+1), LinkModel))*WeightUnit < lureWord
 }
 
 // borrowedBy reports whether a host that is not the brand's has the brand's name in it.

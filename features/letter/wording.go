@@ -117,12 +117,15 @@ func (w Weights) judge(t *text, whole Pieces, model int, places []int) (l likene
 	return l
 }
 
-func (w Weights) score(p Pieces, model int) float64 {
-	sum := 0
+func (w Weights) sum(p Pieces, model int) (sum int) {
 	for _, bucket := range p {
 		sum += int(int8(w[int(bucket)*Models+model]))
 	}
-	logit := (float64(int8(w[model])) + float64(sum)*Scale(len(p))) * WeightUnit
+	return sum
+}
+
+func (w Weights) score(p Pieces, model int) float64 {
+	logit := (float64(int8(w[model])) + float64(w.sum(p, model))*Scale(len(p))) * WeightUnit
 	// Half the log-odds, so that the scale is not used up by the first sure case.
 	return math.Round(100 / (1 + math.Exp(-logit/2)))
 }

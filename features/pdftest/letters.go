@@ -53,6 +53,7 @@ func LureLetters() []Letter {
 		Lure(),
 		{"voicemail", "lure-link", stolen, "You missed a call\nA voice message of 41 seconds was left for you.\n[Play the message]", url},
 		{"mailbox, from the link's domain", "lure-link", "it@tolvira.example", "Mail administrator\nYour mailbox password expires today.\nSign in now to keep it, or you will lose access.\n[Keep my password]", url},
+		{"mailbox, from a domain that its page spells", "lure-link", "it@sso-keep.example", "IT Service Desk\nThe password for your mailbox expires today.\nSign in to avoid losing access.\n[Keep current password]", "https://sso-keep.example/a/41"},
 		{"bank, in German", "lure-brand", stolen, "Commerzbank\nIhr Zugang wurde vorübergehend gesperrt.\nBestätigen Sie Ihre Daten innerhalb von 48 Stunden.\n[Jetzt bestätigen]", url},
 		{"parcel, in French", "lure-brand", free, "Chronopost\nVotre colis est bloqué au dépôt.\nRéglez les frais de 1,95 € avant demain.\n[Reprogrammer la livraison]", url},
 		{"shared file, in Dutch", "lure-brand", stolen, "SharePoint\nEr is een beveiligd bestand met u gedeeld.\nLog in met uw werkaccount om het te bekijken.\n[Bestand openen]", url},

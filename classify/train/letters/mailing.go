@@ -142,7 +142,7 @@ func (m *mailing) chooseHonestSites() {
 		m.homeSite = ourSite
 	case m.from == "brand" && m.brand != "":
 		m.homeSite = m.brandSite
-	case m.percent(35):
+	case m.percent(25): // besides those whose first words are no name
 		m.homeSite = m.strangerSite()
 	}
 	switch m.fromSite = m.homeSite; {
