@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -196,8 +197,8 @@ func TestMonitoredMailThatWouldBeRefusedGivesASenderRule(t *testing.T) {
 }
 
 func TestABlockHoldsTheRestOfAWave(t *testing.T) {
-	honest := func(text, url string) []byte {
-		return enginetest.MailFrom("office@birch-roofing.example", pdftest.Letter{Text: "Birch Roofing, 14 Mill Lane, Leeds\nInvoice 2291, due 14 March\n" + text, URL: url}.Document().Bytes())
+	honest := func(text, link string) []byte {
+		return enginetest.MailFrom("office@birch-roofing.example", pdftest.Letter{Text: "Birch Roofing, 14 Mill Lane, Leeds\nInvoice 2291, due 14 March\n" + text, URL: link}.Document().Bytes())
 	}
 	for _, lure := range pdftest.LureLetters() {
 		s := newSite(t, "findings = {lure-brand = 'off', lure-link = 'off', lure-qr = 'off', lure-callback = 'off'}")
@@ -205,8 +206,8 @@ func TestABlockHoldsTheRestOfAWave(t *testing.T) {
 		want, next := "block-file block-host tolvira.example", honest("[Pay by card]", "https://www.tolvira.example/other")
 		if lure.Finding == "lure-callback" {
 			want, next = "block-file block-number 18085550142", honest("Any trouble, ring us on 808.555.0142.", "")
-		} else if lure.URL == pdftest.Lure().URL {
-			want, next = "block-file block-host bakery.example", honest("QR", "https://bakery.example/other")
+		} else if to, _ := url.Parse(lure.URL); to.Host != "" && to.Host != "tolvira.example" {
+			want, next = "block-file block-host "+to.Host, honest("QR", "https://"+to.Host+"/other")
 		}
 		s.want(next, config.Accept, lure.Name+", before the block")
 		if got := s.make(func(p *Proposal) error { p.BlockReported("a.eml", s.judge(reported)); return nil }); got != want {
