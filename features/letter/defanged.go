@@ -68,9 +68,9 @@ func (r *Reader) refanged(l Letter, mail func() Mail) Letter {
 
 // urgesToVisit reports whether the words that lead up to a printed address are like a lure's.
 func (r *Reader) urgesToVisit(t *text) bool {
-	f := &facts{text: t, link: request{Link: link.Link{Printed: true}}}
+	f := &facts{weights: r.weights, text: t, link: request{Link: link.Link{Printed: true}}}
 	f.mentions.add(t, r.names(), false)
-	return r.weights.judge(t, nil, LinkModel, f.linkPlaces()).passage >= likeALure
+	return f.weights.judge(t, nil, LinkModel, f.linkPlaces()).passage >= likeALure
 }
 
 // inQuotation reports whether quotes are around an address and some words before it.

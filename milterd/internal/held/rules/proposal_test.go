@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -197,17 +196,20 @@ func TestMonitoredMailThatWouldBeRefusedGivesASenderRule(t *testing.T) {
 }
 
 func TestABlockHoldsTheRestOfAWave(t *testing.T) {
-	honest := func(text, link string) []byte {
-		return enginetest.MailFrom("office@birch-roofing.example", pdftest.Letter{Text: "Birch Roofing, 14 Mill Lane, Leeds\nInvoice 2291, due 14 March\n" + text, URL: link}.Document().Bytes())
+	honest := func(text, url string) []byte {
+		return enginetest.MailFrom("office@birch-roofing.example", pdftest.Letter{Text: "Birch Roofing, 14 Mill Lane, Leeds\nInvoice 2291, due 14 March\n" + text, URL: url}.Document().Bytes())
 	}
 	for _, lure := range pdftest.LureLetters() {
 		s := newSite(t, "findings = {lure-brand = 'off', lure-link = 'off', lure-qr = 'off', lure-callback = 'off'}")
 		reported := enginetest.MailFrom(lure.From, lure.Document().Bytes())
 		want, next := "block-file block-host tolvira.example", honest("[Pay by card]", "https://www.tolvira.example/other")
-		if lure.Finding == "lure-callback" {
+		switch {
+		case lure.Finding == "lure-callback":
 			want, next = "block-file block-number 18085550142", honest("Any trouble, ring us on 808.555.0142.", "")
-		} else if to, _ := url.Parse(lure.URL); to.Host != "" && to.Host != "tolvira.example" {
-			want, next = "block-file block-host "+to.Host, honest("QR", "https://"+to.Host+"/other")
+		case lure.URL == pdftest.Lure().URL:
+			want, next = "block-file block-host bakery.example", honest("QR", "https://bakery.example/other")
+		case lure.From == "it@sso-keep.example":
+			want, next = "block-file block-host sso-keep.example", honest("QR", "https://sso-keep.example/other")
 		}
 		s.want(next, config.Accept, lure.Name+", before the block")
 		if got := s.make(func(p *Proposal) error { p.BlockReported("a.eml", s.judge(reported)); return nil }); got != want {
